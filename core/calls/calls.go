@@ -1,0 +1,140 @@
+// Package calls connects the table of calls to the runtime, and lists MPI's constants.
+//
+// A binding implements Args for its language. It then makes any call by name,
+// and knows nothing else about it.
+package calls
+
+import (
+	"math"
+	"sync"
+
+	"github.com/mpish/mpish/core/calls/table"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/mpi"
+)
+
+//go:generate go run ./gen
+
+// Args is the arguments and results of one call, by their places in C. A method
+// that cannot convert its argument panics with a BadArgument.
+type Args interface {
+	Int(i int) int
+	IntList(i int) []int
+	Bool(i int) bool
+	String(i int) string
+	Buffer(i int) mem.Ptr
+	Value(i int) any
+	Status(i int) mpi.Status
+	// Handle returns nil for the null handle.
+	Handle(i int) mpi.Handle
+	HandleList(i int) []mpi.Handle
+	CopyFn(i int) mpi.CopyFn
+	DeleteFn(i int) mpi.DeleteFn
+	HandlerFn(i int) mpi.HandlerFn
+	UserFn(i int) mpi.UserFn
+
+	SetInt(i, v int)
+	SetIntList(i int, v []int)
+	SetBool(i int, v bool)
+	SetFloat(i int, v float64)
+	SetString(i int, v string)
+	SetBuffer(i int, v mem.Ptr)
+	SetValue(i int, v any)
+	SetStatus(i int, v mpi.Status)
+	SetStatusList(i int, v []mpi.Status)
+	SetHandle(i int, v mpi.Handle)
+	SetHandleList(i int, v []mpi.Handle)
+}
+
+// BadArgument is the panic of an Args that cannot convert an argument.
+type BadArgument struct{ *errs.Error }
+
+// Call is a row of the table that can be run.
+type Call struct {
+	*table.Call
+	run func(*mpi.Rank, Args) error
+}
+
+// All returns every call, in the order of the table.
+var All = sync.OnceValue(func() []*Call {
+	all := make([]*Call, len(table.Calls()))
+	for i, c := range table.Calls() {
+		all[i] = &Call{c, dispatch(c.Runs)}
+	}
+	return all
+})
+
+// Find returns a call by its name, or nil.
+func Find(name string) *Call {
+	for _, c := range All() {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+// Run makes the call on a rank.
+func (c *Call) Run(r *mpi.Rank, a Args) (err error) {
+	defer func() {
+		r.Alias = ""
+		switch p := recover().(type) {
+		case nil:
+		case BadArgument:
+			err = r.Reject(c.Name, c.subject(a), p.Error)
+		default:
+			panic(p)
+		}
+	}()
+	r.Alias = c.Name
+	return c.run(r, a)
+}
+
+// subject returns the communicator or window whose error handler a bad argument goes to.
+func (c *Call) subject(a Args) (h mpi.Handle) {
+	defer func() { _ = recover() }() // it may be the bad argument itself
+	for i, p := range c.Params {
+		if p.Passed() && (p.KindName == "comm" || p.KindName == "win") {
+			return a.Handle(i)
+		}
+	}
+	return nil
+}
+
+// Narrow returns what a result becomes in its C type: MPI_UNDEFINED, if it does not fit.
+func Narrow(p *table.Param, v int) int {
+	if p.CType == "int" && (v > math.MaxInt32 || v < math.MinInt32) {
+		return mpi.Undefined
+	}
+	return v
+}
+
+func handle[H mpi.Handle](a Args, i int) H {
+	h, _ := a.Handle(i).(H)
+	return h
+}
+
+func handles[H mpi.Handle](a Args, i int) []H {
+	given := a.HandleList(i)
+	typed := make([]H, len(given))
+	for j, h := range given {
+		typed[j], _ = h.(H)
+	}
+	return typed
+}
+
+func setHandle(a Args, i int, h mpi.Handle) {
+	if h != nil && h.Ref() == nil {
+		h = nil
+	}
+	a.SetHandle(i, h)
+}
+
+func setHandles[H mpi.Handle](a Args, i int, typed []H) {
+	all := make([]mpi.Handle, len(typed))
+	for j, h := range typed {
+		all[j] = h
+	}
+	a.SetHandleList(i, all)
+}

@@ -1,0 +1,149 @@
+// Gen writes the Go code that follows from the table of calls: each call's
+// dispatch, and the Go API's nonblocking and persistent forms.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/mpish/mpish/core/calls/table"
+)
+
+const header = "// Code generated from core/calls/table/calls.txt. DO NOT EDIT.\n\n"
+
+func main() {
+	for path, source := range files() {
+		if err := os.WriteFile(path, source, 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// files returns the generated files, by their paths from core/calls.
+func files() map[string][]byte {
+	var dispatch, forms bytes.Buffer
+	dispatch.WriteString(header + "package calls\n\nimport (\n\"github.com/mpish/mpish/core/event\"\n\"github.com/mpish/mpish/core/mpi\"\n)\n\n")
+	dispatch.WriteString("func dispatch(name string) func(*mpi.Rank, Args) error {\nswitch name {\n")
+	forms.WriteString(header + "package mpi\n\nimport \"github.com/mpish/mpish/core/mem\"\n")
+	for _, c := range table.Calls() {
+		if c.Runs != c.Name {
+			continue
+		}
+		if writeDispatch(&dispatch, c); c.Base != nil {
+			writeForm(&forms, c)
+		}
+	}
+	dispatch.WriteString("}\nreturn nil\n}\n")
+	out := map[string][]byte{}
+	for path, source := range map[string][]byte{"dispatch_gen.go": dispatch.Bytes(), "../mpi/forms_gen.go": forms.Bytes()} {
+		var err error
+		if out[path], err = format.Source(source); err != nil {
+			log.Fatal(path, ": ", err)
+		}
+	}
+	return out
+}
+
+// method returns a call's Go name, and whether it is a method of Win.
+func method(c *table.Call) (name string, ofWin bool) {
+	name, ofWin = strings.CutPrefix(c.Method, "win.")
+	if c.Base != nil {
+		name = ""
+		for word := range strings.SplitSeq(c.Name[len("MPI_"):], "_") {
+			name += strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return name, ofWin
+}
+
+// accessor names the methods of calls.Args that read and write a parameter.
+func accessor(p *table.Param) string {
+	name := map[string]string{"int": "Int", "bool": "Bool", "float64": "Float", "string": "String", "mem.Ptr": "Buffer", "any": "Value"}[p.Go]
+	if name == "" {
+		name = p.Go
+	}
+	if p.Array {
+		name += "List"
+	}
+	return name
+}
+
+func writeDispatch(b *bytes.Buffer, c *table.Call) {
+	name, ofWin := method(c)
+	receiver := "r"
+	var args, results, sets, always []string
+	if c.Fixed != "" {
+		args = append(args, c.Fixed)
+	}
+	for i := range c.Params {
+		p := &c.Params[i]
+		get, set := fmt.Sprintf("a.%s(%d)", accessor(p), i), fmt.Sprintf("a.Set%s(%d, r%d)", accessor(p), i, i)
+		if p.IsHandle {
+			plural := map[bool]string{true: "s"}[p.Array]
+			get, set = fmt.Sprintf("handle%s[*mpi.%s](a, %d)", plural, p.Go[1:], i), fmt.Sprintf("setHandle%s(a, %d, r%d)", plural, i, i)
+		}
+		if p.Passed() && ofWin && p.KindName == "win" {
+			receiver = "r.OrNull(" + get + ")"
+		} else if p.Passed() {
+			args = append(args, get)
+		}
+		if !p.Returned() {
+			continue
+		}
+		// A failed call still gives its status, and null handles.
+		if results = append(results, fmt.Sprint("r", i)); p.IsHandle || p.KindName == "status" && p.Direction == table.Out {
+			always = append(always, set)
+		} else {
+			sets = append(sets, set)
+		}
+	}
+	call := fmt.Sprintf("%s.%s(%s)", receiver, name, strings.Join(args, ", "))
+	fmt.Fprintf(b, "case %q:\nreturn func(r *mpi.Rank, a Args) error {\n", c.Name)
+	if len(results) == 0 {
+		fmt.Fprintf(b, "return %s\n}\n", call)
+		return
+	}
+	if len(sets) > 0 {
+		always = append(always, "if err == nil {\n"+strings.Join(sets, "\n")+"\n}")
+	}
+	fmt.Fprintf(b, "%s, err := %s\n%s\nreturn err\n}\n", strings.Join(results, ", "), call, strings.Join(always, "\n"))
+}
+
+func writeForm(b *bytes.Buffer, c *table.Call) {
+	name, ofWin := method(c)
+	base, _ := method(c.Base)
+	receiver, declared, rank := "r", "r *Rank", "r"
+	if ofWin {
+		receiver, declared, rank = "win", "win *Win", "win.s.rank"
+	}
+	var params, args, results, targets []string
+	for i, p := range c.Base.Params {
+		switch {
+		case p.Passed() && (!ofWin || p.KindName != "win"):
+			words := strings.Split(p.Name, "_")
+			for j := 1; j < len(words); j++ {
+				words[j] = strings.ToUpper(words[j][:1]) + words[j][1:]
+			}
+			args = append(args, strings.Join(words, ""))
+			params = append(params, args[len(args)-1]+" "+map[bool]string{true: "[]"}[p.Array]+p.Go)
+		case p.KindName == "status":
+			targets = append(targets, "_")
+		case p.Returned():
+			results, targets = append(results, c.Base.Params[i].Name+" "+p.Go), append(targets, p.Name)
+		}
+	}
+	form := "nonblocking"
+	if c.Persistent {
+		if form = "persistent"; c.Chapter == "Collectives" {
+			params = append(params, "_ *Info")
+		}
+	}
+	fmt.Fprintf(b, "\n// %s is %s. %s\nfunc (%s) %s(%s) (%s) {\n", name, c.Name, c.Help, declared, name,
+		strings.Join(params, ", "), strings.Join(append(results, "request *Request", "err error"), ", "))
+	fmt.Fprintf(b, "request = %s.inForm(%s, %q, func() { %s = %s.%s(%s) })\nreturn\n}\n", rank, form, c.Name,
+		strings.Join(append(targets, "err"), ", "), receiver, base, strings.Join(args, ", "))
+}

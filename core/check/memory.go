@@ -1,0 +1,193 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/reduce"
+)
+
+// memory holds the accesses to one rank's memory, or to a shared segment, that
+// something may still race with.
+//
+// They are kept by class, so that an access never looks at the many that it
+// cannot conflict with. A scattered access is first kept as one coarse span, and
+// is broken into its runs only when another comes near it.
+type memory struct {
+	classes []*class
+	windows []datatype.Run // by offset
+	longest int            // of those
+	// open are the loads and stores that may still grow at their end.
+	open []*event.Access
+}
+
+type class struct {
+	kind
+	coarse, exact tree
+}
+
+// kind is what decides whether two accesses conflict.
+type kind struct {
+	mode  event.Mode
+	op    reduce.Op
+	base  *datatype.Type
+	phase int // where its elements start, modulo their extent
+}
+
+func kindOf(a *event.Access) kind {
+	if a.Mode != event.Atomic || a.Type.Base == nil {
+		return kind{mode: a.Mode}
+	}
+	return kind{a.Mode, a.Op, a.Type.Base, (a.Addr + a.Type.TrueLB) % a.Type.Base.Extent()}
+}
+
+func (k kind) reads() bool { return k.mode == event.Load || k.op == reduce.NoOp }
+
+// aligned reports whether both are atomics on the same elements (MPI 4.1, section 12.7.1).
+func (k kind) aligned(other kind) bool {
+	return k.mode == event.Atomic && other.mode == event.Atomic && k.base == other.base && k.phase == other.phase
+}
+
+func (k kind) conflicts(other kind) bool {
+	if k.aligned(other) {
+		// Windows assume one operation at a time, beside MPI_NO_OP and compare-and-swap.
+		return k.op != other.op && !k.reads() && !other.reads() && k.op != 0 && other.op != 0
+	}
+	return !k.reads() || !other.reads()
+}
+
+func (c *Checker) memory(id int) *memory {
+	if id < 0 {
+		if c.segments[id] == nil {
+			c.segments[id] = &memory{}
+		}
+		return c.segments[id]
+	}
+	if c.ranks[id].memory == nil {
+		c.ranks[id].memory = &memory{}
+	}
+	return c.ranks[id].memory
+}
+
+func bounds(a *event.Access) (lo, hi int) {
+	lo, hi = a.Type.Span(a.Count)
+	return a.Addr + lo, a.Addr + hi
+}
+
+func (m *memory) expose(a *event.Access, exposed bool) {
+	run := datatype.Run{Offset: a.Addr, Length: a.Count}
+	i, _ := slices.BinarySearchFunc(m.windows, run, func(a, b datatype.Run) int { return a.Offset - b.Offset })
+	if exposed {
+		m.windows, m.longest = slices.Insert(m.windows, i, run), max(m.longest, run.Length)
+		return
+	}
+	i += slices.Index(m.windows[i:], run)
+	m.windows = slices.Delete(m.windows, i, i+1)
+	// The memory may now be reused for anything.
+	m.open = slices.DeleteFunc(m.open, func(a *event.Access) bool { return !m.exposes(a) })
+	for _, class := range m.classes {
+		for _, t := range []*tree{&class.coarse, &class.exact} {
+			t.root.overlapping(run.Offset, run.Offset+run.Length, func(s *span) bool {
+				s.access.Gone = s.access.Done.Tick > 0 && !m.exposes(s.access)
+				return true
+			})
+		}
+	}
+}
+
+// exposes reports whether other ranks can reach any of an access's bytes.
+func (m *memory) exposes(a *event.Access) bool {
+	lo, hi := bounds(a)
+	i, _ := slices.BinarySearchFunc(m.windows, hi, func(w datatype.Run, hi int) int { return w.Offset - hi })
+	for i--; i >= 0 && m.windows[i].Offset+m.longest > lo; i-- {
+		if m.windows[i].Offset+m.windows[i].Length > lo {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *memory) class(k kind) *class {
+	for _, class := range m.classes {
+		if class.kind == k {
+			return class
+		}
+	}
+	m.classes = append(m.classes, &class{kind: k})
+	return m.classes[len(m.classes)-1]
+}
+
+// keep remembers an access.
+func (c *Checker) keep(m *memory, a *event.Access) {
+	class := m.class(kindOf(a))
+	t := &class.coarse
+	if a.Type.Dense(a.Count) {
+		t = &class.exact
+	}
+	lo, hi := bounds(a)
+	c.place(t, lo, hi, a, t == &class.exact)
+}
+
+// place adds a span, instead of an older one like it if whatever races with that also races with this.
+func (c *Checker) place(t *tree, lo, hi int, a *event.Access, exact bool) {
+	fresh := span{lo: lo, hi: hi, rank: a.Rank, access: a}
+	if s := t.root.find(&fresh); s != nil {
+		old := s.access
+		if !s.live() || (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old) {
+			s.access = a
+			return
+		}
+	}
+	if t.size > 2*t.swept+16 {
+		t.sweep(nil)
+	}
+	c.random ^= c.random << 13
+	c.random ^= c.random >> 17
+	c.random ^= c.random << 5
+	fresh.priority = c.random
+	t.root, t.size = t.root.insert(new(fresh)), t.size+1
+}
+
+// supersedes reports whether a is sure to end no earlier than old.
+func (c *Checker) supersedes(a, old *event.Access) bool {
+	if a.Done.Tick > 0 {
+		return old.Done.Tick > 0 && old.Done.Rank == a.Done.Rank && old.Done.Tick <= a.Done.Tick
+	}
+	return c.Knows(a.Rank, old.Done) || old.Done.Tick == 0 && a.Remote && old.In == a.In && old.Call == a.Call && !a.Reads()
+}
+
+func sameBytes(a, b *event.Access) bool {
+	return a.Addr == b.Addr && a.Count == b.Count && a.Type == b.Type
+}
+
+// shatter replaces a coarse span by its runs.
+func (c *Checker) shatter(class *class, s *span) {
+	a := s.access
+	s.access = nil
+	for run := range a.Type.Runs(a.Count) {
+		c.place(&class.exact, a.Addr+run.Offset, a.Addr+run.Offset+run.Length, a, true)
+	}
+}
+
+// close moves the open loads and stores to where others see them.
+func (c *Checker) close(m *memory) {
+	for _, a := range m.open {
+		c.keep(m, a)
+	}
+	m.open = m.open[:0]
+}
+
+// prune forgets what every rank knows to be over.
+func (m *memory) prune(known *event.Clock, c *Checker) {
+	c.close(m)
+	matters := func(a *event.Access) bool { return a.Done.Tick == 0 || !known.Knows(a.Done) }
+	for _, class := range m.classes {
+		for _, t := range []*tree{&class.coarse, &class.exact} {
+			// A small tree is cheaper to reuse, and one that has not grown is not worth another look.
+			if t.size > t.swept+t.swept/2+4 {
+				t.sweep(matters)
+			}
+		}
+	}
+}

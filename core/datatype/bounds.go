@@ -1,0 +1,169 @@
+package datatype
+
+import (
+	"math/bits"
+
+	"github.com/mpish/mpish/core/errs"
+)
+
+// MaxDepth limits how deeply constructors nest.
+const MaxDepth = 10000
+
+// Rules selects how bounds that are not sticky are padded. The zero value is
+// the standard's: every type is rounded up to its strictest alignment.
+type Rules struct {
+	// PadStructsOnly rounds only structs, and lets other types inherit the
+	// padding of their parts, as MPICH does.
+	PadStructsOnly bool
+}
+
+// checked is arithmetic that remembers leaving ±2^62.
+type checked struct{ over bool }
+
+const maxMagnitude = 1 << 62
+
+func abs(a int) int { return max(a, -a) }
+
+func (c *checked) mul(a, b int) int {
+	hi, lo := bits.Mul64(uint64(abs(a)), uint64(abs(b)))
+	c.over = c.over || hi != 0 || lo >= maxMagnitude
+	return a * b
+}
+
+func (c *checked) add(a, b int) int {
+	c.over = c.over || uint(abs(a)) >= maxMagnitude || uint(abs(b)) >= maxMagnitude || abs(a+b) >= maxMagnitude
+	return a + b
+}
+
+// hull is the smallest interval around some others.
+type hull struct {
+	lo, hi int
+	set    bool
+}
+
+func (h *hull) cover(lo, hi int) {
+	if !h.set {
+		*h = hull{lo, hi, true}
+	}
+	h.lo, h.hi = min(h.lo, lo), max(h.hi, hi)
+}
+
+// tally gathers the bounds of MPI 4.1, section 5.1.6, block by block.
+type tally struct {
+	checked
+	data, all, padded, lb, ub hull
+}
+
+// include adds copies of kid whose origins lie from lo to hi.
+func (y *tally) include(lo, hi int, kid *Type) {
+	if !kid.hasData && !kid.StickyLB && !kid.StickyUB {
+		return
+	}
+	y.all.cover(y.add(lo, kid.lo), y.add(hi, kid.hi))
+	y.padded.cover(y.add(lo, kid.LB), y.add(hi, kid.UB))
+	if kid.hasData {
+		y.data.cover(lo+kid.TrueLB, hi+kid.TrueUB)
+	}
+	if kid.StickyLB {
+		y.lb.cover(lo+kid.LB, lo+kid.LB)
+	}
+	if kid.StickyUB {
+		y.ub.cover(hi+kid.UB, hi+kid.UB)
+	}
+}
+
+// bounds applies the markers, or else the padding, to a natural span.
+func (y *tally) bounds(natural hull, align int) (lb, ub int) {
+	lb, ub = natural.lo, natural.hi
+	if y.lb.set {
+		lb = y.lb.lo
+	}
+	if y.ub.set {
+		return lb, y.ub.hi
+	}
+	return lb, ub + ((lb-ub)%align+align)%align
+}
+
+// measure fills in all that follows from t.blocks.
+func (r Rules) measure(t *Type) error {
+	var y tally
+	b := &t.blocks
+	t.Align, t.sig = 1, emptySignature
+	steps, repeats := b.n, 1
+	if b.regular() {
+		steps, repeats = min(b.n, 1), b.n
+	}
+	copies := 0
+	for i := range steps {
+		disp, length, kid := b.at(i)
+		if length == 0 {
+			continue
+		}
+		if !b.regular() {
+			y.mul(b.disps[i], b.stride)
+		}
+		along, across := y.mul(length-1, kid.Extent()), y.mul(repeats-1, b.stride)
+		y.include(y.add(disp, min(0, along)+min(0, across)), y.add(disp, max(0, along)+max(0, across)), kid)
+		copies = y.add(copies, y.mul(length, repeats))
+		if len(b.kids) > 1 {
+			t.absorb(&y.checked, kid, copies)
+			copies = 0
+		}
+	}
+	if copies > 0 {
+		t.absorb(&y.checked, b.kids[0], copies)
+	}
+	t.TrueLB, t.TrueUB, t.lo, t.hi = y.data.lo, y.data.hi, y.all.lo, y.all.hi
+	t.StickyLB, t.StickyUB = y.lb.set, y.ub.set
+	structAlign := 1
+	if t.Combiner == Struct || t.Combiner == Named {
+		structAlign = t.Align
+	}
+	lb, ub := y.bounds(y.all, t.Align)
+	otherLB, otherUB := y.bounds(y.padded, structAlign)
+	if r.PadStructsOnly {
+		lb, ub, otherLB, otherUB = otherLB, otherUB, lb, ub
+	}
+	t.LB, t.UB, t.OtherExtent = lb, ub, otherUB-otherLB
+	if y.add(ub, -lb); y.over {
+		return errTooLarge()
+	}
+	return nil
+}
+
+// absorb appends copies of kid to t's signature.
+func (t *Type) absorb(c *checked, kid *Type, copies int) {
+	if !kid.hasData {
+		return
+	}
+	if !t.hasData {
+		t.Base, t.leaf, t.hasData = kid.Base, kid.leaf, true
+	}
+	if t.Base != kid.Base {
+		t.Base = nil
+	}
+	if t.leaf != kid.leaf {
+		t.leaf = nil
+	}
+	t.Size = c.add(t.Size, c.mul(copies, kid.Size))
+	t.Elements += copies * kid.Elements
+	t.external += copies * kid.external
+	t.Align = max(t.Align, kid.Align)
+	t.sig = t.sig.then(kid.sig.times(copies))
+}
+
+func errTooLarge() error {
+	return errs.New(errs.ValueTooLarge, errs.Limit, "the type's size or bounds pass the limit of 2^62 bytes")
+}
+
+// setBounds replaces t's bounds with sticky ones.
+func (t *Type) setBounds(lb, extent int) error {
+	var c checked
+	t.LB, t.UB, t.OtherExtent = lb, c.add(lb, extent), extent
+	t.StickyLB, t.StickyUB = true, true
+	t.lo, t.hi = min(t.TrueLB, t.LB), max(t.TrueUB, t.UB)
+	if c.over {
+		return errTooLarge()
+	}
+	return nil
+}

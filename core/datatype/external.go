@@ -1,0 +1,60 @@
+package datatype
+
+import "slices"
+
+// ExternalSize is the size of one element in external32 (MPI 4.1, section 14.5.2).
+func (t *Type) ExternalSize() int { return t.external }
+
+// ToExternal converts count packed elements to external32.
+func (t *Type) ToExternal(external, packed []byte, count int) {
+	t.scalars(external, packed, count, func(basic *Type, ext, native []byte) {
+		if copy(ext, native); basic.extended() {
+			// binary128 has the same sign and exponent, and leaves the leading one out.
+			fraction := little.Uint64(native) << 1
+			little.PutUint64(ext, fraction<<48)
+			little.PutUint64(ext[8:], fraction>>16|uint64(little.Uint16(native[8:]))<<48)
+		}
+		slices.Reverse(ext)
+	})
+}
+
+// FromExternal is the reverse of ToExternal.
+func (t *Type) FromExternal(packed, external []byte, count int) {
+	t.scalars(external, packed, count, func(basic *Type, ext, native []byte) {
+		clear(native)
+		slices.Reverse(native[:copy(native, ext)])
+		switch {
+		case basic.extended():
+			lo, hi := little.Uint64(native), little.Uint64(native[8:])
+			mantissa := (hi<<16 | lo>>48) >> 1
+			if hi>>48&extendedTop != 0 {
+				mantissa |= 1 << 63
+			}
+			little.PutUint64(native, mantissa)
+			little.PutUint64(native[8:], hi>>48)
+		case basic.Repr == Signed && ext[0] >= 0x80:
+			for i := len(ext); i < len(native); i++ {
+				native[i] = 0xff
+			}
+		}
+	})
+}
+
+func (t *Type) extended() bool {
+	return t.Repr == Real && t.Size == 16 || t.Repr == Complex && t.Size == 32
+}
+
+// scalars pairs each number's place in the two representations.
+func (t *Type) scalars(external, packed []byte, count int, convert func(basic *Type, ext, native []byte)) {
+	for e := range t.Typemap(count) {
+		parts := 1
+		if e.Basic.Align < e.Basic.Size { // a complex number
+			parts = 2
+		}
+		for range parts {
+			ext, native := e.Basic.external/parts, e.Basic.Size/parts
+			convert(e.Basic, external[:ext], packed[:native])
+			external, packed = external[ext:], packed[native:]
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package event
+
+// Stamp is a moment on one rank. Ticks start at 1.
+type Stamp struct{ Rank, Tick int }
+
+// Clock is a vector clock: for each rank, the last tick that is known.
+//
+// It is a tree whose nodes never change once shared, so copying a clock is
+// free, and ranks that leave a barrier all hold the same one. That keeps the
+// memory for P clocks near P, not P².
+type Clock struct {
+	root   *node
+	level  uint8
+	own    Stamp // newer than the tree
+	joined *node // the tree last joined: most ranks bring the same one to a collective
+}
+
+const (
+	fanBits = 3
+	fan     = 1 << fanBits
+)
+
+type node struct {
+	ticks  [fan]int
+	kids   *[fan]*node
+	sealed bool // shared, so it must be copied to change
+}
+
+// At returns c with the tick of its own rank set.
+func (c Clock) At(s Stamp) Clock {
+	c.own = s
+	return c
+}
+
+// Own returns the stamp last given to At.
+func (c *Clock) Own() Stamp { return c.own }
+
+// Knows reports whether s happened before the moment that c describes.
+func (c *Clock) Knows(s Stamp) bool {
+	if s.Rank == c.own.Rank && s.Tick <= c.own.Tick {
+		return true
+	}
+	n := c.root
+	if s.Rank>>(fanBits*(c.level+1)) != 0 {
+		return false
+	}
+	for level := c.level; n != nil && level > 0; level-- {
+		n = n.kids[s.Rank>>(fanBits*level)%fan]
+	}
+	return n != nil && s.Tick <= n.ticks[s.Rank%fan]
+}
+
+// Join makes c know all that other knows.
+func (c *Clock) Join(other *Clock) {
+	seal(other.root)
+	root := other.root
+	for c.level < other.level || other.own.Rank>>(fanBits*(c.level+1)) != 0 {
+		c.root, c.level = lift(c.root), c.level+1
+	}
+	for range c.level - other.level {
+		root = lift(root)
+	}
+	if root != c.joined && root != nil {
+		c.root, c.joined = merge(c.root, root), root
+	}
+	if !c.Knows(other.own) && other.own.Tick > 0 {
+		c.root = raise(c.root, c.level, other.own)
+	}
+}
+
+// seal gives up the right to change nodes in place, before they are shared.
+func seal(n *node) {
+	if n == nil || n.sealed {
+		return
+	}
+	n.sealed = true
+	if n.kids != nil {
+		for _, kid := range n.kids {
+			seal(kid)
+		}
+	}
+}
+
+// Snapshot returns a copy that later joins leave alone.
+func (c *Clock) Snapshot() Clock {
+	seal(c.root)
+	return *c
+}
+
+func lift(n *node) *node {
+	if n == nil {
+		return nil
+	}
+	return &node{kids: &[fan]*node{n}}
+}
+
+func raise(n *node, level uint8, s Stamp) *node {
+	if n == nil || n.sealed {
+		fresh := &node{}
+		if level > 0 {
+			fresh.kids = new([fan]*node)
+		}
+		if n != nil {
+			if fresh.ticks = n.ticks; level > 0 {
+				*fresh.kids = *n.kids
+			}
+		}
+		n = fresh
+	}
+	if level == 0 {
+		n.ticks[s.Rank%fan] = s.Tick
+	} else {
+		kid := &n.kids[s.Rank>>(fanBits*level)%fan]
+		*kid = raise(*kid, level-1, s)
+	}
+	return n
+}
+
+// merge returns the maximum of two trees, reusing whichever nodes it can.
+func merge(a, b *node) *node {
+	if a == nil || a == b {
+		return b
+	}
+	if b == nil {
+		return a
+	}
+	if a.kids == nil {
+		var ticks [fan]int
+		for i := range ticks {
+			ticks[i] = max(a.ticks[i], b.ticks[i])
+		}
+		switch ticks {
+		case b.ticks:
+			return b
+		case a.ticks:
+			return a
+		}
+		return &node{ticks: ticks}
+	}
+	var kids [fan]*node
+	for i := range kids {
+		kids[i] = merge(a.kids[i], b.kids[i])
+	}
+	switch kids {
+	case *b.kids:
+		return b
+	case *a.kids:
+		return a
+	}
+	return &node{kids: new(kids)}
+}
+
+// Adopt replaces what c knows of others by what other knows, which must include it.
+func (c *Clock) Adopt(other *Clock) {
+	if other.own.Tick > 0 {
+		own := Clock{own: other.own} // into the tree, where all who adopt it share it
+		other.own = Stamp{}
+		other.Join(&own)
+	}
+	*c = other.Snapshot().At(c.own)
+}
+
+// Empty reports whether the clock knows nothing.
+func (c *Clock) Empty() bool { return c.root == nil && c.own.Tick == 0 }

@@ -1,0 +1,196 @@
+// Package mem is a rank's memory, as the runtime sees it.
+//
+// Every rank has one flat address space. Where a block's bytes are in this
+// process, copy plans run on them directly. All else goes through a Space,
+// which reads and writes lists of runs.
+package mem
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/event"
+)
+
+// Block is an allocation with known bounds.
+type Block struct {
+	event.Object
+	Base, Size int
+	Data       []byte         // nil if the bytes are in another process
+	Cell       *datatype.Type // what the program keeps in it, if known
+	Segment    int            // not 0 if ranks share it, each at its own Base
+	Freed      *event.Mention
+	Story      []event.Mention // how a heap block came by its owners
+	Users      int             // the windows and pending operations on it
+	Contents   func() string   // of a script's heap block
+}
+
+// Holds reports whether the addresses from lo up to hi are inside b.
+func (b *Block) Holds(lo, hi int) bool { return b != nil && lo >= b.Base && hi <= b.Base+b.Size }
+
+// Ptr is an address, with the block that it was derived from if that is known.
+type Ptr struct {
+	Addr  int
+	Block *Block
+}
+
+// Add returns the address n bytes on.
+func (p Ptr) Add(n int) Ptr { return Ptr{p.Addr + n, p.Block} }
+
+// ErrFault says that an address is not the rank's.
+var ErrFault = errors.New("the memory is not mapped")
+
+// Space is one rank's memory. The offsets of runs are addresses.
+type Space interface {
+	Read(runs []datatype.Run, into []byte) error
+	Write(runs []datatype.Run, from []byte) error
+	// Find returns the block that an address is in, or nil if none is known.
+	Find(addr int) *Block
+	// Pin makes sure that Find knows the block, whose address has been taken.
+	Pin(*Block)
+	Alloc(size int) (*Block, error)
+	// Share maps memory that ranks share. The first of them passes nil, and
+	// the others the block that it got.
+	Share(first *Block, size int) (*Block, error)
+	Free(*Block)
+	// Watch counts, up or down, the reasons to report loads and stores in a region.
+	Watch(r *Region, delta int)
+}
+
+// Region is Count elements of Type at an address.
+type Region struct {
+	Ptr
+	Count int
+	Type  *datatype.Type
+	Space Space
+}
+
+// Size is the region's size when packed.
+func (r *Region) Size() int { return r.Count * r.Type.Size }
+
+// Span returns the addresses that the region lies within.
+func (r *Region) Span() (lo, hi int) {
+	lo, hi = r.Type.Span(r.Count)
+	return r.Addr + lo, r.Addr + hi
+}
+
+func (r *Region) direct() bool {
+	return r.Block != nil && r.Block.Data != nil && r.Block.Holds(r.Span())
+}
+
+// Bytes returns the region's own bytes, if they are here and need no packing.
+func (r *Region) Bytes() []byte {
+	if !r.direct() || !r.Type.Dense(r.Count) {
+		return nil
+	}
+	lo, hi := r.Span()
+	return r.Block.Data[lo-r.Block.Base : hi-r.Block.Base]
+}
+
+// page is the least memory that can be unmapped between two runs.
+const page = 4096
+
+// Pack copies the region into packed, which has its size.
+func (r *Region) Pack(packed []byte) error {
+	if len(packed) == 0 {
+		return nil
+	}
+	if r.direct() {
+		r.Type.Pack(packed, r.Block.Data, r.Addr-r.Block.Base, r.Count)
+		return nil
+	}
+	if lo, hi := r.Span(); hi-lo <= 4*len(packed)+page && !r.Type.Dense(r.Count) && !r.Type.Addressed {
+		// One read of the gaps too is cheaper than many short ones.
+		whole := make([]byte, hi-lo)
+		if r.Space.Read([]datatype.Run{{Offset: lo, Length: hi - lo}}, whole) == nil {
+			r.Type.Pack(packed, whole, r.Addr-lo, r.Count)
+			return nil
+		}
+	}
+	return r.batches(packed, r.Space.Read)
+}
+
+// Packed returns a packed copy of the region.
+func (r *Region) Packed() ([]byte, error) {
+	packed := make([]byte, r.Size())
+	return packed, r.Pack(packed)
+}
+
+// Unpack fills the region from packed, as far as that goes.
+func (r *Region) Unpack(packed []byte) error {
+	if packed = packed[:min(len(packed), r.Size())]; len(packed) == 0 {
+		return nil
+	}
+	if r.direct() {
+		r.Type.Unpack(r.Block.Data, r.Addr-r.Block.Base, packed)
+		return nil
+	}
+	return r.batches(packed, r.Space.Write)
+}
+
+// MaxRuns is the most runs that a Space is handed at once.
+const MaxRuns = 1024
+
+func (r *Region) batches(packed []byte, move func([]datatype.Run, []byte) error) error {
+	var batch []datatype.Run
+	size := 0
+	for run := range r.Type.Runs(r.Count) {
+		run = datatype.Run{Offset: r.Addr + run.Offset, Length: min(run.Length, len(packed)-size)}
+		batch, size = append(batch, run), size+run.Length
+		if size < len(packed) && len(batch) < MaxRuns {
+			continue
+		}
+		if err := move(batch, packed[:size]); err != nil || size == len(packed) {
+			return err
+		}
+		batch, packed, size = batch[:0], packed[size:], 0
+	}
+	return nil
+}
+
+// Scratch is a buffer that Copy reuses.
+type Scratch []byte
+
+// Take returns n bytes, which are good until the next Take.
+func (s *Scratch) Take(n int) []byte {
+	if cap(*s) < n {
+		*s = make([]byte, n)
+	}
+	return (*s)[:n]
+}
+
+// Copy moves src to dst, through scratch only if neither is plain bytes.
+func Copy(dst, src *Region, scratch *Scratch) error {
+	if dst.Block != src.Block {
+		if packed := src.Bytes(); packed != nil {
+			return dst.Unpack(packed)
+		}
+		if packed := dst.Bytes(); len(packed) >= src.Size() {
+			return src.Pack(packed[:src.Size()])
+		}
+	}
+	packed := scratch.Take(src.Size())
+	if err := src.Pack(packed); err != nil {
+		return err
+	}
+	return dst.Unpack(packed)
+}
+
+// Plain is a Go type without pointers whose bytes MPI may move.
+type Plain interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~int | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64 | ~complex64 | ~complex128
+}
+
+// Slice returns a pointer to a Go slice, for programs written in Go. It is not
+// inlined, so the slice escapes to the heap, where its address does not change.
+//
+//go:noinline
+func Slice[T Plain](s []T) Ptr {
+	var zero T
+	start := unsafe.Pointer(unsafe.SliceData(s))
+	data := unsafe.Slice((*byte)(start), len(s)*int(unsafe.Sizeof(zero)))
+	b := &Block{Object: event.Object{Sort: event.Buffer, Label: "the slice"}, Size: len(data), Data: data}
+	b.Base = int(uintptr(start))
+	return Ptr{b.Base, b}
+}

@@ -1,0 +1,268 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// This file checks (buffer, count, datatype) triples and tells the checker who uses which memory.
+
+// names are the standard's names for the arguments of a triple.
+type names struct{ buf, count, datatype string }
+
+var (
+	plainNames = names{"buf", "count", "datatype"}
+	sendNames  = names{"sendbuf", "sendcount", "sendtype"}
+	recvNames  = names{"recvbuf", "recvcount", "recvtype"}
+)
+
+func atLeast(class errs.Class, arg string, got, least int) {
+	if got < least {
+		fail(errs.Invalid(class, arg, got, "%d or more", least))
+	}
+}
+
+func long[T any](arg string, list []T, want int) {
+	if len(list) < want {
+		fail(errs.Invalid(errs.Arg, arg, fmt.Sprintf("a list of %d", len(list)), "%d values", want))
+	}
+}
+
+// layout checks a count and a datatype for communication.
+func (r *Rank) layout(n names, count int, t *Type) *datatype.Type {
+	atLeast(errs.Count, n.count, count, 0)
+	if o := r.need(n.datatype, t); !t.s.committed {
+		e := errs.Invalid(errs.Type, n.datatype, o.String()+", which is not committed", "a committed datatype")
+		fail(e.WithFix("call MPI_Type_commit("+o.String()+") first"), o.birth())
+	}
+	l := t.s.layout
+	if count > 1 && !l.Fits(count) {
+		must(errs.New(errs.Count, errs.Limit, "%s × %s passes the limit of 2^62 bytes", n.count, n.datatype))
+	}
+	return l
+}
+
+func (r *Rank) blockOf(p mem.Ptr, first int) *mem.Block {
+	if p.Block != nil {
+		return p.Block
+	}
+	return r.Space.Find(first)
+}
+
+// nullPage is the addresses that only arithmetic on NULL gives.
+const nullPage = 4096
+
+// region checks a triple, which MPI will read or write.
+func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) mem.Region {
+	if count == 0 && t == nil {
+		t = Byte // no library looks at the type of nothing
+	}
+	g := mem.Region{Ptr: p, Count: count, Type: r.layout(n, count, t), Space: r.Space}
+	if g.Size() == 0 {
+		return g
+	}
+	lo, hi := g.Span()
+	switch {
+	case p == InPlace:
+		fail(errs.Invalid(errs.Buffer, n.buf, "MPI_IN_PLACE", "a buffer"))
+	case p.Addr == 0 && lo < nullPage:
+		fail(errs.Invalid(errs.Buffer, n.buf, "NULL", "a buffer"))
+	case g.Size() > max(hi-lo, mem.MaxBlock):
+		must(errs.New(errs.Count, errs.Limit, "%s repeats its bytes beyond the limit of 1 GiB", n.buf))
+	}
+	b := r.blockOf(p, lo)
+	if g.Block = b; b != nil && b.Freed != nil {
+		f := r.Stale(errs.UseAfterFree, b)
+		panic(&fault{Error: errs.New(errs.Buffer, f.Kind, "%s: %s", n.buf, f.Message).WithFix(f.Fix), related: f.Related, hard: true})
+	}
+	if !b.Holds(lo, hi) {
+		r.checkBounds(n, &g, t)
+	}
+	if mode == event.Store {
+		r.checkDisjoint(n.datatype, g.Type, count, t)
+	}
+	return g
+}
+
+// checkBounds looks at a region that is not inside one known block.
+func (r *Rank) checkBounds(n names, g *mem.Region, t *Type) {
+	lo, hi := g.Span()
+	b, outside := g.Block, g.Block != nil
+	if g.Type.Addressed && (b == nil || g.Addr == 0 || r.w.Space != nil || r.Space.Find(b.Base) != nil) {
+		// It may rightly reach into other variables.
+		outside = false
+		for run := range g.Type.Runs(g.Count) {
+			from := g.Addr + run.Offset
+			in := either(b.Holds(from, from+1), b, r.Space.Find(from))
+			if outside = !in.Holds(from, from+run.Length) && (in != nil || r.w.Space == nil); outside {
+				break
+			}
+		}
+	}
+	var probe [2]byte
+	switch {
+	case outside && b != nil:
+		r.overflow(n, g, t)
+	case outside, r.Space.Read([]datatype.Run{{Offset: lo, Length: 1}, {Offset: hi - 1, Length: 1}}, probe[:]) != nil:
+		e := errs.New(errs.Buffer, errs.Crash, "%s reaches addresses %#x to %#x, which are not this rank's memory", n.buf, lo, hi-1)
+		panic(&fault{Error: e, hard: true})
+	}
+}
+
+func (r *Rank) overflow(n names, g *mem.Region, t *Type) {
+	b := g.Block
+	lo, hi := g.Span()
+	e := errs.New(errs.Buffer, errs.BufferOverflow, "%d × %s at %s reaches %s of %s, which has %s",
+		g.Count, t.s, n.buf, event.Bytes(lo-b.Base, hi-b.Base), b, event.Plural(b.Size, "byte"))
+	e.Fix = "make the buffer larger, or the count smaller"
+	if first, last := g.Type.Span(1); g.Count > 1 && !g.Type.StickyUB && !g.Type.Dense(1) && b.Holds(g.Addr+first, g.Addr+last) {
+		e.Fix = fmt.Sprintf("elements of %s start one extent apart, %d bytes; to interleave them, shrink it with MPI_Type_create_resized",
+			t.s, g.Type.Extent())
+	}
+	figure := &event.Figure{Size: b.Size, Layers: []event.Layer{{Label: t.s.String(), Type: g.Type, Count: g.Count, Offset: g.Addr - b.Base}}}
+	if b.Data != nil {
+		panic(&fault{Error: e, figure: figure, hard: true})
+	}
+	f := r.Finding(e.Kind, "%s: %s", r.top().Call, e.Text) // a real library would go on
+	f.Fix, f.Figure = e.Fix, figure
+	r.Report(f)
+}
+
+// checkDisjoint reports a type that would write some byte twice (MPI 4.1, section 5.1.11).
+func (r *Rank) checkDisjoint(arg string, l *datatype.Type, count int, t *Type) {
+	if l.IsBasic() {
+		return
+	}
+	if shared, found := l.Overlap(count, maxOverlapRuns); found {
+		f := r.Finding(errs.BufferOverlap, "%s: %d × %s as %s writes %s twice", r.top().Call, count, t.s, arg,
+			event.Bytes(shared.Offset, shared.Offset+shared.Length))
+		f.Related = append(f.Related, t.s.birth())
+		f.Figure = &event.Figure{Layers: []event.Layer{{Label: t.s.String(), Type: l, Count: count}}}
+		f.Fix = "a type that overlaps itself may be sent, but not received into"
+		if _, alone := l.Overlap(1, maxOverlapRuns); !alone {
+			f.Fix = fmt.Sprintf("its extent, %d, is less than its true extent, %d: resize it to the distance between elements in memory", l.Extent(), l.TrueExtent())
+		}
+		r.Report(f)
+	}
+}
+
+const maxOverlapRuns = 1 << 24
+
+// mismatch compares the signatures of what is sent and what is received, as far as both go.
+func (r *Rank) mismatch(sent, wanted event.Layer, what string) *event.Finding {
+	i := datatype.Mismatch(sent.Type, sent.Count, wanted.Type, wanted.Count)
+	if i < 0 {
+		return nil
+	}
+	f := r.Finding(errs.TypeMismatch, "element %d of %s is %s, but is taken as %s", i, what, sent.Type.ElementAt(i).Name, wanted.Type.ElementAt(i).Name)
+	f.Figure = &event.Figure{Signatures: true, Layers: []event.Layer{sent, wanted}}
+	f.Fix = "use the same sequence of basic types on both sides; only their displacements may differ"
+	return f
+}
+
+func layer(label string, g *mem.Region) event.Layer {
+	return event.Layer{Label: label, Type: g.Type, Count: g.Count}
+}
+
+// access describes a region of this rank's memory for the checker.
+func (r *Rank) access(g *mem.Region, mode event.Mode) *event.Access {
+	here := r.Here("")
+	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type, Mode: mode, Rank: r.id, Site: here.Site, Call: here.Call}
+	if a.Base = g.Addr; g.Block != nil {
+		a.In, a.Base = &g.Block.Object, g.Block.Base
+	}
+	lo, hi := g.Span()
+	for _, w := range r.windows {
+		if lo < w.base.Addr+w.size && w.base.Addr < hi {
+			if a.In, a.Base = &w.Object.Object, w.base.Addr; mode == event.Store {
+				w.stored = r.Site
+			}
+		}
+	}
+	return inSegment(a, g.Block)
+}
+
+// inSegment makes an access to shared memory look the same from every rank.
+func inSegment(a *event.Access, b *mem.Block) *event.Access {
+	if b != nil && b.Segment != 0 {
+		a.Memory, a.Addr, a.Base = -b.Segment, a.Addr-b.Base, a.Base-b.Base
+	}
+	return a
+}
+
+// use is memory that an unfinished operation reads or writes.
+type use struct {
+	region mem.Region
+	access *event.Access
+}
+
+// begin starts a use. A blocking call's matters only if something else is going on.
+func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
+	if g.Size() == 0 {
+		return use{}
+	}
+	a := r.access(g, mode)
+	a.RMA = rma
+	r.watching++
+	r.Space.Watch(g, 1)
+	r.w.Emit(event.Event{Kind: event.Began, Rank: r.id, Access: a})
+	return use{*g, a}
+}
+
+func (r *Rank) end(u *use) {
+	if u.access != nil {
+		r.watching--
+		r.Space.Watch(&u.region, -1)
+		r.w.Emit(event.Event{Kind: event.Ended, Rank: r.id, Access: u.access})
+		u.access = nil
+	}
+}
+
+// brush reports a region that a call reads or writes at once.
+func (r *Rank) brush(g *mem.Region, mode event.Mode) {
+	if r.watching > 0 {
+		u := r.begin(g, mode, false)
+		r.end(&u)
+	}
+}
+
+// near reports whether two regions might overlap.
+func near(a, b *mem.Region) bool {
+	alo, ahi := a.Span()
+	blo, bhi := b.Span()
+	return alo < bhi && blo < ahi
+}
+
+// maxShown is the most values of a transfer that a recording keeps.
+const maxShown = 64
+
+// recordMove describes data that has just arrived in to, for `transfer`.
+func recordMove(fromRank int, from *mem.Region, toRank int, to *mem.Region) event.Move {
+	end := func(rank int, g *mem.Region) event.End {
+		e := event.End{Rank: rank, Count: g.Count, Type: g.Type}
+		if g.Block != nil {
+			e.In, e.Offset = &g.Block.Object, g.Addr-g.Block.Base
+		}
+		return e
+	}
+	m := event.Move{From: end(fromRank, from), To: end(toRank, to)}
+	m.Elements, _ = to.Type.ElementsIn(min(from.Size(), to.Size()))
+	for e := range to.Type.Typemap(to.Count) {
+		cell := mem.Region{Ptr: to.Add(e.Disp), Count: 1, Type: e.Basic, Space: to.Space}
+		if len(m.Values) == min(m.Elements, maxShown) {
+			break
+		}
+		data, err := cell.Packed()
+		if err != nil {
+			break
+		}
+		m.Values = append(m.Values, e.Basic.Format(data))
+	}
+	m.Values = slices.Clip(m.Values)
+	return m
+}

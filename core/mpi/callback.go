@@ -1,0 +1,197 @@
+package mpi
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// Routine names a user's function, for findings and pictures.
+type Routine struct {
+	Name string
+	Site *event.Site
+}
+
+func (f Routine) String() string {
+	if f.Site == nil || f.Site.Line == 0 {
+		return f.Name
+	}
+	return fmt.Sprintf("%s, line %d", f.Name, f.Site.Line)
+}
+
+// CopyFn is a copy callback. The zero value copies nothing. To fail, Run returns an errs.Class.
+type CopyFn struct {
+	Routine
+	Run    func(old Handle, key *Keyval, extra, value any) (fresh any, keep bool, err error)
+	shares bool
+}
+
+// DupFn is the copy callback that gives the duplicate the same value.
+var DupFn = CopyFn{shares: true}
+
+// DeleteFn is a delete callback. The zero value does nothing.
+type DeleteFn struct {
+	Routine
+	Run func(object Handle, key *Keyval, value, extra any) error
+}
+
+// Pointer is an attribute value that may point to a heap block.
+type Pointer interface{ Heap() *mem.Block }
+
+func heapOf(value any) *mem.Block {
+	if p, ok := value.(Pointer); ok {
+		return p.Heap()
+	}
+	return nil
+}
+
+func (k *keyval) onDup() string {
+	switch name := "MPI_" + [...]string{"COMM", "TYPE", "WIN"}[k.serves]; {
+	case k.copyFn.shares:
+		return name + "_DUP_FN"
+	case k.copyFn.Run == nil:
+		return name + "_NULL_COPY_FN"
+	}
+	return k.copyFn.String()
+}
+
+func (k *keyval) onFree() string {
+	return either(k.deleteFn.Run == nil, "nothing", k.deleteFn.String())
+}
+
+// saved is what a callback may overwrite.
+type saved struct {
+	site     *event.Site
+	catching bool
+	form     form
+}
+
+func (r *Rank) beginCallback(role string, fn Routine, e *entry) saved {
+	f := r.top()
+	if f.Role, f.Callback, f.entry = role, fn.Name, e; e != nil {
+		f.Keyval = &e.Key.Object.Object
+	}
+	before := saved{r.Site, r.Catching, r.form}
+	r.Catching, r.form = !r.w.Driven, blocking
+	return before
+}
+
+func (r *Rank) endCallback(before saved) {
+	f := r.top()
+	f.Role, f.Callback, f.Keyval, f.entry = "", "", nil, nil
+	r.Site, r.Catching, r.form = before.site, before.catching, before.form
+}
+
+// callbackError turns what a callback returned into the error of the call that ran it.
+func callbackError(err error, role string, fn Routine, k *keyval) error {
+	if e, ok := errors.AsType[*errs.Error](err); ok && e.Fatal {
+		return e
+	}
+	class, ok := errors.AsType[errs.Class](err)
+	if !ok {
+		class = errs.Other
+	}
+	return errs.New(class, errs.CallbackFailed, "%s callback `%s` of keyval `%s` returned %v", role, fn.Name, k, err).
+		WithFix("return MPI_SUCCESS from the callback, or handle the error where " + fn.Name + " is run")
+}
+
+// owner runs the callbacks of one object's attributes.
+type owner struct {
+	r *Rank
+	o *Object
+}
+
+// Arrange implements attr.Owner. Only MPI_Finalize promises an order.
+func (w owner) Arrange(entries []*entry, copying bool) {
+	if r := w.r; r.w.Chooser != nil && (r.self == nil || w.o != &r.self.s.Object || copying) {
+		r.arrange(entries, copying)
+	}
+}
+
+// Copy implements attr.Owner.
+func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
+	r, k, value := w.r, e.Key, e.Value
+	fresh.Set = r.top().Site
+	before := r.beginCallback("copy callback", k.copyFn.Routine, e)
+	var detail *event.Attribute
+	if r.w.Record {
+		detail = attrDetail(value)
+		detail.Callback, detail.User, detail.Twin = k.onDup(), k.copyFn.Run != nil, &r.top().twin.Object
+		r.emitAttr(event.AttrCopy, w.o, k, detail, false)
+	}
+	if fresh.Value, keep = value, k.copyFn.shares; k.copyFn.Run != nil {
+		key, _ := k.self.(*Keyval)
+		if fresh.Value, keep, err = k.copyFn.Run(w.o.self, key, k.extra, value); err != nil {
+			keep, err = false, callbackError(err, "copy", k.copyFn.Routine, k)
+		}
+	}
+	block := heapOf(value)
+	shared := keep && (k.copyFn.shares || block != nil && block == heapOf(fresh.Value))
+	if shared && k.manager == nil {
+		text := fmt.Sprintf("%s: %s copied the pointer, not the block", r.top().Call, either(k.copyFn.shares, k.onDup(), k.copyFn.Name))
+		if block == nil {
+			text = fmt.Sprintf("%s: %s gave the duplicate the same value", r.top().Call, k.onDup())
+		}
+		e.Shared = &event.Mention{Role: "shared", Site: fresh.Set, Call: r.top().Call, Text: text}
+		fresh.Shared = e.Shared
+		r.tell(block, *e.Shared)
+	}
+	if detail != nil {
+		result, after := attrDetail(fresh.Value), *detail
+		after.Result, after.Fresh, after.Shared, after.Kept = result.Value, result.Block, shared, keep
+		r.emitAttr(event.AttrCopied, w.o, k, &after, err != nil)
+	}
+	r.endCallback(before)
+	return keep, err
+}
+
+// Delete implements attr.Owner.
+func (w owner) Delete(e *entry) (err error) {
+	r, k := w.r, e.Key
+	before := r.beginCallback("delete callback", k.deleteFn.Routine, e)
+	k.Attach(1) // the callback may free the keyval, and delete this attribute
+	var detail *event.Attribute
+	if r.w.Record {
+		detail = attrDetail(e.Value)
+		detail.Callback, detail.User = k.onFree(), k.deleteFn.Run != nil
+		r.emitAttr(event.AttrDelete, w.o, k, detail, false)
+	}
+	if k.deleteFn.Run != nil {
+		key, _ := k.self.(*Keyval)
+		if err = k.deleteFn.Run(w.o.self, key, e.Value, k.extra); err != nil {
+			err = callbackError(err, "delete", k.deleteFn.Routine, k)
+		}
+	}
+	if detail != nil {
+		r.emitAttr(event.AttrGone, w.o, k, detail, err != nil)
+	}
+	k.Attach(-1)
+	r.endCallback(before)
+	return err
+}
+
+// maxValueText is the most of a value that events and pictures keep.
+const maxValueText = 200
+
+func valueText(value any) string {
+	text := []rune(fmt.Sprint(value))
+	if len(text) > maxValueText {
+		return string(text[:maxValueText]) + "…"
+	}
+	return string(text)
+}
+
+func attrDetail(value any) *event.Attribute {
+	if b := heapOf(value); b != nil {
+		return &event.Attribute{Value: b.String(), Block: &b.Object}
+	}
+	return &event.Attribute{Value: valueText(value)}
+}
+
+func (r *Rank) emitAttr(kind event.Kind, o *Object, k *keyval, detail *event.Attribute, failed bool) {
+	r.emit(event.Event{Kind: kind, Object: &o.Object, Other: &k.Object.Object, Attribute: detail, Failed: failed})
+	r.Safe()
+}

@@ -1,0 +1,175 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/event"
+)
+
+// This file is the one way from the runtime to a Chooser. Without one, each
+// choice takes its first option as soon as it has any. With one, contests stay
+// open until no rank can move, so that all the options are known.
+
+// contest is a choice that has yet to be made.
+type contest struct {
+	event.Choice
+	options func() []int
+	take    func(option int)
+	over    bool
+}
+
+// contend opens a contest for the running call.
+func (r *Rank) contend(c event.Choice, options func() []int, take func(int)) *contest {
+	r.contests++
+	here := r.Here("")
+	c.Rank, c.Seq, c.Site, c.Call = r.id, r.contests, here.Site, here.Call
+	k := &contest{Choice: c, options: options, take: take}
+	r.w.contests = append(r.w.contests, k)
+	return k
+}
+
+// announce tells a search that the rank might have won an earlier contest.
+func (r *Rank) announce(c event.Choice) {
+	c.Rank = r.id
+	r.w.Emit(event.Event{Kind: event.Contended, Rank: r.id, Choice: &c})
+}
+
+// observe tells a search that the rank now depends on how a contest went.
+func (r *Rank) observe(k *contest) {
+	if k != nil {
+		r.w.Emit(event.Event{Kind: event.Observed, Rank: r.id, Choice: &k.Choice})
+	}
+}
+
+// pick blocks until there are options, and returns one.
+func (r *Rank) pick(c event.Choice, o obstacle, options func() []int) int {
+	if r.w.Chooser == nil {
+		r.await(o, func() {})
+		return options()[0]
+	}
+	picked := 0
+	k := r.contend(c, options, func(option int) { picked = option })
+	r.await(&condition{holds: func() bool { return k.over }, waitsOn: o.peers, inner: o}, func() { k.over = true })
+	r.observe(k)
+	return picked
+}
+
+// test decides whether a polling call finds o cleared. MPI lets it say no even then.
+func (r *Rank) test(o obstacle) bool {
+	found := o.cleared()
+	if r.w.Chooser != nil && !r.missed[r.Site] {
+		found = r.pick(event.Choice{Contest: event.Completion, Open: true}, o, func() []int {
+			return either(o.cleared(), []int{-1, 0}, []int{-1})
+		}) == 0
+		if r.missed == nil {
+			r.missed = map[*event.Site]bool{}
+		}
+		r.missed[r.Site] = true
+	}
+	if !found {
+		r.poll(o)
+		return false
+	}
+	delete(r.missed, r.Site)
+	return true
+}
+
+// settle has the chooser settle one contest, and reports whether it did.
+func (w *World) settle() bool {
+	type offer struct {
+		event.Choice
+		take func()
+	}
+	var offers []offer
+	w.contests = slices.DeleteFunc(w.contests, func(k *contest) bool { return k.over })
+	for _, k := range w.contests {
+		for _, option := range k.options() {
+			o := offer{k.Choice, func() {
+				k.over, k.Option = true, option
+				k.take(option)
+				w.ranks[k.Rank].task.Wake()
+			}}
+			o.Option = option
+			offers = append(offers, o)
+		}
+	}
+	if w.refused = false; len(offers) == 0 {
+		return false
+	}
+	for id := range w.ranks {
+		r := &w.ranks[id]
+		for i, leaf := range leaves(r.obstacle) {
+			c := event.Choice{Contest: event.Relaxation, Rank: id, Seq: i, Site: r.Site, Call: r.Here("").Call}
+			if m, ok := leaf.(*message); ok && m.mode == standard {
+				offers = append(offers, offer{c, m.buffer})
+			} else if p, ok := leaf.(*part); ok && p.mayLeave() {
+				offers = append(offers, offer{c, p.leaveEarly})
+			}
+		}
+	}
+	slices.SortStableFunc(offers, func(a, b offer) int {
+		return cmp.Or(cmp.Compare(a.Contest, b.Contest), a.Rank-b.Rank, a.Seq-b.Seq, a.Option-b.Option)
+	})
+	options := make([]event.Choice, len(offers))
+	for i := range offers {
+		options[i] = offers[i].Choice
+	}
+	i := w.Chooser.Choose(options)
+	if w.refused = i < 0; !w.refused {
+		offers[i].take()
+	}
+	return !w.refused
+}
+
+// Abandoned reports whether the chooser has given the run up.
+func (w *World) Abandoned() bool { return w.refused }
+
+// callbackOrder is the order chosen for one list of keyvals. A library is
+// consistent, so it holds for every rank and call that has the same list.
+type callbackOrder struct {
+	leader  int
+	picks   []int
+	waiting []*Rank
+}
+
+// arrange lets the chooser order the user's callbacks among some attributes.
+func (r *Rank) arrange(entries []*entry, copying bool) {
+	var places []int
+	var own []*entry
+	key := fmt.Sprint(copying)
+	for i, e := range entries {
+		if either(copying, e.Key.copyFn.Run != nil, e.Key.deleteFn.Run != nil) {
+			places, own, key = append(places, i), append(own, e), fmt.Sprint(key, " ", e.Key.ID)
+		}
+	}
+	if len(own) < 2 {
+		return
+	}
+	order := r.w.orders[key]
+	if order == nil {
+		if order = (&callbackOrder{leader: r.id}); r.w.orders == nil {
+			r.w.orders = map[string]*callbackOrder{}
+		}
+		r.w.orders[key] = order
+		for left := len(own); left > 1; left-- {
+			options := func() []int { return event.AllRanks(left) }
+			order.picks = append(order.picks, r.pick(event.Choice{Contest: event.CallbackOrder}, anybody, options))
+		}
+		for _, follower := range order.waiting {
+			follower.task.Wake()
+		}
+	}
+	if n := len(own) - 1; len(order.picks) < n {
+		order.waiting = append(order.waiting, r)
+		r.await(&condition{
+			holds:   func() bool { return len(order.picks) == n },
+			waitsOn: func() ([]int, bool) { return []int{order.leader}, false },
+		}, nil)
+	}
+	for i, pick := range append(slices.Clip(order.picks), 0) {
+		entries[places[i]] = own[pick]
+		own = slices.Delete(own, pick, pick+1)
+	}
+}

@@ -1,0 +1,279 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// CommTypeShared splits a communicator into the ranks that can share memory: all of them.
+const CommTypeShared = 1
+
+type communicator struct {
+	Object
+	member
+	worldly  bool // MPI_COMM_WORLD or a duplicate, so it has the predefined attributes
+	grid     *grid
+	hints    hints
+	groups   [2]*group
+	borrowed Comm
+}
+
+func (r *Rank) predefinedComm(name string, m member) *Comm {
+	s := &communicator{member: m}
+	s.borrowed, s.rank = Comm{s.predefine(event.Comm, name, &s.borrowed), s}, r
+	return &s.borrowed
+}
+
+// CommWorld returns MPI_COMM_WORLD.
+func (r *Rank) CommWorld() *Comm {
+	if r.world == nil {
+		r.world = r.predefinedComm("MPI_COMM_WORLD", member{context: r.w.everyone, me: r.id})
+		r.world.s.worldly = true
+	}
+	return r.world
+}
+
+// CommSelf returns MPI_COMM_SELF.
+func (r *Rank) CommSelf() *Comm {
+	if r.self == nil {
+		r.self = r.predefinedComm("MPI_COMM_SELF", member{context: r.w.newContext(&roster{ranks: []int{r.id}}, nil)})
+	}
+	return r.self
+}
+
+// newComm makes a communicator, with its parent's error handler. A nil member gives nil.
+func (r *Rank) newComm(parent *Comm, m *member) *Comm {
+	if m == nil {
+		return nil
+	}
+	s := &communicator{member: *m}
+	s.borrowed = Comm{Ref{object: &s.Object, borrowed: true}, s}
+	c := &Comm{r.adopt(&s.Object, event.Comm, &s.borrowed), s}
+	r.setHandler(&s.Object, parent.s.handler)
+	return c
+}
+
+// Peers counts the ranks that a communicator's collectives have array entries for. It is 0 for a bad handle.
+func (c *Comm) Peers() (far, near, dims int) {
+	if !c.Ref().Live() {
+		return 0, 0, 0
+	}
+	if c.s.grid != nil {
+		dims = len(c.s.grid.dims)
+	}
+	return len(c.s.far().ranks), len(c.s.near().ranks), dims
+}
+
+func (c *Comm) needInter(inter bool) {
+	if c.s.inter() != inter {
+		kinds := [2]string{"an intracommunicator", "an intercommunicator"}
+		fail(errs.Invalid(errs.Comm, "comm", kinds[either(inter, 0, 1)], "%s", kinds[either(inter, 1, 0)]))
+	}
+}
+
+// CommRank returns the caller's rank.
+func (r *Rank) CommRank(c *Comm) (rank int, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_rank", c)
+	return c.s.me, nil
+}
+
+// CommSize counts the ranks of the local group.
+func (r *Rank) CommSize(c *Comm) (size int, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_size", c)
+	return len(c.s.near().ranks), nil
+}
+
+// CommGroup returns the local group.
+func (r *Rank) CommGroup(c *Comm) (g *Group, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_group", c)
+	return r.groupOf(c.s.near(), &c.s.groups[0]), nil
+}
+
+// CommCompare returns Ident, Congruent, Similar or Unequal.
+func (r *Rank) CommCompare(a, b *Comm) (result int, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_compare", nil)
+	r.about(r.need("comm1", a))
+	switch r.need("comm2", b); {
+	case a.s == b.s:
+		return Ident, nil
+	case a.s.inter() != b.s.inter():
+		return Unequal, nil
+	}
+	return max(Congruent, a.s.near().compare(b.s.near()), a.s.far().compare(b.s.far())), nil
+}
+
+// CommDup duplicates a communicator, with its topology and, through their copy callbacks, its attributes.
+func (r *Rank) CommDup(c *Comm) (*Comm, error) { return r.dup("MPI_Comm_dup", c, nil) }
+
+// CommDupWithInfo is CommDup with hints.
+func (r *Rank) CommDupWithInfo(c *Comm, h *Info) (*Comm, error) {
+	return r.dup("MPI_Comm_dup_with_info", c, h)
+}
+
+func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
+	defer r.leave(&err)
+	r.enter(call, c)
+	hints, p := r.optionalInfo(h), &part{}
+	withdraw := r.join(&c.s.member, p)
+	if p.meeting.twin == nil {
+		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
+	}
+	r.perform(func() *operation { return r.newOperation(p, withdraw, &c.s.Object) })
+	fresh := r.newComm(c, &member{context: p.meeting.twin, half: c.s.half, me: c.s.me})
+	fresh.s.worldly, fresh.s.grid, fresh.s.hints = c.s.worldly, c.s.grid, hints
+	r.copyAttrs(&c.s.Object, fresh)
+	return fresh, nil
+}
+
+// CommFree frees a communicator. It is matched as a collective, but does not block.
+func (r *Rank) CommFree(c *Comm) (err error) {
+	defer r.leave(&err)
+	if o := r.enterFree("MPI_Comm_free", c); o.refs == 1 || !r.w.Like.LateCommDelete {
+		must(r.clear(o, r.w.Like.Attrs.OnFailure))
+	}
+	r.join(&c.s.member, &part{})
+	r.free(c)
+	return nil
+}
+
+// CommSetInfo adds hints.
+func (r *Rank) CommSetInfo(c *Comm, h *Info) (err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_set_info", c)
+	hints := c.s.hints.with(r.optionalInfo(h))
+	r.meet(&c.s.member, &part{})
+	c.s.hints = hints
+	return nil
+}
+
+// CommGetInfo returns a new info object with the hints.
+func (r *Rank) CommGetInfo(c *Comm) (h *Info, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_get_info", c)
+	return r.newInfo(c.s.hints), nil
+}
+
+// split meets, and returns the caller's place among the ranks of its colour, in the order of their keys.
+func (r *Rank) split(in *member, p *part) *member {
+	m := r.meet(in, p)
+	if m.members == nil {
+		m.members = r.w.partition(m)
+	}
+	return m.members[in.seat()]
+}
+
+func (w *World) partition(m *meeting) []*member {
+	in, seats := m.in, event.AllRanks(len(m.parts))
+	slices.SortStableFunc(seats, func(a, b int) int {
+		return cmp.Or(cmp.Compare(m.parts[a].color, m.parts[b].color), cmp.Compare(m.parts[a].key, m.parts[b].key))
+	})
+	members := make([]*member, len(seats))
+	for len(seats) > 0 {
+		color := m.parts[seats[0]].color
+		end := slices.IndexFunc(seats, func(seat int) bool { return m.parts[seat].color != color })
+		same := seats[:either(end < 0, len(seats), end)]
+		seats = seats[len(same):]
+		c := w.newContext(&roster{}, either(in.sides[1] == nil, nil, &roster{}))
+		for _, seat := range same {
+			half := either(seat < len(in.sides[0].ranks), 0, 1)
+			members[seat] = &member{context: c, half: half, me: len(c.sides[half].ranks)}
+			c.sides[half].ranks = append(c.sides[half].ranks, in.worldRank(seat))
+		}
+		if color == Undefined || len(c.sides[0].ranks) == 0 || c.sides[1] != nil && len(c.sides[1].ranks) == 0 {
+			for _, seat := range same {
+				members[seat] = nil
+			}
+		}
+	}
+	return members
+}
+
+// CommSplit makes one communicator for each colour.
+func (r *Rank) CommSplit(c *Comm, color, key int) (sub *Comm, err error) {
+	defer r.leave(&err)
+	if r.enter("MPI_Comm_split", c); color < 0 && color != Undefined {
+		fail(errs.Invalid(errs.Arg, "color", color, "0 or more, or MPI_UNDEFINED"))
+	}
+	return r.newComm(c, r.split(&c.s.member, &part{color: color, key: key, orders: true})), nil
+}
+
+// CommSplitType splits by what ranks share. All ranks here share memory.
+func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_split_type", c)
+	if r.optionalInfo(h); splitType != CommTypeShared && splitType != Undefined {
+		fail(errs.Invalid(errs.Arg, "split_type", splitType, "MPI_COMM_TYPE_SHARED or MPI_UNDEFINED"))
+	}
+	return r.newComm(c, r.split(&c.s.member, &part{color: splitType, key: key, orders: true})), nil
+}
+
+func (r *Rank) subgroup(c *Comm, g *Group) {
+	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() {
+		return
+	}
+	if strangers := g.s.where(c.s.near(), false); len(strangers) > 0 {
+		fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", strangers[0]), "only members of %s", c.s))
+	}
+}
+
+// CommCreate makes a communicator of a group. All ranks of c call it.
+func (r *Rank) CommCreate(c *Comm, g *Group) (sub *Comm, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_create", c)
+	r.subgroup(c, g)
+	p := &part{color: Undefined, key: g.s.find(r.id)}
+	if p.key != Undefined {
+		p.color = either(c.s.inter(), 0, g.s.ranks[0])
+	}
+	m := r.split(&c.s.member, p)
+	if m != nil && m.near().compare(g.s.roster) != Ident {
+		fail(errs.New(errs.Group, errs.CollectiveMismatch, "the members of %s did not all pass this same group", g.s))
+	}
+	return r.newComm(c, m), nil
+}
+
+// aside returns the caller's place in a context where only some ranks of c
+// meet, once, and the way to give that context up.
+func (r *Rank) aside(c *context, key string, o *roster) (*member, func()) {
+	if c.side == nil {
+		c.side = map[string]*context{}
+	}
+	if old := c.side[key]; old == nil || old.closed > 0 {
+		c.side[key] = r.w.newContext(o, nil)
+	}
+	in := c.side[key]
+	return &member{context: in, me: in.sides[0].find(r.id)}, func() {
+		if c.side[key] == in {
+			delete(c.side, key)
+		}
+	}
+}
+
+// CommCreateGroup makes a communicator of a group. Only its members call it.
+func (r *Rank) CommCreateGroup(c *Comm, g *Group, tag int) (sub *Comm, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Comm_create_group", c)
+	c.needInter(false)
+	r.subgroup(c, g)
+	if inRange(errs.Tag, "tag", tag, MaxTag+1); !g.s.has(r.id) {
+		return nil, nil
+	}
+	in, done := r.aside(c.s.context, fmt.Sprint(tag, g.s.fingerprint()), g.s.roster)
+	fresh := r.newComm(c, r.split(in, &part{}))
+	if done(); copyable(&c.s.Object) {
+		r.Report(r.unportable(func(l *Library) string { return either(l.CreateGroupCopies, "copies them", "does not copy them") },
+			"set the attributes that the new communicator needs yourself", "%s has attributes that a copy callback would pass on", c.s))
+	}
+	if r.w.Like.CreateGroupCopies {
+		r.copyAttrs(&c.s.Object, fresh)
+	}
+	return fresh, nil
+}

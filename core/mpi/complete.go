@@ -1,0 +1,257 @@
+package mpi
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/reduce"
+	"github.com/mpish/mpish/core/rma"
+)
+
+// This file makes transfers take effect, as late as their epochs allow.
+
+// passive is what a window's part needs to order passive-target epochs.
+type passive struct {
+	sharedUnlocked, exclusiveUnlocked event.Sync
+	// What the atomics that wrote each small location knew, the large ones, and all.
+	cells       map[int]*event.Sync
+	wide, every event.Sync
+	lastRead    int // where this rank's last fetch read, to tell polling from work
+	nullLocks   int // locks on MPI_PROC_NULL, which allow transfers to it
+}
+
+// smallTransfer is the most bytes that count as a flag or counter.
+const smallTransfer = 64
+
+func (t *transfer) finished() bool { return t.applied && t.local && t.access == nil }
+
+// capture takes the origin's bytes, so that the program may reuse them.
+func (t *transfer) capture() {
+	if t.origin.Type == nil || t.copied || t.applied {
+		return
+	}
+	if t.copied = true; t.data != nil {
+		t.checkUnchanged()
+	} else {
+		t.data = packed(&t.origin)
+	}
+}
+
+// apply moves the data.
+func (t *transfer) apply() error {
+	w := t.from.rank.w
+	if t.data != nil {
+		t.capture()
+	}
+	t.applied = true
+	if !t.atomic && t.fetch == nil {
+		if w.advance(); t.copied {
+			return t.remote.Unpack(t.data)
+		}
+		return mem.Copy(&t.remote, &t.origin, &w.scratch)
+	}
+	if !t.atomic && t.remote.Size() > smallTransfer {
+		w.advance()
+		return mem.Copy(&t.result, &t.remote, &w.scratch)
+	}
+	old, err := t.remote.Packed()
+	if err != nil {
+		return err
+	}
+	if t.fetch != nil {
+		if err := t.result.Unpack(old); err != nil {
+			return err
+		}
+		if t.remote.Addr != t.from.lastRead {
+			t.from.lastRead = t.remote.Addr
+			t.from.rank.polls = 0
+		}
+	}
+	if t.origin.Type == nil {
+		return nil
+	}
+	return t.combine(old)
+}
+
+// combine updates the target of an atomic, which held old.
+func (t *transfer) combine(old []byte) (err error) {
+	if !t.copied {
+		if t.data, err = t.origin.Packed(); err != nil {
+			return err
+		}
+	}
+	fresh := slices.Clone(old[:min(len(old), len(t.data))])
+	if t.op != 0 {
+		t.op.Apply(t.remote.Type.Base, t.data, fresh)
+	} else if expected, err := t.compare.Packed(); err != nil {
+		return err
+	} else if bytes.Equal(expected, old) {
+		copy(fresh, t.data)
+	}
+	if bytes.Equal(fresh, old) {
+		return nil
+	}
+	t.from.rank.w.advance()
+	return t.remote.Unpack(fresh)
+}
+
+// effect applies a transfer and says so. It may run on another rank's coroutine.
+func (t *transfer) effect() error {
+	if t.applied {
+		return nil
+	}
+	r, err := t.from.rank, t.apply()
+	if access := t.from.epochs.Access; t.atomic && (access == rma.Lock || access == rma.LockAll) {
+		t.order()
+	}
+	if r.w.Record {
+		var move event.Move
+		if t.origin.Type != nil {
+			move = recordMove(r.id, &t.origin, t.to.rank.id, &t.remote)
+			move.To.In, move.To.Offset = &t.from.Object.Object, t.remote.Addr-t.to.base.Addr
+		} else {
+			move = recordMove(t.to.rank.id, &t.remote, r.id, &t.result)
+			move.From.In, move.From.Offset = &t.from.Object.Object, t.remote.Addr-t.to.base.Addr
+		}
+		if t.op != 0 && t.op != reduce.NoOp {
+			move.Op = t.op.String()
+		}
+		r.emit(event.Event{Kind: event.Completed, Site: t.site, Call: t.call, Object: &t.from.Object.Object, Peer: t.to.rank.id,
+			Text: t.describe(), Moves: []event.Move{move}})
+	}
+	return err
+}
+
+// order puts an atomic after those whose values it reads, and before those that will read its own.
+func (t *transfer) order() {
+	r, to := t.from.rank, t.to
+	points := []*event.Sync{&to.wide}
+	if t.remote.Size() <= smallTransfer {
+		points = nil
+		for e := range t.remote.Type.Typemap(t.remote.Count) {
+			if to.cells == nil {
+				to.cells = map[int]*event.Sync{}
+			}
+			addr := t.remote.Addr + e.Disp
+			if to.cells[addr] == nil {
+				to.cells[addr] = &event.Sync{}
+			}
+			points = append(points, to.cells[addr])
+		}
+	}
+	if t.fetch != nil {
+		for _, s := range append(slices.Clip(points), either(t.remote.Size() <= smallTransfer, &to.wide, &to.every)) {
+			r.follow(s)
+		}
+	}
+	if t.op != reduce.NoOp {
+		t.endRemote(r)
+		for _, s := range append(points, &to.every) {
+			r.signal(s)
+		}
+	}
+}
+
+// endRemote says that the target's side is over, as far as rank by knows.
+func (t *transfer) endRemote(by *Rank) {
+	if t.access != nil {
+		by.w.Emit(event.Event{Kind: event.Ended, Rank: by.id, Access: t.access})
+		t.access = nil
+	}
+}
+
+// earlier lists the origin's atomics that t must not overtake (MPI 4.1, section 12.7.2).
+func (t *transfer) earlier() (found []*transfer) {
+	for _, other := range t.from.pending.To(t.to.me) {
+		if other == t {
+			break
+		}
+		if other.atomic && t.atomic && !other.applied && near(&other.remote, &t.remote) {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// contend lets the chooser decide when an atomic takes effect, from now on.
+func (t *transfer) contend() {
+	r := t.from.rank
+	c := event.Choice{Contest: event.AtomicOrder, Scope: [2]int{t.from.id, t.to.me}}
+	if c.Lo, c.Hi = t.remote.Span(); t.op == reduce.NoOp || t.fetch == nil && t.op != reduce.Replace {
+		c.Commutes = int(t.op)
+	}
+	r.announce(c)
+	t.contest = r.contend(c, func() []int { return either(len(t.earlier()) == 0, []int{0}, nil) }, func(int) {
+		_ = t.effect() // its memory was checked when it was issued
+		t.to.rank.task.Wake()
+	})
+}
+
+// settle makes a transfer take effect now, or when the chooser says.
+func (r *Rank) settle(t *transfer) {
+	if k := t.contest; k != nil {
+		r.await(&condition{holds: func() bool { return k.over }, waitsOn: anybody.peers}, nil)
+		t.contest = nil
+		r.observe(k)
+	}
+	must(t.effect())
+	r.Safe()
+}
+
+// release ends the origin's side.
+func (t *transfer) release() {
+	if t.local {
+		return
+	}
+	r := t.from.rank
+	t.local = true
+	if r.end(&t.reading); t.fetch != nil {
+		r.end(&t.writing)
+		r.end(&t.comparing)
+	}
+	for _, o := range t.holds {
+		r.release(o, nil)
+	}
+}
+
+// completeLocally frees the origin's buffers. A fetch has to take effect for that.
+func (s *window) completeLocally(t *transfer) {
+	if t.fetch != nil && !t.local {
+		s.applyInOrder(t)
+		t.endRemote(s.rank)
+	}
+	t.capture()
+	t.release()
+}
+
+func (s *window) applyInOrder(t *transfer) {
+	if t.atomic && !t.applied {
+		for _, other := range t.earlier() {
+			s.applyInOrder(other)
+		}
+	}
+	s.rank.settle(t)
+}
+
+// flushLocal completes the transfers to a target, or to rma.All, at the origin.
+func (s *window) flushLocal(target int) {
+	for _, t := range s.pending.Unflushed(target) {
+		s.completeLocally(t)
+	}
+	s.pending.Trim(target, (*transfer).finished)
+}
+
+// flush completes the transfers to a target, or to rma.All, at both ends.
+func (s *window) flush(target int) {
+	transfers := s.pending.To(target)
+	for _, t := range transfers {
+		s.rank.settle(t)
+	}
+	s.pending.Drop(target)
+	for _, t := range transfers {
+		t.endRemote(s.rank)
+		t.release()
+	}
+}

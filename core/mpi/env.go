@@ -1,0 +1,167 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/attr"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// MPI's integer constants.
+const (
+	ProcNull  = -1
+	AnySource = -2
+	Root      = -3
+	AnyTag    = -1
+	Undefined = -32766
+
+	ThreadSingle     = 0
+	ThreadFunneled   = 1
+	ThreadSerialized = 2
+	ThreadMultiple   = 3
+
+	Version    = 4
+	Subversion = 1
+)
+
+type phase uint8
+
+const (
+	fresh phase = iota
+	active
+	finalized
+)
+
+func (r *Rank) needInit() {
+	switch {
+	case r.phase == finalized:
+		e := errs.New(errs.Other, errs.OutsideInit, "MPI has been finalized").WithFix("make this call before MPI_Finalize")
+		panic(&fault{Error: e, related: []event.Mention{{Role: "finalized", Site: r.world.s.freed.Site}}, hard: true})
+	case r.w.ExplicitInit:
+		panic(&fault{Error: errs.New(errs.Other, errs.OutsideInit, "MPI has not been initialized").WithFix("call MPI_Init first"), hard: true})
+	}
+	r.phase = active
+}
+
+// Init starts MPI. Unless the world asks for it, the first call implies it.
+func (r *Rank) Init() error {
+	_, err := r.initThread("MPI_Init", ThreadSingle)
+	return err
+}
+
+// InitThread starts MPI. A rank's calls are served one at a time, so at most ThreadSerialized is provided.
+func (r *Rank) InitThread(required int) (provided int, err error) {
+	return r.initThread("MPI_Init_thread", required)
+}
+
+func (r *Rank) initThread(call string, required int) (provided int, err error) {
+	defer r.leave(&err)
+	if r.push(call); r.phase != fresh {
+		e := errs.New(errs.Other, errs.OutsideInit, "MPI has already been initialized").WithFix("call MPI_Init once, before any other MPI call")
+		panic(&fault{Error: e, hard: true})
+	}
+	if required < ThreadSingle || required > ThreadMultiple {
+		fail(errs.Invalid(errs.Arg, "required", required, "one of the MPI_THREAD_ levels"))
+	}
+	if r.phase = active; required != ThreadSingle {
+		r.more().provided = min(required, ThreadSerialized)
+	}
+	return min(required, ThreadSerialized), nil
+}
+
+// QueryThread returns the level that InitThread provided.
+func (r *Rank) QueryThread() (provided int, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Query_thread", nil)
+	return r.more().provided, nil
+}
+
+// Initialized reports whether MPI has been started.
+func (r *Rank) Initialized() (bool, error) { return r.phase != fresh, nil }
+
+// Finalized reports whether Finalize has returned.
+func (r *Rank) Finalized() (bool, error) { return r.phase == finalized, nil }
+
+// Finalize ends MPI. First it deletes the attributes of MPI_COMM_SELF, with MPI still usable.
+func (r *Rank) Finalize() (err error) {
+	defer r.leave(&err)
+	if r.enter("MPI_Finalize", nil); len(r.frames) > 1 && r.frames[0].Call == "MPI_Finalize" {
+		fail(errs.New(errs.Other, errs.OutsideInit, "MPI_Finalize is already running"))
+	}
+	if r.self != nil {
+		must(r.clear(&r.self.s.Object, attr.Continue))
+	}
+	world := &r.CommWorld().s.Object
+	r.finalizeAttrs(world, func(l *Library) bool { return l.FinalizeWorld })
+	for _, w := range slices.Clone(r.windows) {
+		r.finalizeAttrs(&w.Object, func(l *Library) bool { return l.FinalizeWindows })
+	}
+	if r.extras != nil {
+		for _, o := range r.order {
+			r.finalizeAttrs(o, func(l *Library) bool { return l.FinalizeTypes })
+		}
+	}
+	r.meet(&member{context: r.w.last, me: r.id}, &part{})
+	r.reportUnreceived()
+	r.phase, world.freed = finalized, new(r.Here("finalized"))
+	return nil
+}
+
+// finalizeAttrs deals with attributes whose callbacks only some libraries run at the end.
+func (r *Rank) finalizeAttrs(o *Object, runs func(*Library) bool) {
+	for _, e := range o.attrs.Entries() {
+		if e.Key.deleteFn.Run == nil || e.Key.manager != nil {
+			continue
+		}
+		f := r.unportable(func(l *Library) string { return either(runs(l), "runs it", "never runs it") },
+			"delete the attribute yourself, before MPI_Finalize or from a delete callback on MPI_COMM_SELF",
+			"MPI_Finalize does not promise to run delete callback `%s` for keyval `%s` on %s", e.Key.deleteFn.Name, e.Key, o)
+		f.Site, f.Call, f.Stack = e.Set, "MPI_"+prefixes[o.Sort]+"_set_attr", nil
+		r.Report(f)
+	}
+	if runs(r.w.Like) {
+		must(r.clear(o, attr.Continue))
+	}
+}
+
+// exit ends a rank whose main function has returned.
+func (r *Rank) exit() {
+	if r.exited = true; r.phase == finalized {
+		r.emit(event.Event{Kind: event.Finalized})
+	}
+}
+
+// Abort ends the run.
+func (r *Rank) Abort(comm *Comm, code int) (err error) {
+	defer r.leave(&err)
+	if r.push("MPI_Abort"); comm.Ref().Live() {
+		r.about(&comm.s.Object)
+	}
+	r.w.AbortCode = code
+	panic(&fault{Error: errs.New(errs.Success, errs.Crash, "the program gave up, with error code %d", code), hard: true})
+}
+
+// Wtime reads the clock. The virtual one gains a microsecond at each reading.
+func (r *Rank) Wtime() (float64, error) {
+	if r.w.Clock != nil {
+		return r.w.Clock(), nil
+	}
+	r.w.calls++
+	return float64(r.w.calls) / 1e6, nil
+}
+
+// Wtick returns the clock's resolution.
+func (r *Rank) Wtick() (float64, error) { return 1e-6, nil }
+
+// GetVersion returns the version of the standard that mpish follows.
+func (r *Rank) GetVersion() (version, subversion int, err error) { return Version, Subversion, nil }
+
+// GetLibraryVersion describes this library.
+func (r *Rank) GetLibraryVersion() (string, error) {
+	return fmt.Sprintf("mpish, MPI %d.%d, with the choices of %s", Version, Subversion, r.w.Like.Name), nil
+}
+
+// GetProcessorName names the one node that all ranks share.
+func (r *Rank) GetProcessorName() (string, error) { return "mpish", nil }

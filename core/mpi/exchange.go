@@ -1,0 +1,298 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// This file moves the data of every collective, in every form. A rank packs
+// what it sends when it arrives. When it leaves, it takes from the others what
+// its flow says that it gets, reduced if there is an operation.
+
+// flow says from whom a rank gets data.
+type flow uint8
+
+const (
+	fromAll        flow = iota
+	fromRoot            // broadcast and scatter
+	toRoot              // gather and reduce
+	fromLower           // exclusive scan
+	fromLowerAndMe      // scan
+	fromNeighbours
+)
+
+// side is what a rank sends or receives: one block for all peers, or one for each.
+type side struct {
+	whole  mem.Region   // all of it, if the blocks are alike
+	count  int          // in each such block
+	blocks []mem.Region // otherwise
+	each   bool
+	active bool
+}
+
+func (s *side) block(i int) mem.Region {
+	if s.blocks != nil {
+		return s.blocks[i]
+	}
+	g := s.whole
+	if g.Count = s.count; s.each {
+		g.Addr += i * s.count * g.Type.Extent()
+	}
+	return g
+}
+
+func (s *side) regions() []mem.Region {
+	if s.blocks != nil || !s.active {
+		return s.blocks
+	}
+	return []mem.Region{s.whole}
+}
+
+// plan is one rank's arguments to a collective.
+type plan struct {
+	comm       *Comm
+	flow       flow
+	root       int // as a seat; negative if there is none, or this rank does not know it
+	send, recv side
+	inPlace    bool
+	op         *Op
+	opType     *Type
+	skip       int  // elements of the reduction before this rank's share
+	ragged     bool // the shares differ
+	types      []*Type
+}
+
+// exchange is one run of a plan.
+type exchange struct {
+	*plan
+	chunks [][]byte // what it sends, as blocks has it
+	sync   event.Sync
+}
+
+// results is what the ranks of a meeting work out only once.
+type results struct {
+	folds  [2][][]byte // by half: the reductions of the first 1, 2, ... ranks
+	joined []byte      // all contributions, if they are alike
+	looked bool
+}
+
+// chunk returns what the rank sends to its i-th peer.
+func (x *exchange) chunk(i int) (mem.Region, []byte) {
+	g := x.send.block(i)
+	switch {
+	case x.send.blocks != nil:
+		return g, x.chunks[i]
+	case x.send.each:
+		return g, x.chunks[0][i*g.Size():][:g.Size()]
+	}
+	return g, x.chunks[0]
+}
+
+// span returns the first seat that the rank gets data from, and how many follow it.
+func (x *plan) span() (first, n int) {
+	c := x.comm.s
+	first = c.seatOf(c.farHalf(), 0)
+	switch {
+	case !x.recv.active:
+		return 0, 0
+	case x.flow == fromRoot:
+		return x.root, 1
+	case x.flow == fromLower:
+		return 0, c.me
+	case x.flow == fromLowerAndMe:
+		return 0, c.me + 1
+	}
+	return first, len(c.far().ranks)
+}
+
+// sources lists the seats that the rank gets data from, in the order of its blocks.
+func (x *plan) sources() (seats []int) {
+	if c := x.comm.s; x.flow == fromNeighbours {
+		for d := range c.grid.dims {
+			seats = append(seats, c.grid.shift(c.me, d, -1), c.grid.shift(c.me, d, 1))
+		}
+		return seats
+	}
+	first, n := x.span()
+	for i := range n {
+		seats = append(seats, first+i)
+	}
+	return seats
+}
+
+func (x *exchange) differs(other *exchange) string {
+	switch {
+	case x.root >= 0 && other.root >= 0 && x.root != other.root:
+		return fmt.Sprintf("root %d meets root %d", other.root, x.root)
+	case x.op != nil && other.op != nil && x.op.s.code != other.op.s.code:
+		return fmt.Sprintf("operation %s meets %s", other.op.s, x.op.s)
+	}
+	return ""
+}
+
+// collect runs a collective in the form of the call.
+func (r *Rank) collect(x *plan) {
+	r.perform(func() *operation { return r.startExchange(x) }, x.types...)
+}
+
+func (r *Rank) startExchange(plan *plan) *operation {
+	x := &exchange{plan: plan}
+	sends, receives := x.send.regions(), x.recv.regions()
+	for i := range sends {
+		x.chunks = append(x.chunks, packed(&sends[i]))
+	}
+	// Where everybody hears from everybody, one point orders them all.
+	p := &part{data: x, orders: x.flow == fromAll && x.uniform() && x.recv.whole.Size() > 0 && !x.comm.s.inter()}
+	if x.op != nil {
+		r.checkOperands(x)
+	}
+	if !p.orders && x.send.active {
+		r.signal(&x.sync)
+	}
+	op := r.newOperation(p, r.join(&x.comm.s.member, p), &x.comm.s.Object, x.types...)
+	overlaps := x.send.blocks != nil || x.recv.blocks != nil || len(sends) > 0 && len(receives) > 0 && near(&sends[0], &receives[0])
+	for i := range sends {
+		if !x.inPlace {
+			r.watch(op, &sends[i], event.Load, overlaps)
+		}
+	}
+	for i := range receives {
+		r.watch(op, &receives[i], event.Store, overlaps)
+	}
+	op.finish = func() Status {
+		r.followAll(p)
+		r.take(p)
+		return emptyStatus
+	}
+	return op
+}
+
+func (x *plan) uniform() bool { return x.send.blocks == nil && x.recv.blocks == nil && !x.ragged }
+
+// checkOperands compares a reduction's operand with the first that arrived.
+func (r *Rank) checkOperands(x *exchange) {
+	in := &x.comm.s.member
+	if i := in.joined - in.closed; i < len(in.open) && x.send.active {
+		if first := in.open[i].first; first != nil && first.data != nil && first.data.op != nil && first.data.send.active {
+			r.compare(first, &first.data.send.whole, &x.send.whole, true)
+		}
+	}
+}
+
+// compare checks that what a rank takes is exactly what a peer gave.
+func (r *Rank) compare(from *part, given, taken *mem.Region, refuse bool) {
+	if given.Type == taken.Type && given.Count == taken.Count {
+		return
+	}
+	layers := []event.Layer{layer(fmt.Sprint("rank ", from.rank.id), given), layer(fmt.Sprint("rank ", r.id), taken)}
+	f := r.mismatch(layers[0], layers[1], fmt.Sprint("the data from rank ", from.rank.id))
+	if f == nil && given.Size() != taken.Size() {
+		f = r.Finding(errs.CollectiveMismatch, "rank %d gives %s where rank %d has %s", from.rank.id,
+			event.Plural(given.Count*given.Type.Elements, "element"), r.id, event.Number(taken.Count*taken.Type.Elements))
+		f.Figure, f.Fix = &event.Figure{Signatures: true, Layers: layers}, "in a collective the amounts must match exactly"
+	}
+	if f == nil {
+		return
+	}
+	if f.Related = append(f.Related, from.mention("given", from.call)); refuse && given.Size() != taken.Size() {
+		panic(&fault{Error: errs.New(errs.Count, f.Kind, "%s", f.Message).WithFix(f.Fix), related: f.Related, figure: f.Figure, hard: true})
+	}
+	f.Message = r.top().Call + ": " + f.Message
+	r.Report(f)
+}
+
+// take gives a rank its data.
+func (r *Rank) take(p *part) {
+	x, m := p.data, p.meeting
+	c := x.comm.s
+	var moves []event.Move
+	record := func(from *part, given, taken *mem.Region) {
+		if r.w.Record && len(moves) < maxShown && taken.Size() > 0 {
+			moves = append(moves, recordMove(from.rank.id, given, r.id, taken))
+		}
+	}
+	first, n := x.span()
+	switch whole := m.concatenation(x); {
+	case n == 0:
+	case x.op != nil:
+		r.takeReduction(p, first, n)
+		for _, from := range m.parts[first:][:min(n, maxShown)] {
+			record(from, &from.data.send.whole, &x.recv.whole)
+		}
+		for i := range moves {
+			moves[i].Op = x.op.s.String()
+		}
+	case whole != nil && !r.w.Record:
+		taken := x.recv.block(0)
+		r.compare(m.parts[first], &m.parts[first].data.send.whole, &taken, false)
+		must(x.recv.whole.Unpack(whole))
+	default:
+		for i, seat := range x.sources() {
+			if seat == ProcNull {
+				continue
+			}
+			from, taken := m.parts[seat], x.recv.block(i)
+			if !from.data.send.active {
+				continue // the root's own data, in place
+			}
+			given, data := from.data.chunk(either(x.flow == fromNeighbours, i^1, c.me))
+			r.compare(from, &given, &taken, false)
+			if must(taken.Unpack(data)); len(data) > 0 && !p.orders {
+				r.follow(&from.data.sync)
+			}
+			record(from, &given, &taken)
+		}
+	}
+	if r.w.Record {
+		r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves, N: m.number, Peer: c.id})
+	}
+}
+
+// concatenation returns the contributions to an allgather as one, so that each rank needs one copy.
+func (m *meeting) concatenation(x *exchange) []byte {
+	if x.flow != fromAll || !x.uniform() || x.send.each || x.op != nil || x.comm.s.inter() {
+		return nil
+	}
+	if !m.looked {
+		m.looked = true
+		for _, p := range m.parts {
+			if g := &p.data.send.whole; g.Size() != x.send.whole.Size() || datatype.Mismatch(g.Type, g.Count, x.send.whole.Type, x.send.whole.Count) >= 0 {
+				m.joined = nil
+				break
+			}
+			m.joined = append(m.joined, p.data.chunks[0]...)
+		}
+	}
+	return m.joined
+}
+
+// takeReduction gives a rank its share of the reduction of n ranks, in rank order.
+func (r *Rank) takeReduction(p *part, first, n int) {
+	x, parts := p.data, p.meeting.parts[first:][:n]
+	folds, scan := &p.meeting.folds[x.comm.s.farHalf()], x.flow == fromLower || x.flow == fromLowerAndMe
+	for len(*folds) < n {
+		i := len(*folds)
+		next := parts[i].data
+		sum := slices.Clone(next.chunks[0])
+		if i > 0 && len(sum) == len((*folds)[i-1]) && len(sum) > 0 {
+			r.apply(x.op.s, x.opType, len(sum)/x.opType.s.layout.Size, (*folds)[i-1], sum)
+		}
+		if len(*folds) > i {
+			continue // another rank got there while the user's function was stopped
+		}
+		if *folds = append(*folds, sum); i > 0 {
+			next.sync.After = &parts[i-1].data.sync
+			(*folds)[i-1] = either(scan, (*folds)[i-1], nil)
+		}
+	}
+	sum := (*folds)[n-1]
+	must(x.recv.whole.Unpack(sum[min(len(sum), x.skip*x.recv.whole.Type.Size):]))
+	if !p.orders && x.recv.whole.Size() > 0 {
+		r.follow(&parts[n-1].data.sync)
+	}
+}

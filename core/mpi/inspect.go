@@ -1,0 +1,311 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/rma"
+)
+
+// This file describes a rank as plain data. Nothing here changes it.
+
+// Objects lists the rank's live objects, oldest first, after the predefined ones that have attributes.
+func (r *Rank) Objects() (all []*Object) {
+	for _, c := range []*Comm{r.world, r.self} {
+		if c != nil && c.s.attrs.Len() > 0 {
+			all = append(all, &c.s.Object)
+		}
+	}
+	if r.extras != nil {
+		all = append(all, slices.DeleteFunc(slices.Clone(r.order), func(o *Object) bool { return o.attrs.Len() == 0 })...)
+	}
+	for o := r.first; o != nil; o = o.next {
+		all = append(all, o)
+	}
+	return all
+}
+
+// Blocks lists the rank's live heap blocks, oldest first.
+func (r *Rank) Blocks() []*mem.Block {
+	if r.extras == nil {
+		return nil
+	}
+	return slices.SortedFunc(maps.Keys(r.blocks), func(a, b *mem.Block) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Things describes all live objects and heap blocks, without their memory.
+func (r *Rank) Things() []event.Thing {
+	objects, holders := r.Objects(), r.holders()
+	things := make([]event.Thing, 0, len(objects))
+	for _, o := range objects {
+		things = append(things, r.describe(o, holders))
+	}
+	for _, b := range r.Blocks() {
+		things = append(things, describeBlock(b, holders))
+	}
+	return things
+}
+
+// maxHolders is the most holders that are named.
+const maxHolders = 12
+
+// holders says, for each object and block, what keeps it.
+func (r *Rank) holders() map[*event.Object][]string {
+	all := map[*event.Object][]string{}
+	add := func(o *event.Object, format string, facts ...any) {
+		if len(all[o]) < maxHolders {
+			all[o] = append(all[o], fmt.Sprintf(format, facts...))
+		}
+	}
+	for _, o := range r.Objects() {
+		if o.handles > 0 {
+			add(&o.Object, "%s", either(o.handles == 1, "its handle", event.Plural(o.handles, "handle")))
+		}
+		for _, held := range o.holds {
+			add(&held.Object, "%s, which %s made from it at %s", o, o.Call, o.Made)
+		}
+		if o.handler != nil {
+			add(&o.handler.Object.Object, "%s, which has it as its error handler", o)
+		}
+		for _, e := range o.attrs.Entries() {
+			add(&e.Key.Object.Object, "its attribute on %s", o)
+			if b := heapOf(e.Value); b != nil {
+				add(&b.Object, "%s, under keyval `%s`", o, e.Key)
+			}
+		}
+		if q, ok := o.self.(*Request); ok && q.s.op != nil {
+			for _, held := range q.s.op.holds {
+				add(&held.Object, "%s, the unfinished %s at %s", o, o.Call, o.Made)
+			}
+		}
+	}
+	for _, w := range r.windows {
+		for _, t := range w.pending.To(rma.All) {
+			for _, held := range either(t.local, nil, t.holds) {
+				add(&held.Object, "the unfinished %s at %s", t.call, t.site)
+			}
+		}
+	}
+	return all
+}
+
+// Describe describes the object of a handle that is not nil, with its memory.
+func (r *Rank) Describe(h Handle) event.Thing {
+	o := h.Ref().object
+	if r.extras != nil && r.shadows[o] != nil {
+		o = r.shadows[o]
+	}
+	t := r.describe(o, r.holders())
+	if w, ok := h.(*Win); ok && !o.dead {
+		t.Memory = r.Memory(w.s.base, w.s.size, nil)
+	}
+	return t
+}
+
+// DescribeBlock describes a heap block.
+func (r *Rank) DescribeBlock(b *mem.Block) event.Thing { return describeBlock(b, r.holders()) }
+
+func describeBlock(b *mem.Block, holders map[*event.Object][]string) event.Thing {
+	t := event.Thing{Object: new(b.Object), Holders: holders[&b.Object], Gone: b.Freed != nil}
+	if t.Gone {
+		t.Freed = b.Freed.Site
+	} else if b.Contents != nil {
+		t.Facts = [][2]string{{"value", b.Contents()}}
+	} else {
+		t.Facts = [][2]string{{"size", event.Plural(b.Size, "byte")}}
+	}
+	return t
+}
+
+func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thing {
+	t := event.Thing{Object: new(o.Object), Refs: o.refs, Gone: o.dead, Holders: holders[&o.Object], Attrs: o.Attrs()}
+	if o.freed != nil && !o.Predefined() {
+		t.Freed = o.freed.Site
+	}
+	fact := func(name string, value any) { t.Facts = append(t.Facts, [2]string{name, fmt.Sprint(value)}) }
+	switch h := o.self.(type) {
+	case *Type:
+		t.Type, t.Committed = h.s.layout, h.s.committed
+		for _, part := range h.s.parts[:min(len(h.s.parts), maxShown)] {
+			t.Parts = append(t.Parts, part.String())
+		}
+	case *Comm:
+		if fact("group", h.s.near()); h.s.inter() {
+			fact("remote group", h.s.far())
+		}
+		if g := h.s.grid; g != nil {
+			fact("grid", fmt.Sprint(g.dims, ", periodic ", g.periods))
+		}
+		fact("error handler", o.effective())
+	case *Win:
+		fact("group", h.s.near())
+		fact("size", fmt.Sprintf("%s, disp_unit %d", event.Plural(h.s.size, "byte"), h.s.unit))
+		if h.s.flavor == WinFlavorDynamic {
+			fact("attached", event.Plural(len(h.s.exposed), "region"))
+		}
+		fact("access epoch", &h.s.epochs)
+		fact("error handler", o.effective())
+	case *Keyval:
+		if fact("for", h.s.serves.Noun()+"s"); h.s.value == nil {
+			fact("on dup", h.s.onDup())
+			fact("on free", h.s.onFree())
+			fact("attributes", o.refs-o.handles)
+		}
+	case *Group:
+		fact("members", h.s.roster)
+	case *Info:
+		fact("hints", h.s.hints)
+	case *Request:
+		fact("state", either(h.s.op == nil, "inactive", either(h.s.op != nil && h.s.op.cleared(), "ready to complete", "pending")))
+	case *Op:
+		fact("function", h.s.fn.Routine)
+	case *Errhandler:
+		fact("function", h.s.fn.Routine)
+	}
+	return t
+}
+
+func (o *roster) String() string {
+	if slices.IsSorted(o.ranks) {
+		return "world " + event.Ranks(o.ranks).Phrase()
+	}
+	return fmt.Sprint("world ranks ", o.ranks[:min(len(o.ranks), 16)], either(len(o.ranks) > 16, " …", ""))
+}
+
+// Refs counts the references to the object.
+func (o *Object) Refs() int { return o.refs }
+
+// Attrs describes the object's attributes, oldest first.
+func (o *Object) Attrs() (attrs []event.Attr) {
+	for _, e := range o.attrs.Entries() {
+		k, detail := e.Key, attrDetail(e.Value)
+		a := event.Attr{Keyval: new(k.Object.Object), Value: detail.Value, Block: detail.Block, OnDup: k.onDup(), OnFree: k.onFree(), Set: e.Set, Copied: e.Copied}
+		switch b := heapOf(e.Value); {
+		case b != nil && b.Freed != nil:
+			a.Value += " (freed)"
+		case b != nil && b.Contents != nil:
+			a.Value += " " + valueText(b.Contents())
+		}
+		if h, ok := e.Value.(*holder); ok {
+			a.Storage = h.storage()
+		} else if k.deleteFn.Run != nil && k.copyFn.Run == nil {
+			a.Releases = k.deleteFn.Name // and no copy callback counts the owners
+		}
+		attrs = append(attrs, a)
+	}
+	return attrs
+}
+
+// maxMemory is the most of a buffer that a description holds.
+const maxMemory = 1 << 16
+
+// Memory describes size bytes, to be read as cells of a type if one is known.
+func (r *Rank) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory {
+	g := mem.Region{Ptr: at, Count: min(size, maxMemory), Type: datatype.Byte, Space: r.Space}
+	m := &event.Memory{Size: size, Cell: cell}
+	if data, err := g.Packed(); err == nil {
+		m.Data = data
+	}
+	if m.Cell == nil && at.Block != nil {
+		m.Cell = at.Block.Cell
+	}
+	mark := func(written *mem.Region) {
+		for run := range written.Type.Runs(written.Count) {
+			if run.Offset += written.Addr - at.Addr; len(m.Pending) > maxMemory {
+				break
+			}
+			m.Pending = append(m.Pending, run)
+		}
+		if m.Cell == nil || m.Cell == datatype.Byte {
+			m.Cell = written.Type.Base
+		}
+	}
+	for _, w := range r.windows {
+		for _, t := range w.incoming() {
+			if t.origin.Type != nil && near(&t.remote, &g) {
+				mark(&t.remote)
+			}
+		}
+		for _, t := range w.pending.To(rma.All) {
+			if t.fetch != nil && !t.applied && near(&t.result, &g) {
+				mark(&t.result)
+			}
+		}
+	}
+	return m
+}
+
+// incoming lists the transfers that have yet to reach this rank's part of the window.
+func (s *window) incoming() (all []*transfer) {
+	if s.exposure != nil {
+		all = slices.Clone(s.exposure.transfers)
+	}
+	for _, origin := range s.shared.parts {
+		all = append(all, origin.pending.To(s.me)...)
+	}
+	return slices.DeleteFunc(all, func(t *transfer) bool { return t.applied })
+}
+
+// Epochs describes the rank's state on each of its windows.
+func (r *Rank) Epochs() (all []event.Epochs) {
+	for _, s := range r.windows {
+		e := event.Epochs{Win: new(s.Object.Object), Access: s.epochs.String(), Exposure: "none"}
+		if s.epochs.Exposed {
+			e.Exposure = "post to " + s.epochs.Origins.Phrase()
+		} else if s.epochs.Fenced() {
+			e.Exposure = fmt.Sprint("fence ", s.epochs.Fences)
+		}
+		mine := &rma.Request{Target: s.me, Exclusive: true}
+		var holders event.Ranks
+		for _, q := range s.shared.locks.Holders(mine) {
+			holders, e.Holders = append(holders, q.Origin), either(q.Exclusive, " (exclusive)", " (shared)")
+		}
+		if len(holders) > 0 {
+			e.Holders = holders.Phrase() + e.Holders
+		}
+		for _, q := range s.shared.locks.Queue {
+			if q.Conflicts(mine) && len(e.Queue) < maxValueText {
+				e.Queue += fmt.Sprintf("%s%d (%s)", either(e.Queue == "", "", ", "), q.Origin, either(q.Exclusive, "exclusive", "shared"))
+			}
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+// Pending describes the first so many transfers that this rank's calls will complete, and counts them all.
+func (r *Rank) Pending(limit int) (first []event.Pending, total int) {
+	for _, s := range r.windows {
+		own := s.pending.To(rma.All)
+		transfers := own
+		if s.exposure != nil {
+			transfers = slices.Concat(own, s.exposure.transfers)
+		}
+		for i, t := range transfers {
+			if t.applied {
+				continue
+			}
+			if total++; len(first) >= limit {
+				continue
+			}
+			until := s.epochs.Closer()
+			switch {
+			case i >= len(own), s.epochs.Access == rma.Start && t.fetch == nil:
+				until = fmt.Sprint("MPI_Win_wait on rank ", t.to.rank.id)
+			case s.epochs.Access >= rma.Lock:
+				until += " or a flush"
+			}
+			lo, hi := t.remote.Span()
+			first = append(first, event.Pending{
+				Win: new(s.Object.Object), Call: t.call, Site: t.site, Origin: t.from.rank.id, Target: t.to.rank.id, Disp: t.disp, Unit: t.to.unit,
+				Lo: lo - t.to.base.Addr, Hi: hi - t.to.base.Addr, Size: t.remote.Size(), Local: t.local, Until: until,
+			})
+		}
+	}
+	return first, total
+}

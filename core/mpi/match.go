@@ -1,0 +1,264 @@
+package mpi
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// This file matches messages with receives (MPI 4.1, section 3.5).
+
+type sendMode uint8
+
+const (
+	standard sendMode = iota
+	buffered
+	synchronous
+	ready
+)
+
+// endpoint is what a send and a receive have in common.
+type endpoint struct {
+	rank   *Rank
+	call   string
+	site   *event.Site
+	region mem.Region
+	source int // in the communicator
+	tag    int
+	sync   event.Sync
+}
+
+func (e *endpoint) mention(role string) event.Mention {
+	return event.Mention{Role: role, Ranks: event.Ranks{e.rank.id}, Site: e.site, Call: e.call, Text: e.call}
+}
+
+type message struct {
+	endpoint
+	to       *Rank
+	mode     sendMode
+	data     []byte // a copy, once it has been buffered
+	copied   bool
+	received *receive
+}
+
+func (m *message) cleared() bool        { return m.received != nil || m.copied && m.mode != synchronous }
+func (m *message) peers() ([]int, bool) { return []int{m.to.id}, false }
+
+// buffer copies the message, so that its send can return.
+func (m *message) buffer() {
+	m.data, _ = m.region.Packed() // it was checked when it was sent
+	m.copied = true
+	x := m.rank.more()
+	if len(x.loose) == cap(x.loose) {
+		x.loose = slices.DeleteFunc(x.loose, func(m *message) bool { return m.received != nil })
+		x.loose = slices.Grow(x.loose, len(x.loose))
+	}
+	x.loose = append(x.loose, m)
+	m.rank.task.Wake()
+	m.rank.w.advance()
+}
+
+type receive struct {
+	endpoint
+	from    *roster
+	message *message
+	failure error
+	contest *contest
+}
+
+func (v *receive) cleared() bool { return v.message != nil }
+
+func (v *receive) peers() ([]int, bool) {
+	if v.source == AnySource {
+		return v.from.ranks, true
+	}
+	return []int{v.from.ranks[v.source]}, false
+}
+
+func (v *receive) accepts(m *message) bool {
+	return (v.source == AnySource || v.source == m.source) && (v.tag == AnyTag || v.tag == m.tag)
+}
+
+// inbox is one rank's queues on one communicator, each oldest first.
+type inbox struct {
+	scope    [2]int
+	messages []*message
+	receives []*receive
+}
+
+func (c *context) inbox(seat int) *inbox {
+	if c.inboxes == nil {
+		c.inboxes = make([]*inbox, c.size())
+	}
+	if c.inboxes[seat] == nil {
+		c.inboxes[seat] = &inbox{scope: [2]int{c.id, seat}}
+	}
+	return c.inboxes[seat]
+}
+
+func without[T comparable](queue []T, item T) []T {
+	switch i := slices.Index(queue, item); {
+	case i < 0:
+		return queue
+	case i == 0 && len(queue) > 1:
+		clear(queue[:1])
+		return queue[1:]
+	default:
+		return slices.Delete(queue, i, i+1)
+	}
+}
+
+// candidates lists the messages that v could take now, the oldest first: no
+// more than one from each source, and none that an earlier receive accepts.
+func (b *inbox) candidates(v *receive, all bool) (found []*message) {
+	var seen map[int]bool
+	for _, m := range b.messages {
+		if !v.accepts(m) || seen[m.source] {
+			continue
+		}
+		first := slices.IndexFunc(b.receives, func(other *receive) bool { return other == v || other.accepts(m) })
+		if first < 0 || b.receives[first] == v {
+			found = append(found, m)
+		}
+		if v.source != AnySource || !all {
+			break
+		}
+		if seen == nil {
+			seen = map[int]bool{}
+		}
+		seen[m.source] = true
+	}
+	return found
+}
+
+func sourcesOf(messages []*message) (sources []int) {
+	for _, m := range messages {
+		sources = append(sources, m.source)
+	}
+	return sources
+}
+
+// from returns the candidate that a source sent.
+func (b *inbox) from(v *receive, source int) *message {
+	found := b.candidates(v, v.rank.w.Chooser != nil)
+	return found[slices.Index(sourcesOf(found), source)]
+}
+
+func (b *inbox) choice(tag int) event.Choice {
+	if tag == AnyTag {
+		return event.Choice{Contest: event.Match, Scope: b.scope, Hi: math.MaxInt}
+	}
+	return event.Choice{Contest: event.Match, Scope: b.scope, Lo: tag, Hi: tag + 1}
+}
+
+func (b *inbox) send(m *message) {
+	if m.rank.w.Chooser != nil {
+		c := b.choice(m.tag)
+		c.Option = m.source
+		m.rank.announce(c)
+		b.messages = append(b.messages, m)
+		b.rematch()
+	} else if i := slices.IndexFunc(b.receives, func(v *receive) bool { return v.accepts(m) }); i >= 0 {
+		b.deliver(m, b.receives[i])
+	} else {
+		b.messages = append(b.messages, m)
+	}
+	m.to.task.Wake() // it may be probing
+	m.rank.w.advance()
+}
+
+func (b *inbox) post(v *receive) {
+	r := v.rank
+	if r.w.Chooser == nil {
+		if i := slices.IndexFunc(b.messages, v.accepts); i >= 0 {
+			b.deliver(b.messages[i], v)
+		} else {
+			b.receives = append(b.receives, v)
+		}
+		return
+	}
+	if b.receives = append(b.receives, v); v.source == AnySource {
+		v.contest = r.contend(b.choice(v.tag), func() []int { return sourcesOf(b.candidates(v, true)) }, func(source int) {
+			b.deliver(b.from(v, source), v)
+			b.rematch()
+		})
+	}
+	b.rematch()
+}
+
+// rematch makes every match that does not hang on an open wildcard.
+func (b *inbox) rematch() {
+	for _, v := range slices.Clone(b.receives) {
+		if found := b.candidates(v, false); v.source != AnySource && len(found) > 0 {
+			b.deliver(found[0], v)
+		}
+	}
+}
+
+// deliver moves a message's data.
+func (b *inbox) deliver(m *message, v *receive) {
+	b.messages, b.receives = without(b.messages, m), without(b.receives, v)
+	w := v.rank.w
+	if m.received, v.message = v, m; m.copied {
+		v.failure, m.data = v.region.Unpack(m.data), nil
+	} else {
+		v.failure = mem.Copy(&v.region, &m.region, &w.scratch)
+	}
+	if m.mode == buffered {
+		m.rank.inUse -= m.region.Size() + BsendOverhead
+	}
+	if w.Record {
+		move := recordMove(m.rank.id, &m.region, v.rank.id, &v.region)
+		move.Tag = m.tag
+		v.rank.emit(event.Event{Kind: event.Received, Site: v.site, Call: v.call, Peer: m.rank.id, Moves: []event.Move{move}})
+	}
+	m.rank.task.Wake()
+	v.rank.task.Wake()
+	w.advance()
+}
+
+// finish checks what a receive got.
+func (v *receive) finish() Status {
+	r, m := v.rank, v.message
+	must(v.failure)
+	r.follow(&m.sync)
+	r.observe(v.contest)
+	s := Status{Source: m.source, Tag: m.tag, Bytes: min(m.region.Size(), v.region.Size())}
+	if f := r.mismatch(layer("sent", &m.region), layer("received", &v.region), "the message"); f != nil {
+		f.Mention, f.Message = v.mention(""), v.call+": "+f.Message
+		f.Related = append(f.Related, m.mention("sent"))
+		r.Report(f)
+	}
+	if m.region.Size() > v.region.Size() {
+		e := errs.New(errs.Truncate, errs.BufferOverflow, "the message has %s, but the receive has room for %d",
+			event.Plural(m.region.Size(), "byte"), v.region.Size())
+		r.postpone(&fault{Error: e.WithFix("receive with a larger count, or probe first"), related: []event.Mention{m.mention("sent"), v.mention("received")}})
+		s.Error = errs.Truncate
+	}
+	return s
+}
+
+// reportUnreceived reports this rank's messages that nobody took.
+func (r *Rank) reportUnreceived() {
+	var left []*message
+	if r.extras != nil {
+		left = r.loose
+	}
+	for _, op := range r.orphans {
+		if m, ok := op.obstacle.(*message); ok && !m.copied {
+			left = append(left, m)
+		}
+	}
+	for _, m := range left {
+		if m.received == nil {
+			r.w.Report(&event.Finding{
+				Kind: errs.Leak, Mention: m.mention(""), Fix: "receive every message before MPI_Finalize",
+				Message: fmt.Sprintf("the message to rank %d with tag %d is never received", m.to.id, m.tag),
+			})
+		}
+	}
+}

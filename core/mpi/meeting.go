@@ -1,0 +1,214 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// context is what the ranks of a communicator or window share.
+type context struct {
+	id      int
+	sides   [2]*roster // the second is nil unless it is an intercommunicator
+	open    []*meeting // those that some member has yet to join, oldest first
+	closed  int
+	recent  [3]event.Mention // the last collectives, by their number modulo 3
+	inboxes []*inbox
+	// side holds the contexts in which only some members meet.
+	side map[string]*context
+}
+
+func (w *World) newContext(a, b *roster) *context {
+	w.contexts++
+	return &context{id: w.contexts, sides: [2]*roster{a, b}}
+}
+
+func (c *context) size() int {
+	if c.sides[1] == nil {
+		return len(c.sides[0].ranks)
+	}
+	return len(c.sides[0].ranks) + len(c.sides[1].ranks)
+}
+
+// worldRank turns a seat, which counts through both sides, into a world rank.
+func (c *context) worldRank(seat int) int {
+	if n := len(c.sides[0].ranks); seat >= n {
+		return c.sides[1].ranks[seat-n]
+	}
+	return c.sides[0].ranks[seat]
+}
+
+// member is one rank's place in a context.
+type member struct {
+	*context
+	half   int // which side it is on
+	me     int // its rank there
+	joined int // so many collectives
+}
+
+func (m *member) inter() bool   { return m.sides[1] != nil }
+func (m *member) near() *roster { return m.sides[m.half] }
+
+// far is the group that ranks in this member's calls refer to.
+func (m *member) far() *roster { return m.sides[m.farHalf()] }
+
+func (m *member) farHalf() int { return either(m.inter(), 1-m.half, 0) }
+
+func (c *context) seatOf(half, rank int) int { return half*len(c.sides[0].ranks) + rank }
+
+func (m *member) seat() int { return m.seatOf(m.half, m.me) }
+
+// meeting is one collective call, as all its ranks make it.
+type meeting struct {
+	in      *context
+	number  int
+	parts   []*part // by seat
+	arrived int
+	first   *part
+	missing []int // cached for peers
+	sync    event.Sync
+	busy    bool // some part is
+
+	// What the first rank to leave works out for all.
+	members []*member // by seat
+	twin    *context
+	window  *sharedWindow
+	results
+}
+
+// part is one rank's share of a meeting.
+type part struct {
+	rank    *Rank
+	meeting *meeting
+	call    string
+	site    *event.Site
+	cause   string // the callback that made the call, as a clause
+	early   bool   // it need not wait for those that send it nothing
+	orders  bool   // everything before it, on all ranks, precedes everything after
+	busy    bool
+	agree   int    // what all ranks must give alike,
+	about   string // and its name
+	color   int
+	key     int
+	roster  *roster
+	joint   *context
+	window  *window
+	data    *exchange
+}
+
+func (p *part) cleared() bool { return p.early || p.meeting.arrived == len(p.meeting.parts) }
+
+func (p *part) peers() ([]int, bool) {
+	m := p.meeting
+	if m.missing == nil {
+		for seat, other := range m.parts {
+			if other == nil {
+				m.missing = append(m.missing, m.in.worldRank(seat))
+			}
+		}
+		slices.Sort(m.missing)
+	}
+	return m.missing, false
+}
+
+// mayLeave reports whether all the data that this rank needs is there.
+func (p *part) mayLeave() bool {
+	return p.data != nil && !p.orders && !slices.ContainsFunc(p.data.sources(), func(seat int) bool {
+		return seat != ProcNull && p.meeting.parts[seat] == nil
+	})
+}
+
+func (p *part) leaveEarly() {
+	p.early = true
+	p.rank.task.Wake()
+}
+
+func (p *part) mention(role, text string) event.Mention {
+	return event.Mention{Role: role, Ranks: event.Ranks{p.rank.id}, Site: p.site, Call: p.call, Text: text}
+}
+
+// join enters a member's next collective, and returns the way to take that back.
+func (r *Rank) join(in *member, p *part) (withdraw func()) {
+	p.rank, p.call, p.site = r, r.top().Call, r.top().Site
+	i := in.joined - in.closed
+	if i == len(in.open) {
+		in.open = append(in.open, &meeting{in: in.context, number: in.joined + 1, parts: make([]*part, in.size())})
+	}
+	m := in.open[i]
+	if p.meeting = m; m.first == nil {
+		m.first, p.cause = p, r.inCallback()
+	} else if problem := m.first.differs(p); problem != "" {
+		r.disagree(in, m.first, problem)
+	}
+	m.parts[in.seat()], m.missing, m.busy = p, nil, m.busy || p.busy
+	if in.joined++; p.orders {
+		r.signal(&m.sync)
+	}
+	r.w.advance()
+	if m.arrived++; m.arrived == len(m.parts) {
+		in.recent[in.closed%len(in.recent)] = event.Mention{Site: p.site, Call: p.call}
+		in.open, in.closed = slices.Delete(in.open, 0, 1), in.closed+1
+		for _, other := range m.parts {
+			other.rank.task.Wake()
+		}
+		return nil
+	}
+	return func() {
+		m.parts[in.seat()], m.missing, m.arrived, in.joined = nil, nil, m.arrived-1, in.joined-1
+		if m.first = nil; m.arrived > 0 {
+			m.first = m.parts[slices.IndexFunc(m.parts, func(p *part) bool { return p != nil })]
+		}
+	}
+}
+
+// meet is a blocking collective that moves no data of the program's.
+func (r *Rank) meet(in *member, p *part) *meeting {
+	r.await(p, r.join(in, p))
+	r.followAll(p)
+	return p.meeting
+}
+
+func (r *Rank) followAll(p *part) {
+	if p.orders && r.w.ordering() {
+		everyone := len(p.meeting.parts) == r.w.Ranks && r.top().Call == p.call // and they all block
+		r.w.Emit(event.Event{Kind: event.Await, Rank: r.id, Sync: &p.meeting.sync, Flag: everyone})
+	}
+}
+
+// differs says how another rank's part is at odds with p.
+func (p *part) differs(other *part) string {
+	switch {
+	case p.call != other.call && trimForm(p.call) != trimForm(other.call):
+		return fmt.Sprintf("%s meets %s", other.call, p.call)
+	case p.agree != other.agree:
+		return fmt.Sprintf("ranks give %s different %s", p.call, p.about)
+	case p.data != nil:
+		return p.data.differs(other.data)
+	}
+	return ""
+}
+
+// trimForm drops the suffix of a large-count form, which matches the plain one.
+func trimForm(call string) string {
+	if n := len(call) - 2; call[n:] == "_c" {
+		return call[:n]
+	}
+	return call
+}
+
+func (r *Rank) disagree(in *member, first *part, problem string) {
+	var related []event.Mention
+	for n := max(0, in.closed-len(in.recent)); n < in.closed; n++ {
+		past := in.recent[n%len(in.recent)]
+		related = append(related, event.Mention{Role: "agreed", Site: past.Site, Text: fmt.Sprintf("collective %d: %s", n+1, past.Call)})
+	}
+	text := fmt.Sprintf("collective %d: ", in.joined+1)
+	mine := r.Here("differs")
+	mine.Text = text + r.top().Call + r.inCallback()
+	related = append(related, first.mention("first", text+first.call+first.cause), mine)
+	e := errs.New(errs.Other, errs.CollectiveMismatch, "%s", problem)
+	e.Fix = "every rank must make the same collective calls on it, in the same order and with matching arguments"
+	panic(&fault{Error: e, related: related, hard: true})
+}

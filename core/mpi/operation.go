@@ -1,0 +1,141 @@
+package mpi
+
+import (
+	"slices"
+
+	"github.com/mpish/mpish/core/event"
+)
+
+// form says how a call that communicates is made. Each such call is written
+// once, as the start of an operation; its other forms come from inForm.
+type form uint8
+
+const (
+	blocking form = iota
+	nonblocking
+	persistent
+)
+
+// operation is communication that has begun.
+type operation struct {
+	obstacle
+	withdraw func()
+	subject  *Object
+	holds    []*Object
+	uses     []use
+	// finish is the operation's last step, which runs on its own rank.
+	finish func() Status
+	// hurry, if set, lets a wait or test do what the operation is waiting for.
+	hurry     func()
+	cancelled bool
+}
+
+type request struct {
+	Object
+	op    *operation        // nil if inactive
+	start func() *operation // of a persistent one
+}
+
+// inForm makes a call in a form that returns a request.
+func (r *Rank) inForm(f form, name string, call func()) *Request {
+	if r.Alias == "" {
+		r.Alias = name
+	}
+	outer := r.made
+	r.form, r.made = f, nil
+	call()
+	made := r.made
+	r.made = outer
+	return made
+}
+
+// newOperation starts an operation, which keeps its communicator or window and its types alive.
+func (r *Rank) newOperation(o obstacle, withdraw func(), subject *Object, types ...*Type) *operation {
+	op := &operation{obstacle: o, withdraw: withdraw, subject: subject}
+	if r.form != blocking {
+		op.holds = r.retainAll(op.subject, types)
+	}
+	return op
+}
+
+func (r *Rank) retainAll(subject *Object, types []*Type) (held []*Object) {
+	if subject != nil && subject.Sort == event.Comm && !subject.Predefined() {
+		held = append(held, subject)
+	}
+	for _, t := range types {
+		if t != nil && !t.s.Predefined() && !slices.Contains(held, &t.s.Object) {
+			held = append(held, &t.s.Object)
+		}
+	}
+	for _, o := range held {
+		r.retain(o, nil)
+	}
+	return held
+}
+
+// perform runs an operation in the form of the call. A persistent one keeps the types for its starts.
+func (r *Rank) perform(start func() *operation, types ...*Type) Status {
+	if r.form == blocking {
+		return r.complete(start())
+	}
+	s := &request{}
+	if r.form == nonblocking {
+		s.op = start()
+	}
+	h := &Request{s: s}
+	if h.ref, r.made = r.adopt(&s.Object, event.Request, h), h; r.form == persistent {
+		s.start, s.holds = start, r.retainAll(r.top().subject, types)
+		return emptyStatus
+	}
+	r.yield()
+	return emptyStatus
+}
+
+// complete waits for an operation, and finishes it.
+func (r *Rank) complete(op *operation) Status {
+	if op.hurry != nil {
+		op.hurry()
+	}
+	r.await(op.obstacle, either(op.withdraw == nil, nil, func() {
+		op.withdraw()
+		r.dispose(op)
+	}))
+	return r.finish(op)
+}
+
+func (r *Rank) finish(op *operation) Status {
+	s := emptyStatus
+	if s.Cancelled = op.cancelled; op.finish != nil && !op.cancelled {
+		s = op.finish()
+	}
+	r.dispose(op)
+	return s
+}
+
+func (r *Rank) dispose(op *operation) {
+	for i := range op.uses {
+		r.end(&op.uses[i])
+	}
+	for _, o := range op.holds {
+		r.release(o, nil)
+	}
+	op.holds = nil
+}
+
+// postpone makes the running call fail once it has done its work.
+func (r *Rank) postpone(f *fault) {
+	if r.top().late == nil {
+		r.top().late = f
+	}
+}
+
+// reap finishes the operations whose requests were freed.
+func (r *Rank) reap() {
+	for i := 0; i < len(r.orphans) && !r.w.muted; i++ {
+		if op := r.orphans[i]; op.cleared() {
+			r.orphans = slices.Delete(r.orphans, i, i+1)
+			r.finish(op)
+			i--
+		}
+	}
+}

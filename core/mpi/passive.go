@@ -1,0 +1,198 @@
+package mpi
+
+import (
+	"math"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/rma"
+)
+
+// This file is passive-target synchronisation: locks and flushes.
+
+// Lock opens an access epoch on one target. It blocks until the lock is granted.
+func (w *Win) Lock(lockType, target, assert int) (err error) {
+	s := w.s
+	defer s.rank.leave(&err)
+	if w.enter("MPI_Win_lock"); lockType != LockExclusive && lockType != LockShared {
+		fail(errs.Invalid(errs.LockType, "lock_type", lockType, "MPI_LOCK_EXCLUSIVE or MPI_LOCK_SHARED"))
+	}
+	if s.checkTarget("rank", target); target == ProcNull {
+		s.nullLocks++
+		return nil
+	}
+	s.lock(&rma.Request{Target: target, Exclusive: lockType == LockExclusive}, assert)
+	return nil
+}
+
+// LockAll takes a shared lock on every rank.
+func (w *Win) LockAll(assert int) (err error) {
+	defer w.s.rank.leave(&err)
+	w.enter("MPI_Win_lock_all")
+	w.s.lock(&rma.Request{Target: rma.All}, assert)
+	return nil
+}
+
+func (s *window) lock(q *rma.Request, assert int) {
+	r, locks := s.rank, &s.shared.locks
+	checkAssert(assert, rma.NoCheck)
+	must(s.epochs.MayLock(q.Target))
+	if i := s.hints.find("no_locks"); i >= 0 && s.hints[i][1] == "true" {
+		fail(errs.New(errs.RMASync, errs.Epoch, "%s was made with the hint no_locks", s).WithFix("drop the hint"))
+	}
+	q.Origin, q.Site, q.Unchecked = s.me, r.top().Site, assert != 0
+	if q.Unchecked && !locks.Free(q) {
+		holder := locks.Holders(q)[0]
+		r.falseAssertion("MPI_MODE_NOCHECK", "another rank holds a conflicting lock",
+			event.Mention{Role: "held", Ranks: event.Ranks{s.worldRank(holder.Origin)}, Site: holder.Site})
+	}
+	var k *contest
+	if locks.Queue = append(locks.Queue, q); r.w.Chooser != nil {
+		k = s.contendFor(q)
+	} else if locks.Free(q) && locks.Ahead(q) == nil {
+		locks.Grant(q)
+	}
+	r.await(&condition{holds: func() bool { return q.Granted }, detail: "to unlock", waitsOn: func() (ranks []int, _ bool) {
+		holders := locks.Holders(q)
+		if ahead := locks.Ahead(q); len(holders) == 0 && ahead != nil {
+			holders = append(holders, ahead)
+		}
+		for _, held := range holders {
+			ranks = append(ranks, s.worldRank(held.Origin))
+		}
+		return ranks, false
+	}}, func() {
+		if locks.Withdraw(q); k != nil {
+			k.over = true
+		}
+		s.grant(rma.All)
+	})
+	s.epochs.Hold(q)
+	if r.observe(k); !q.Unchecked {
+		s.followUnlocks(q)
+	}
+	if s.shared.posted > 0 && (q.Target == rma.All || s.shared.parts[q.Target].epochs.Exposed) {
+		f := r.Finding(errs.Epoch, "%s: the window is locked while MPI_Win_post exposes it", r.top().Call)
+		f.Fix = "lock it only after its MPI_Win_wait"
+		r.Report(f)
+	}
+	r.note(event.Opened, &s.Object, either(q.Target == rma.All, "lock_all", either(q.Exclusive, "exclusive lock", "shared lock")), s.peerOf(q.Target))
+}
+
+func (s *window) peerOf(target int) int {
+	if target == rma.All {
+		return target
+	}
+	return s.worldRank(target)
+}
+
+func (s *window) contendFor(q *rma.Request) *contest {
+	locks := &s.shared.locks
+	c := event.Choice{Contest: event.LockOrder, Scope: [2]int{s.id}, Lo: q.Target, Hi: q.Target + 1, Commutes: either(q.Exclusive, 0, 1)}
+	if q.Target == rma.All {
+		c.Hi = math.MaxInt
+	}
+	s.rank.announce(c)
+	return s.rank.contend(c, func() []int { return either(locks.Free(q), []int{0}, nil) }, func(int) { locks.Grant(q) })
+}
+
+// followUnlocks puts a lock after the unlocks of those that it conflicts with.
+func (s *window) followUnlocks(q *rma.Request) {
+	r := s.rank
+	if q.Target == rma.All {
+		r.follow(&s.shared.anyUnlocked)
+		return
+	}
+	to := s.shared.parts[q.Target]
+	if r.follow(&to.exclusiveUnlocked); q.Exclusive {
+		r.follow(&to.sharedUnlocked)
+		r.follow(&s.shared.allUnlocked)
+	}
+}
+
+// grant serves the queue after a lock on target has gone.
+func (s *window) grant(target int) {
+	locks := &s.shared.locks
+	for q := locks.Next(target); q != nil && s.rank.w.Chooser == nil; q = locks.Next(target) {
+		locks.Grant(q)
+		s.shared.parts[q.Origin].rank.task.Wake()
+	}
+}
+
+// Unlock completes the transfers to a target, and gives up its lock.
+func (w *Win) Unlock(target int) (err error) {
+	s := w.s
+	defer s.rank.leave(&err)
+	w.enter("MPI_Win_unlock")
+	if s.checkTarget("rank", target); target == ProcNull {
+		s.nullLocks = max(0, s.nullLocks-1)
+		return nil
+	}
+	s.unlock(target)
+	return nil
+}
+
+// UnlockAll ends the epoch of LockAll.
+func (w *Win) UnlockAll() (err error) {
+	defer w.s.rank.leave(&err)
+	w.enter("MPI_Win_unlock_all")
+	w.s.unlock(rma.All)
+	return nil
+}
+
+func (s *window) unlock(target int) {
+	r := s.rank
+	must(s.epochs.MayUnlock(target))
+	s.flush(target)
+	q := s.epochs.Drop(target)
+	switch {
+	case q.Unchecked:
+	case target == rma.All:
+		r.signal(&s.shared.allUnlocked)
+	case q.Exclusive:
+		r.signal(&s.shared.parts[target].exclusiveUnlocked)
+		r.signal(&s.shared.anyUnlocked)
+	default:
+		r.signal(&s.shared.parts[target].sharedUnlocked)
+	}
+	s.shared.locks.Release(q)
+	s.grant(target)
+	s.stored = nil
+	r.note(event.Closed, &s.Object, either(target == rma.All, "unlock_all", "unlock"), s.peerOf(target))
+	r.poll(nil)
+}
+
+func (w *Win) flush(call string, all bool, target int, complete func(*window, int)) (err error) {
+	s := w.s
+	defer s.rank.leave(&err)
+	if w.enter(call); !all {
+		if s.checkTarget("rank", target); target == ProcNull {
+			return nil
+		}
+	}
+	must(s.epochs.MayFlush(target))
+	complete(s, target)
+	s.rank.poll(nil)
+	return nil
+}
+
+// Flush completes the transfers to a target, at both ends.
+func (w *Win) Flush(target int) error {
+	return w.flush("MPI_Win_flush", false, target, (*window).flush)
+}
+
+// FlushAll is Flush for every target.
+func (w *Win) FlushAll() error { return w.flush("MPI_Win_flush_all", true, rma.All, (*window).flush) }
+
+// FlushLocal completes the transfers to a target at the origin only.
+func (w *Win) FlushLocal(target int) error {
+	return w.flush("MPI_Win_flush_local", false, target, (*window).flushLocal)
+}
+
+// FlushLocalAll is FlushLocal for every target.
+func (w *Win) FlushLocalAll() error {
+	return w.flush("MPI_Win_flush_local_all", true, rma.All, (*window).flushLocal)
+}
+
+// Sync is a memory barrier. In the unified model it completes nothing.
+func (w *Win) Sync() error { return w.flush("MPI_Win_sync", true, rma.All, func(*window, int) {}) }

@@ -1,0 +1,269 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// done is the obstacle of an operation that needs nobody.
+var done = &condition{holds: func() bool { return true }}
+
+// several waits for all of some operations, or for any.
+type several struct {
+	ops    []*operation
+	anyOne bool
+	passed int // so many are known to be cleared
+}
+
+func (s *several) cleared() bool {
+	if s.anyOne {
+		return len(s.ops) == 0 || slices.ContainsFunc(s.ops, (*operation).cleared)
+	}
+	for s.passed < len(s.ops) && s.ops[s.passed].cleared() {
+		s.passed++
+	}
+	return s.passed == len(s.ops)
+}
+
+func (s *several) peers() (ranks []int, anyOne bool) {
+	anyOne = s.anyOne
+	for _, leaf := range leaves(s) {
+		more, anyOf := leaf.peers()
+		ranks, anyOne = append(ranks, more...), anyOne || anyOf
+	}
+	return ranks, anyOne
+}
+
+// enterRequests begins a wait or test, and returns what it is about.
+func (r *Rank) enterRequests(call string, count int, requests []*Request, anyOne bool) ([]*Request, *several) {
+	r.enter(call, nil)
+	atLeast(errs.Count, "count", count, 0)
+	long("array_of_requests", requests, count)
+	s := &several{anyOne: anyOne}
+	for _, q := range requests[:count] {
+		if q.active() {
+			r.need("request", q)
+			if s.ops = append(s.ops, q.s.op); q.s.op.hurry != nil {
+				q.s.op.hurry()
+			}
+		}
+	}
+	if len(s.ops) > 0 {
+		r.top().subject = s.ops[0].subject
+	}
+	if count == 1 && requests[0] != nil {
+		r.top().Object = &requests[0].s.Object.Object
+	}
+	return requests[:count], s
+}
+
+// active is false for a request that has completed, which is the null request.
+func (q *Request) active() bool { return q.Ref().Live() && q.s.op != nil }
+
+// conclude finishes a request whose operation is cleared.
+func (r *Rank) conclude(q *Request) Status {
+	if !q.active() {
+		return emptyStatus
+	}
+	op := q.s.op
+	q.s.op = nil
+	s := r.finish(op)
+	if q.s.start == nil {
+		r.free(q)
+	}
+	return s
+}
+
+// concludeAll finishes requests of which each has its own status, and so its own error.
+func (r *Rank) concludeAll(requests []*Request) []Status {
+	statuses := make([]Status, len(requests))
+	for i, q := range requests {
+		statuses[i] = r.conclude(q)
+	}
+	if late := r.top().late; late != nil && !late.hard && !late.Fatal {
+		late.Text, late.Class = fmt.Sprintf("%s (%v)", late.Text, late.Class), errs.InStatus
+	}
+	return statuses
+}
+
+// Wait blocks until a request completes.
+func (r *Rank) Wait(q *Request) (s Status, err error) {
+	defer r.leave(&err)
+	_, all := r.enterRequests("MPI_Wait", 1, []*Request{q}, false)
+	r.await(all, func() {})
+	return r.conclude(q), nil
+}
+
+// Test completes a request if it can.
+func (r *Rank) Test(q *Request) (flag bool, s Status, err error) {
+	defer r.leave(&err)
+	if _, all := r.enterRequests("MPI_Test", 1, []*Request{q}, false); !r.tested(all) {
+		return false, emptyStatus, nil
+	}
+	return true, r.conclude(q), nil
+}
+
+func (r *Rank) tested(s *several) bool { return len(s.ops) == 0 || r.test(s) }
+
+// RequestGetStatus is Test that leaves the request to be completed again.
+func (r *Rank) RequestGetStatus(q *Request) (flag bool, s Status, err error) {
+	defer r.leave(&err)
+	if _, all := r.enterRequests("MPI_Request_get_status", 1, []*Request{q}, false); !r.tested(all) || !q.active() {
+		return !q.active(), emptyStatus, nil
+	}
+	s = r.finish(q.s.op)
+	q.s.op.finish = func() Status { return s }
+	return true, s, nil
+}
+
+// Waitall blocks until all requests complete.
+func (r *Rank) Waitall(count int, requests []*Request) (statuses []Status, err error) {
+	defer r.leave(&err)
+	requests, all := r.enterRequests("MPI_Waitall", count, requests, false)
+	r.await(all, func() {})
+	return r.concludeAll(requests), nil
+}
+
+// Testall completes all requests if it can.
+func (r *Rank) Testall(count int, requests []*Request) (flag bool, statuses []Status, err error) {
+	defer r.leave(&err)
+	requests, all := r.enterRequests("MPI_Testall", count, requests, false)
+	if !r.tested(all) {
+		return false, nil, nil
+	}
+	return true, r.concludeAll(requests), nil
+}
+
+// one picks a request that can complete, or Undefined if none is active.
+func (r *Rank) one(requests []*Request, s *several) int {
+	if len(s.ops) == 0 {
+		return Undefined
+	}
+	return r.pick(event.Choice{Contest: event.Completion, Open: !(&several{ops: s.ops}).cleared()}, s, func() (ready []int) {
+		for i, q := range requests {
+			if q.active() && q.s.op.cleared() {
+				if ready = append(ready, i); r.w.Chooser == nil {
+					break
+				}
+			}
+		}
+		return ready
+	})
+}
+
+func (r *Rank) anyOf(call string, count int, requests []*Request, block bool) (index int, flag bool, s Status, err error) {
+	defer r.leave(&err)
+	requests, first := r.enterRequests(call, count, requests, true)
+	if !block && !r.tested(first) {
+		return Undefined, false, emptyStatus, nil
+	}
+	if index = r.one(requests, first); index == Undefined {
+		return index, true, emptyStatus, nil
+	}
+	r.top().subject = requests[index].s.op.subject
+	return index, true, r.conclude(requests[index]), nil
+}
+
+// Waitany blocks until one request completes.
+func (r *Rank) Waitany(count int, requests []*Request) (index int, s Status, err error) {
+	index, _, s, err = r.anyOf("MPI_Waitany", count, requests, true)
+	return index, s, err
+}
+
+// Testany completes one request if it can.
+func (r *Rank) Testany(count int, requests []*Request) (index int, flag bool, s Status, err error) {
+	return r.anyOf("MPI_Testany", count, requests, false)
+}
+
+// some completes all that it can. Under a chooser it completes one, which is
+// legal too, and reaches every order.
+func (r *Rank) some(call string, count int, requests []*Request, block bool) (n int, indices []int, statuses []Status, err error) {
+	defer r.leave(&err)
+	requests, first := r.enterRequests(call, count, requests, true)
+	if !block && !r.tested(first) {
+		return 0, nil, nil, nil
+	}
+	index := r.one(requests, first)
+	if index == Undefined {
+		return Undefined, nil, nil, nil
+	}
+	var ready []*Request
+	for i, q := range requests {
+		if i == index || r.w.Chooser == nil && q.active() && q.s.op.cleared() {
+			indices, ready = append(indices, i), append(ready, q)
+		}
+	}
+	return len(ready), indices, r.concludeAll(ready), nil
+}
+
+// Waitsome blocks until at least one request completes.
+func (r *Rank) Waitsome(count int, requests []*Request) (int, []int, []Status, error) {
+	return r.some("MPI_Waitsome", count, requests, true)
+}
+
+// Testsome completes the requests that it can.
+func (r *Rank) Testsome(count int, requests []*Request) (int, []int, []Status, error) {
+	return r.some("MPI_Testsome", count, requests, false)
+}
+
+// Start begins a persistent request.
+func (r *Rank) Start(q *Request) error { return r.start("MPI_Start", 1, []*Request{q}) }
+
+// Startall begins persistent requests.
+func (r *Rank) Startall(count int, requests []*Request) error {
+	return r.start("MPI_Startall", count, requests)
+}
+
+func (r *Rank) start(call string, count int, requests []*Request) (err error) {
+	defer r.leave(&err)
+	r.enter(call, nil)
+	atLeast(errs.Count, "count", count, 0)
+	long("array_of_requests", requests, count)
+	for _, q := range requests[:count] {
+		if r.need("request", q); q.s.start == nil || q.s.op != nil {
+			fail(errs.Invalid(errs.Request, "request", either(q.s.start == nil, "not persistent", "active"), "an inactive persistent request"))
+		}
+		r.form, r.top().Call = nonblocking, q.s.Call // a collective is matched under the name that set it up
+		q.s.op = q.s.start()
+	}
+	r.top().Call = call
+	r.yield()
+	return nil
+}
+
+// RequestFree frees a request. An active operation goes on without it.
+func (r *Rank) RequestFree(q *Request) (err error) {
+	defer r.leave(&err)
+	if r.enterFree("MPI_Request_free", q); q.s.op != nil {
+		if _, collective := q.s.op.obstacle.(*part); collective {
+			fail(errs.Invalid(errs.Request, "request", "an active collective", "it to be completed by a wait or test"))
+		}
+		// The program can no longer tell when the buffer is free, except by other messages.
+		for i := range q.s.op.uses {
+			r.end(&q.s.op.uses[i])
+		}
+		r.orphans = append(r.orphans, q.s.op)
+	}
+	r.free(q)
+	return nil
+}
+
+// CancelRequest is MPI_Cancel: it takes back a send or receive that has not been matched.
+func (r *Rank) CancelRequest(q *Request) (err error) {
+	defer r.leave(&err)
+	if r.enter("MPI_Cancel", q); q.s.op == nil {
+		fail(errs.Invalid(errs.Request, "request", "inactive", "an active request"))
+	}
+	op := q.s.op
+	if _, collective := op.obstacle.(*part); collective {
+		fail(errs.Invalid(errs.Request, "request", "a collective", "a send or receive"))
+	}
+	if !op.cleared() && op.withdraw != nil {
+		op.withdraw()
+		op.obstacle, op.cancelled = done, true
+	}
+	return nil
+}

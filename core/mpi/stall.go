@@ -1,0 +1,234 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// This file decides what it means when no rank can move.
+
+func sortedPeers(o obstacle) (event.Ranks, bool) {
+	peers, anyOne := o.peers()
+	if !slices.IsSorted(peers) {
+		peers = slices.Sorted(slices.Values(peers))
+	}
+	if _, shared := o.(*part); !shared {
+		peers = slices.Compact(slices.Clone(peers))
+	}
+	return peers, anyOne
+}
+
+// leaves lists the single obstacles that o is made of, and that are not cleared.
+func leaves(o obstacle) []obstacle {
+	switch o := o.(type) {
+	case nil:
+		return nil
+	case *several:
+		var all []obstacle
+		for _, op := range o.ops {
+			all = append(all, leaves(op.obstacle)...)
+		}
+		return all
+	case *condition:
+		if o.inner != nil {
+			return leaves(o.inner)
+		}
+	}
+	if o.cleared() {
+		return nil
+	}
+	return []obstacle{o}
+}
+
+// describe says what is special about an obstacle, for a person looking for a mismatch.
+func describe(o obstacle) string {
+	for _, leaf := range leaves(o) {
+		switch leaf := leaf.(type) {
+		case *message:
+			return fmt.Sprintf("to receive tag %d", leaf.tag)
+		case *receive:
+			return either(leaf.tag == AnyTag, "to send", fmt.Sprintf("to send tag %d", leaf.tag))
+		case *condition:
+			return leaf.detail
+		}
+	}
+	return ""
+}
+
+// stuck lists the ranks that nothing can free: no rank that could still move,
+// because it is idle or stopped, or polling if pollersMove, would help them.
+func (w *World) stuck(pollersMove bool) []*Rank {
+	hopeful := make([]bool, len(w.ranks))
+	var blocked []*Rank
+	hope := false
+	for id := range w.ranks {
+		r := &w.ranks[id]
+		switch a := r.Activity(); {
+		case a == event.Blocked, a == event.Polling && !pollersMove:
+			blocked = append(blocked, r)
+		case a != event.Finished && a != event.Failed:
+			hopeful[id], hope = true, true
+		}
+	}
+	anyHope := hope
+	for hope {
+		meetings := map[*meeting]bool{}
+		before := len(blocked)
+		blocked = slices.DeleteFunc(blocked, func(r *Rank) bool {
+			p, collective := r.obstacle.(*part)
+			if collective {
+				if verdict, known := meetings[p.meeting]; known {
+					hopeful[r.id] = verdict
+					return verdict
+				}
+			}
+			peers, anyOne := r.obstacle.peers()
+			differs := slices.ContainsFunc(peers, func(id int) bool { return hopeful[id] == anyOne })
+			if hopeful[r.id] = differs == anyOne || len(peers) == 0 && anyHope; collective {
+				meetings[p.meeting] = hopeful[r.id]
+			}
+			return hopeful[r.id]
+		})
+		hope = len(blocked) < before
+		slices.Reverse(blocked) // so that a chain in either direction takes few passes
+	}
+	slices.SortFunc(blocked, func(a, b *Rank) int { return a.id - b.id })
+	return blocked
+}
+
+// cycle follows who waits for whom from the first stuck rank. It returns the
+// path, and the index at which the path starts to repeat.
+func (w *World) cycle(stuck []*Rank) (path []*Rank, from int) {
+	place := make(map[int]int, len(stuck))
+	for _, r := range stuck {
+		place[r.id] = -1
+	}
+	for r := stuck[0]; ; {
+		place[r.id], path = len(path), append(path, r)
+		peers, _ := r.obstacle.peers()
+		i := slices.IndexFunc(peers, func(id int) bool {
+			_, found := place[id]
+			return found && (id != r.id || len(peers) == 1)
+		})
+		if i < 0 {
+			return path, len(path) - 1
+		}
+		if r = &w.ranks[peers[i]]; place[r.id] >= 0 {
+			return path, place[r.id]
+		}
+	}
+}
+
+// bufferable returns a standard-mode send that r is waiting for.
+func bufferable(r *Rank) *message {
+	for _, leaf := range leaves(r.obstacle) {
+		if m, ok := leaf.(*message); ok && m.mode == standard {
+			return m
+		}
+	}
+	return nil
+}
+
+// bufferSend lets one send return early, if only that can move the world on.
+// It prefers one on the cycle, because the others are its victims.
+func (w *World) bufferSend() bool {
+	stuck := w.stuck(false)
+	if !slices.ContainsFunc(stuck, func(r *Rank) bool { return bufferable(r) != nil }) {
+		return false
+	}
+	path, from := w.cycle(stuck)
+	slices.Reverse(path[:from])
+	for _, r := range slices.Concat(path[from:], path[:from], stuck) {
+		m := bufferable(r)
+		if m == nil {
+			continue
+		}
+		f := r.Finding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, m.to.id)
+		f.Mention, f.Related = m.mention(""), w.waits(path[from:])
+		f.Fix = "post the receive first with MPI_Irecv, or use MPI_Sendrecv"
+		w.Report(f)
+		m.buffer()
+		return true
+	}
+	return false
+}
+
+// maxWaits is the most different waits that a finding lists.
+const maxWaits = 8
+
+// waits describes blocked ranks, with those that wait alike as one.
+func (w *World) waits(blocked []*Rank) []event.Mention {
+	var list []event.Mention
+	var last obstacle
+	var peers string
+	for _, r := range blocked {
+		p, _ := r.obstacle.(*part)
+		if q, _ := last.(*part); p == nil || q == nil || p.meeting != q.meeting {
+			ranks, anyOne := sortedPeers(r.obstacle)
+			peers = either(anyOne && len(ranks) > 1, " for any of ", " for ") + ranks.Phrase() + " " + describe(r.obstacle)
+			if len(ranks) == 0 {
+				peers = ""
+			} else if w.ranks[ranks[0]].exited {
+				peers += fmt.Sprintf("(rank %d has ended)", ranks[0])
+			}
+		}
+		last = r.obstacle
+		m := r.Here("waits")
+		if f := r.calling(); f != nil {
+			m.Text = "in " + f.Invocation()
+		}
+		m.Text += peers + r.inCallback()
+		i := slices.IndexFunc(list, func(old event.Mention) bool { return old.Site == m.Site && old.Text == m.Text })
+		switch {
+		case i >= 0:
+			list[i].Ranks = list[i].Ranks.With(r.id)
+		case len(list) == maxWaits:
+			return append(list, event.Mention{Role: "and more", Text: "`ranks` in the debugger lists them all"})
+		default:
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+// inCallback names the innermost callback that the rank is in, as a clause.
+func (r *Rank) inCallback() string {
+	for _, f := range slices.Backward(r.frames) {
+		if f.Role != "" {
+			return fmt.Sprintf(", inside %s `%s` run by %s at %s", f.Role, f.Callback, f.Invocation(), f.Site)
+		}
+	}
+	return ""
+}
+
+func (w *World) reportDeadlock() {
+	stuck := w.stuck(true)
+	if !slices.ContainsFunc(stuck, func(r *Rank) bool { return !r.reported }) {
+		return
+	}
+	path, from := w.cycle(stuck)
+	first := path[from]
+	for _, r := range path[from:] {
+		if first.Here("").Call == "MPI_Finalize" {
+			first = r
+		}
+	}
+	f := first.Finding(errs.Deadlock, "no rank that is waited for can move")
+	if ring := path[from:]; len(ring) > 1 && len(ring) <= maxWaits {
+		f.Message = "ranks wait for each other: "
+		for _, r := range ring {
+			f.Message += fmt.Sprintf("%d → ", r.id)
+		}
+		f.Message += fmt.Sprint(ring[0].id)
+	}
+	f.Ranks, f.Related = nil, w.waits(stuck)
+	for _, r := range stuck {
+		f.Ranks, r.reported = append(f.Ranks, r.id), true
+	}
+	f.Fix = "give each of these calls its counterpart: the same communicator or window, the same tag, the same order"
+	w.Report(f)
+	w.Fail()
+}

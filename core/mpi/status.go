@@ -1,0 +1,52 @@
+package mpi
+
+import (
+	"github.com/mpish/mpish/core/errs"
+)
+
+// Status describes a finished receive.
+type Status struct {
+	Source, Tag int
+	Error       errs.Class
+	Bytes       int
+	Cancelled   bool
+}
+
+var (
+	emptyStatus = Status{Source: AnySource, Tag: AnyTag}
+	nullStatus  = Status{Source: ProcNull, Tag: AnyTag}
+)
+
+// GetCount returns how many whole elements of a type arrived, or Undefined.
+func (r *Rank) GetCount(s Status, t *Type) (int, error) {
+	l, err := r.measure("MPI_Get_count", t)
+	if l.Size == 0 {
+		return either(s.Bytes == 0, 0, Undefined), err
+	}
+	return either(s.Bytes%l.Size == 0, s.Bytes/l.Size, Undefined), err
+}
+
+// GetElements returns how many basic elements arrived, or Undefined.
+func (r *Rank) GetElements(s Status, t *Type) (int, error) {
+	l, err := r.measure("MPI_Get_elements", t)
+	n, whole := l.ElementsIn(s.Bytes)
+	return either(whole, n, Undefined), err
+}
+
+// StatusSetElements returns s as if so many basic elements had arrived.
+func (r *Rank) StatusSetElements(s Status, t *Type, count int) (changed Status, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Status_set_elements", t)
+	atLeast(errs.Count, "count", count, 0)
+	s.Bytes = t.s.layout.BytesIn(count)
+	return s, nil
+}
+
+// StatusSetCancelled returns s with its flag changed.
+func (r *Rank) StatusSetCancelled(s Status, flag bool) (Status, error) {
+	s.Cancelled = flag
+	return s, nil
+}
+
+// TestCancelled reports whether the operation was cancelled.
+func (r *Rank) TestCancelled(s Status) (bool, error) { return s.Cancelled, nil }

@@ -1,0 +1,325 @@
+package mpi
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/reduce"
+	"github.com/mpish/mpish/core/rma"
+)
+
+// This file checks and issues one-sided transfers. complete.go makes them take effect.
+
+// transfer is an RMA operation that has been issued.
+type transfer struct {
+	from, to *window
+	call     string
+	site     *event.Site
+	disp     int
+	remote   mem.Region
+	origin   mem.Region // what it sends, if Type is set
+	*fetch
+	op     reduce.Op
+	atomic bool
+
+	data            []byte // the origin's bytes: at local completion, or at issue to compare them
+	copied, applied bool
+	local           bool // complete at the origin
+	reading         use
+	access          *event.Access // at the target
+	holds           []*Object
+	contest         *contest
+}
+
+// fetch is the part of a transfer that brings data back.
+type fetch struct {
+	result, compare    mem.Region
+	writing, comparing use
+}
+
+// triple is a buffer, a count and a type, as the program gave them.
+type triple struct {
+	buf   mem.Ptr
+	count int
+	t     *Type
+}
+
+// order is the arguments of any transfer. Those that it lacks are nil.
+type order struct {
+	origin, result, compare *triple
+	target, disp            int
+	remote                  triple
+	op                      *Op
+	atomic, single          bool
+}
+
+var (
+	originNames = names{"origin_addr", "origin_count", "origin_datatype"}
+	resultNames = names{"result_addr", "result_count", "result_datatype"}
+	targetNames = names{"", "target_count", "target_datatype"}
+)
+
+// Put writes to the target's window, by the end of the epoch.
+func (w *Win) Put(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type) error {
+	return w.issue("MPI_Put", &order{origin: &triple{buf, count, t}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
+}
+
+// Get reads from the target's window, by the end of the epoch.
+func (w *Win) Get(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type) error {
+	return w.issue("MPI_Get", &order{result: &triple{buf, count, t}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
+}
+
+// Accumulate combines data into the target's window, atomically element by element.
+func (w *Win) Accumulate(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type, op *Op) error {
+	return w.issue("MPI_Accumulate", &order{
+		origin: &triple{buf, count, t}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
+	})
+}
+
+// GetAccumulate is Accumulate that also returns what the target held before.
+func (w *Win) GetAccumulate(buf mem.Ptr, count int, t *Type, result mem.Ptr, resultCount int, resultType *Type,
+	target, disp, targetCount int, targetType *Type, op *Op) error {
+	return w.issue("MPI_Get_accumulate", &order{
+		origin: &triple{buf, count, t}, result: &triple{result, resultCount, resultType},
+		target: target, disp: disp, remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
+	})
+}
+
+// FetchAndOp is GetAccumulate for one element of a predefined type.
+func (w *Win) FetchAndOp(buf, result mem.Ptr, t *Type, target, disp int, op *Op) error {
+	return w.issue("MPI_Fetch_and_op", &order{
+		origin: &triple{buf, 1, t}, result: &triple{result, 1, t},
+		target: target, disp: disp, remote: triple{count: 1, t: t}, op: op, atomic: true, single: true,
+	})
+}
+
+// CompareAndSwap replaces one element if it equals compare, and returns what it was.
+func (w *Win) CompareAndSwap(buf, compare, result mem.Ptr, t *Type, target, disp int) error {
+	return w.issue("MPI_Compare_and_swap", &order{
+		origin: &triple{buf, 1, t}, compare: &triple{compare, 1, t}, result: &triple{result, 1, t},
+		target: target, disp: disp, remote: triple{count: 1, t: t}, atomic: true, single: true,
+	})
+}
+
+func (s *window) checkTarget(arg string, target int) {
+	if n := len(s.shared.parts); target != ProcNull && (target < 0 || target >= n) {
+		fail(errs.Invalid(errs.Rank, arg, target, "0 to %d, a rank of %s", n-1, s))
+	}
+}
+
+func (w *Win) issue(call string, o *order) (err error) {
+	s, r := w.s, w.s.rank
+	defer r.leave(&err)
+	w.enter(call)
+	s.checkTarget("target_rank", o.target)
+	t := s.prepare(o)
+	if o.target != ProcNull || s.nullLocks == 0 {
+		if must(s.epochs.MayTransfer(o.target)); r.form != blocking {
+			must(s.epochs.MayFlush(o.target))
+		}
+	}
+	if o.target != ProcNull {
+		s.aim(t, o)
+		if s.epochs.Transfer() {
+			r.note(event.Opened, &s.Object, "fence", rma.All)
+		}
+		s.begin(t, o)
+	}
+	if r.form == blocking {
+		r.yield()
+		return nil
+	}
+	r.perform(func() *operation {
+		op := r.newOperation(done, nil, &s.Object)
+		if o.target != ProcNull {
+			op.hurry = func() {
+				s.completeLocally(t)
+				s.pending.Trim(o.target, (*transfer).finished)
+			}
+		}
+		return op
+	})
+	return nil
+}
+
+// prepare checks all that does not depend on the target.
+func (s *window) prepare(o *order) *transfer {
+	r := s.rank
+	t := &transfer{from: s, call: r.top().Call, site: r.top().Site, disp: o.disp, atomic: o.atomic}
+	if o.op != nil && o.op.s.code == reduce.NoOp && o.result != nil {
+		o.origin = nil
+	}
+	local := func(n names, a *triple, mode event.Mode) mem.Region {
+		if o.single {
+			n.datatype = "datatype"
+		}
+		return r.peerRegion(o.target, n, a.buf, a.count, a.t, mode)
+	}
+	if o.origin != nil {
+		t.origin = local(originNames, o.origin, event.Load)
+	}
+	if o.result != nil {
+		t.fetch = &fetch{result: local(either(o.atomic, resultNames, originNames), o.result, event.Store)}
+	}
+	if o.compare != nil {
+		t.compare = local(names{buf: "compare_addr"}, o.compare, event.Load)
+	}
+	if o.remote.count == 0 && o.remote.t == nil {
+		o.remote.t = Byte
+	}
+	l := r.layout(targetNames, o.remote.count, o.remote.t)
+	const comparable = datatype.CInteger | datatype.OtherInteger | datatype.Logical | datatype.Bits | datatype.Text
+	switch t.remote.Count, t.remote.Type = o.remote.count, l; {
+	case o.single && !o.remote.t.s.Predefined():
+		fail(errs.Invalid(errs.Type, "datatype", o.remote.t.s.String(), "a predefined type"))
+	case o.compare != nil && l.Category&comparable == 0:
+		fail(errs.Invalid(errs.Type, "datatype", l.Name, "an integer, logical or byte type"))
+	case o.atomic && o.compare == nil:
+		r.needOp(o.op, o.remote.t, true)
+		if t.op = o.op.s.code; t.op == reduce.NoOp && o.result == nil {
+			fail(errs.Invalid(errs.Op, "op", "MPI_NO_OP", "an operation: MPI_NO_OP is only for calls that fetch"))
+		}
+	}
+	return t
+}
+
+// aim finds the target's memory, and compares the signatures.
+func (s *window) aim(t *transfer, o *order) {
+	r, to := s.rank, s.shared.parts[o.target]
+	if o.disp < 0 && to.flavor != WinFlavorDynamic {
+		fail(errs.Invalid(errs.Disp, "target_disp", o.disp, "0 or more"))
+	}
+	t.to, t.remote.Ptr, t.remote.Space = to, to.base.Add(o.disp*to.unit), to.rank.Space
+	if t.remote.Size() > 0 {
+		to.checkRange(t, o)
+	}
+	if o.origin != nil {
+		r.checkDisjoint("target_datatype", t.remote.Type, t.remote.Count, o.remote.t)
+		r.checkSignatures(t, layer("origin", &t.origin), layer("target", &t.remote))
+	}
+	if o.result != nil {
+		r.checkSignatures(t, layer("target", &t.remote), layer("result", &t.result))
+	}
+	if promise := s.noPut(to); promise != nil && o.origin != nil {
+		r.falseAssertion("MPI_MODE_NOPUT", "this call updates the window", event.Mention{Role: "asserted", Ranks: event.Ranks{to.rank.id}, Site: promise})
+	}
+}
+
+func (s *window) checkRange(t *transfer, o *order) {
+	lo, hi := t.remote.Span()
+	if s.flavor == WinFlavorDynamic {
+		if s.attachedTo(&t.remote) {
+			return
+		}
+		fail(errs.New(errs.RMARange, errs.WindowRange, "addresses %#x to %#x are not attached to %s on rank %d", lo, hi-1, t.from, o.target).
+			WithFix("in a dynamic window target_disp is the target's address, from MPI_Get_address there"))
+	}
+	if lo, hi = lo-s.base.Addr, hi-s.base.Addr; lo < 0 || hi > s.size || o.disp > 1<<61/s.unit {
+		e := errs.New(errs.RMARange, errs.WindowRange, "target_disp %d × disp_unit %d with %d × %s reaches %s, but rank %d's part of %s has %s",
+			o.disp, s.unit, t.remote.Count, o.remote.t.s, event.Bytes(lo, hi), o.target, t.from, event.Plural(s.size, "byte"))
+		e.Fix = "the window's size is in bytes, and target_disp counts in the target's disp_unit"
+		layers := []event.Layer{{Label: t.call, Type: t.remote.Type, Count: t.remote.Count, Offset: o.disp * s.unit}}
+		panic(&fault{Error: e, related: []event.Mention{t.from.birth()}, figure: &event.Figure{Size: s.size, Layers: layers}})
+	}
+	if b := s.base.Block; b != nil && b.Freed != nil {
+		f := t.from.rank.Stale(errs.UseAfterFree, b)
+		panic(&fault{Error: errs.New(errs.Buffer, f.Kind, "the window's memory: %s", f.Message), related: f.Related, hard: true})
+	}
+}
+
+// attachedTo reports whether all of g is attached, and gives it its block if it has one.
+func (s *window) attachedTo(g *mem.Region) bool {
+	holder := func(lo, hi int) *mem.Region {
+		if i, _ := s.exposedAt(lo + 1); i > 0 && hi <= s.exposed[i-1].Addr+s.exposed[i-1].Count {
+			return &s.exposed[i-1]
+		}
+		return nil
+	}
+	if in := holder(g.Span()); in != nil {
+		g.Block = in.Block
+		return true
+	}
+	for run := range g.Type.Runs(g.Count) {
+		if holder(g.Addr+run.Offset, g.Addr+run.Offset+run.Length) == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Rank) checkSignatures(t *transfer, from, to event.Layer) {
+	if from.Type == to.Type && from.Count == to.Count {
+		return
+	}
+	given, room := from.Count*from.Type.Size, to.Count*to.Type.Size
+	figure := &event.Figure{Signatures: true, Layers: []event.Layer{from, to}}
+	if t.atomic && from.Type.Base != to.Type.Base && given > 0 && room > 0 {
+		e := errs.New(errs.Type, errs.TypeMismatch, "the %s and %s types are not built from the same predefined type", from.Label, to.Label)
+		panic(&fault{Error: e, figure: figure})
+	}
+	f := r.mismatch(from, to, "the "+from.Label+" data")
+	if given > room {
+		e := errs.New(errs.Type, errs.TypeMismatch, "the %s has %s, but the %s only room for %d", from.Label, event.Plural(given, "byte"), to.Label, room)
+		panic(&fault{Error: e.WithFix("describe the same sequence of basic types on both sides"), figure: figure})
+	}
+	if f != nil {
+		f.Message = t.call + ": " + f.Message
+		r.Report(f)
+	}
+}
+
+// begin makes a transfer pending.
+func (s *window) begin(t *transfer, o *order) {
+	r := s.rank
+	types := [3]*Type{o.remote.t}
+	if o.origin != nil {
+		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.w.Unobserved {
+			t.data = packed(&t.origin)
+		}
+	}
+	if o.compare != nil {
+		t.comparing = r.begin(&t.compare, event.Load, true)
+	}
+	if o.result != nil {
+		t.writing, types[2] = r.begin(&t.result, event.Store, true), o.result.t
+	}
+	if t.holds = r.retainAll(nil, types[:]); t.remote.Size() > 0 {
+		t.access = inSegment(&event.Access{
+			Memory: t.to.rank.id, Addr: t.remote.Addr, Count: t.remote.Count, Type: t.remote.Type,
+			Mode: either(t.atomic, event.Atomic, either(o.origin != nil, event.Store, event.Load)), Op: t.op,
+			Rank: r.id, Site: t.site, Call: t.call, RMA: true, Remote: true, In: &s.Object.Object, Base: t.to.base.Addr,
+		}, t.remote.Block)
+		r.w.Emit(event.Event{Kind: event.Began, Rank: r.id, Access: t.access})
+	}
+	if s.pending.Add(o.target, t); r.w.Record {
+		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Text: t.describe(), Flag: o.origin == nil})
+	}
+	if t.atomic && r.w.Chooser != nil {
+		t.contend()
+	}
+}
+
+// describe says which bytes of which window a transfer is about.
+func (t *transfer) describe() string {
+	lo, hi := t.remote.Span()
+	if t.to.flavor == WinFlavorDynamic {
+		return fmt.Sprintf("%s at %#x", event.Plural(hi-lo, "byte"), lo)
+	}
+	return event.Bytes(lo-t.to.base.Addr, hi-t.to.base.Addr)
+}
+
+// checkUnchanged finds a store to the origin buffer by its effect, where stores cannot be seen.
+func (t *transfer) checkUnchanged() {
+	r := t.from.rank
+	if now, err := t.origin.Packed(); err == nil && !bytes.Equal(now, t.data) {
+		f := r.Finding(errs.Race, "the origin buffer of %s changed while the transfer was pending", t.call)
+		f.Related = append(f.Related, r.Here("completed"))
+		f.Site, f.Call, f.Fix = t.site, t.call, "leave the buffer alone until a fence, flush or unlock has completed the transfer"
+		r.w.Report(f)
+		t.data = now
+	}
+}

@@ -1,0 +1,304 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/rma"
+)
+
+// The flavours and memory models of windows, and the kinds of lock.
+const (
+	WinFlavorCreate   = 1
+	WinFlavorAllocate = 2
+	WinFlavorDynamic  = 3
+	WinFlavorShared   = 4
+	WinSeparate       = 1
+	WinUnified        = 2
+	LockExclusive     = 234
+	LockShared        = 235
+)
+
+// sharedWindow is what the ranks of a window share.
+type sharedWindow struct {
+	parts  []*window
+	calls  *context // where its collectives meet
+	locks  rma.Locks
+	posted int // so many exposure epochs of MPI_Win_post are open
+	// Unlocks of MPI_Win_lock_all, and exclusive unlocks of any target.
+	allUnlocked, anyUnlocked event.Sync
+	segment                  *mem.Block
+}
+
+// window is one rank's part of a window.
+type window struct {
+	Object
+	member
+	shared     *sharedWindow
+	flavor     int
+	base       mem.Ptr
+	size, unit int
+	offset     int          // in a shared segment
+	exposed    []mem.Region // the memory, or what is attached, by address
+	hints      hints
+	group      *group
+	borrowed   Win
+
+	epochs   rma.Epochs
+	pending  rma.Pending[*transfer]
+	exposure *exposure
+	posts    map[int]*exposure // to this origin, by target
+	stored   *event.Site       // the last local store since a synchronisation
+	promises [2]*event.Site    // the fences, odd and even, that asserted MPI_MODE_NOPUT
+	passive
+}
+
+var defaultHints = hints{
+	{"no_locks", "false"}, {"accumulate_ordering", "rar,raw,war,waw"}, {"accumulate_ops", "same_op_no_op"},
+	{"same_size", "false"}, {"same_disp_unit", "false"}, {"alloc_shared_noncontig", "false"},
+}
+
+// OrNull returns w, or for nil a null handle whose methods fail on this rank.
+func (r *Rank) OrNull(w *Win) *Win {
+	if w == nil {
+		return &Win{s: &window{Object: Object{rank: r}}}
+	}
+	return w
+}
+
+// enter begins a call on a window. Its rank is r.
+func (w *Win) enter(call string) {
+	w.s.rank.enter(call, either(w.ref.object == nil, nil, w))
+}
+
+func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *Comm) *Win {
+	c.needInter(false)
+	atLeast(errs.Size, "size", size, 0)
+	atLeast(errs.Disp, "disp_unit", unit, 1)
+	s := &window{flavor: flavor, base: base, size: size, unit: unit, hints: r.optionalInfo(h)}
+	s.rank = r
+	switch {
+	case flavor == WinFlavorCreate && size > 0:
+		s.base = r.region(names{"base", "size", ""}, base, size, Byte, event.Store).Ptr
+	case flavor == WinFlavorAllocate:
+		s.allocated(r.Space.Alloc(size))
+	}
+	r.w.windows++
+	m := r.meet(&c.s.member, &part{window: s, orders: true})
+	if m.window == nil {
+		m.window = r.w.newSharedWindow(m)
+	}
+	s.shared, s.member = m.window, member{context: m.window.calls, me: c.s.me}
+	if flavor == WinFlavorShared {
+		last := s.shared.parts[len(s.shared.parts)-1]
+		s.allocated(r.Space.Share(s.shared.segment, last.offset+last.size))
+		if s.shared.segment == nil {
+			r.w.segments++
+			s.shared.segment, s.base.Block.Segment = s.base.Block, r.w.segments
+		}
+		s.base.Block.Segment = s.shared.segment.Segment
+	}
+	s.borrowed = Win{Ref{object: &s.Object, borrowed: true}, s}
+	w := &Win{r.adopt(&s.Object, event.Win, &s.borrowed), s}
+	if r.windows = append(r.windows, s); flavor == WinFlavorShared {
+		s.expose(mem.Ptr{Addr: s.base.Block.Base, Block: s.base.Block}, s.base.Block.Size)
+	} else if size > 0 {
+		s.expose(s.base, size)
+	}
+	if flavor == WinFlavorShared {
+		r.meet(&s.member, &part{}) // every rank has its address before any is used
+	}
+	return w
+}
+
+func (w *World) newSharedWindow(m *meeting) *sharedWindow {
+	s := &sharedWindow{calls: w.newContext(m.in.sides[0], nil), parts: make([]*window, len(m.parts))}
+	offset := 0
+	for i, p := range m.parts {
+		s.parts[i], p.window.me = p.window, i
+		if p.window.flavor == WinFlavorShared {
+			p.window.offset, offset = offset, offset+p.window.size
+		}
+	}
+	return s
+}
+
+func (s *window) allocated(b *mem.Block, err error) {
+	must(err)
+	b.Made, b.Call = s.rank.top().Site, s.rank.top().Call
+	s.base = mem.Ptr{Addr: b.Base + s.offset, Block: b}
+}
+
+func (s *window) exposedAt(addr int) (int, bool) {
+	return slices.BinarySearchFunc(s.exposed, addr, func(g mem.Region, addr int) int { return g.Addr - addr })
+}
+
+func (s *window) expose(base mem.Ptr, size int) {
+	r := s.rank
+	g := mem.Region{Ptr: base, Count: size, Type: datatype.Byte, Space: r.Space}
+	i, _ := s.exposedAt(base.Addr)
+	s.exposed = slices.Insert(s.exposed, i, g)
+	s.announce(event.Exposed, &g, 1)
+}
+
+func (s *window) announce(kind event.Kind, g *mem.Region, delta int) {
+	r := s.rank
+	r.watching += delta
+	r.Space.Watch(g, delta)
+	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type}
+	r.w.Emit(event.Event{Kind: kind, Rank: r.id, Access: inSegment(a, g.Block)})
+}
+
+// WinCreate makes a window of memory that the program has.
+func (r *Rank) WinCreate(base mem.Ptr, size, unit int, h *Info, c *Comm) (w *Win, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Win_create", c)
+	return r.newWindow(WinFlavorCreate, base, size, unit, h, c), nil
+}
+
+func (r *Rank) winAllocate(call string, flavor, size, unit int, h *Info, c *Comm) (base mem.Ptr, w *Win, err error) {
+	defer r.leave(&err)
+	r.enter(call, c)
+	w = r.newWindow(flavor, Bottom, size, unit, h, c)
+	return w.s.base, w, nil
+}
+
+// WinAllocate makes a window of new memory.
+func (r *Rank) WinAllocate(size, unit int, h *Info, c *Comm) (mem.Ptr, *Win, error) {
+	return r.winAllocate("MPI_Win_allocate", WinFlavorAllocate, size, unit, h, c)
+}
+
+// WinAllocateShared makes a window of new memory that all its ranks can load and store.
+func (r *Rank) WinAllocateShared(size, unit int, h *Info, c *Comm) (mem.Ptr, *Win, error) {
+	return r.winAllocate("MPI_Win_allocate_shared", WinFlavorShared, size, unit, h, c)
+}
+
+// WinCreateDynamic makes a window without memory. Displacements in it are addresses.
+func (r *Rank) WinCreateDynamic(h *Info, c *Comm) (w *Win, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Win_create_dynamic", c)
+	return r.newWindow(WinFlavorDynamic, Bottom, 0, 1, h, c), nil
+}
+
+var flavorNames = [...]string{"", "MPI_Win_create", "MPI_Win_allocate", "MPI_Win_create_dynamic", "MPI_Win_allocate_shared"}
+
+func (s *window) needFlavor(flavor int) {
+	if s.flavor != flavor {
+		fail(errs.Invalid(errs.RMAFlavor, "win", "from "+flavorNames[s.flavor], "one from %s", flavorNames[flavor]))
+	}
+}
+
+// SharedQuery returns a rank's part of a shared window; for ProcNull, the first that is not empty.
+// Of another window, a rank can reach only its own part.
+func (w *Win) SharedQuery(rank int) (size, unit int, base mem.Ptr, err error) {
+	s := w.s
+	defer s.rank.leave(&err)
+	if w.enter("MPI_Win_shared_query"); s.flavor == WinFlavorDynamic {
+		s.needFlavor(WinFlavorShared)
+	}
+	if rank == ProcNull {
+		rank = max(0, slices.IndexFunc(s.shared.parts, func(p *window) bool { return p.size > 0 && (p == s || s.flavor == WinFlavorShared) }))
+	}
+	inRange(errs.Rank, "rank", rank, len(s.shared.parts))
+	p := s.shared.parts[rank]
+	if p != s && s.flavor != WinFlavorShared {
+		return 0, p.unit, Bottom, nil
+	}
+	return p.size, p.unit, s.base.Add(p.offset - s.offset), nil
+}
+
+// Attach adds memory to a dynamic window.
+func (w *Win) Attach(base mem.Ptr, size int) (err error) {
+	s, r := w.s, w.s.rank
+	defer r.leave(&err)
+	w.enter("MPI_Win_attach")
+	s.needFlavor(WinFlavorDynamic)
+	atLeast(errs.Size, "size", size, 0)
+	base = r.region(names{"base", "size", ""}, base, size, Byte, event.Store).Ptr
+	if i, _ := s.exposedAt(base.Addr + size); i > 0 && size > 0 && s.exposed[i-1].Addr+s.exposed[i-1].Count > base.Addr {
+		fail(errs.Invalid(errs.RMAAttach, "base", "memory that is already attached", "regions that do not overlap"))
+	}
+	r.Space.Pin(base.Block)
+	s.expose(base, size)
+	return nil
+}
+
+// Detach takes attached memory out of a dynamic window.
+func (w *Win) Detach(base mem.Ptr) (err error) {
+	s := w.s
+	defer s.rank.leave(&err)
+	w.enter("MPI_Win_detach")
+	s.needFlavor(WinFlavorDynamic)
+	i, found := s.exposedAt(base.Addr)
+	if !found {
+		fail(errs.Invalid(errs.RMAAttach, "base", fmt.Sprintf("%#x", base.Addr), "an address given to MPI_Win_attach"))
+	}
+	s.announce(event.Withdrawn, &s.exposed[i], -1)
+	s.exposed = slices.Delete(s.exposed, i, i+1)
+	return nil
+}
+
+// Free frees a window, on all its ranks together.
+func (w *Win) Free() (err error) {
+	s, r := w.s, w.s.rank
+	defer r.leave(&err)
+	o := r.enterFree("MPI_Win_free", either(w.ref.object == nil, nil, w))
+	must(s.epochs.Quiet(rma.None))
+	must(r.clear(o, r.w.Like.Attrs.OnFailure))
+	r.meet(&s.member, &part{orders: true})
+	for i := range s.exposed {
+		s.announce(event.Withdrawn, &s.exposed[i], -1)
+	}
+	if r.windows = without(r.windows, s); s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
+		s.base.Block.Freed = new(r.Here("freed"))
+		r.Space.Free(s.base.Block)
+	}
+	r.w.windows--
+	r.free(w)
+	return nil
+}
+
+// GetGroup returns the window's group.
+func (w *Win) GetGroup() (g *Group, err error) {
+	defer w.s.rank.leave(&err)
+	w.enter("MPI_Win_get_group")
+	return w.s.rank.groupOf(w.s.near(), &w.s.group), nil
+}
+
+// SetInfo adds hints.
+func (w *Win) SetInfo(h *Info) (err error) {
+	s, r := w.s, w.s.rank
+	defer r.leave(&err)
+	w.enter("MPI_Win_set_info")
+	hints := s.hints.with(r.optionalInfo(h))
+	r.meet(&s.member, &part{})
+	s.hints = hints
+	return nil
+}
+
+// GetInfo returns a new info object with the hints that are in force.
+func (w *Win) GetInfo() (h *Info, err error) {
+	defer w.s.rank.leave(&err)
+	w.enter("MPI_Win_get_info")
+	known := slices.DeleteFunc(slices.Clone(w.s.hints), func(pair [2]string) bool { return defaultHints.find(pair[0]) < 0 })
+	return w.s.rank.newInfo(defaultHints.with(known)), nil
+}
+
+// SetName names the window.
+func (w *Win) SetName(name string) error { return w.s.rank.SetName(w, name) }
+
+// GetName returns the window's name.
+func (w *Win) GetName() (string, error) { return w.s.rank.GetName(w) }
+
+// SetErrhandler gives the window its error handler.
+func (w *Win) SetErrhandler(h *Errhandler) error { return w.s.rank.SetErrhandler(w, h) }
+
+// GetErrhandler returns a new handle to the window's error handler.
+func (w *Win) GetErrhandler() (*Errhandler, error) { return w.s.rank.GetErrhandler(w) }
+
+// CallErrhandler runs the window's error handler.
+func (w *Win) CallErrhandler(code int) error { return w.s.rank.CallErrhandler(w, code) }

@@ -1,0 +1,176 @@
+// Package mpi is MPI as a typed Go API, for a whole world in one process.
+//
+// A World runs one function on every Rank. The methods of Rank, and of Win for
+// one-sided communication, are MPI's calls: C's arguments in C's order, with the
+// OUT arguments returned. A nil handle is the null handle. Scripts and C
+// programs reach these same methods, so every rule of MPI is here and only here.
+//
+// Inside a call a broken rule panics with a fault, which the call's deferred
+// leave turns into a finding, a run of the error handler and an *errs.Error.
+// Whatever else happens goes to the world's sinks as events.
+package mpi
+
+import (
+	"sync/atomic"
+
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/sched"
+)
+
+// MaxRanks limits the size of a world.
+const MaxRanks = 1 << 20
+
+// Config describes a world. Only Ranks is required.
+type Config struct {
+	Ranks   int
+	Like    *Library      // nil for mpish's own choices
+	Chooser sched.Chooser // nil to settle each choice as soon as it arises
+	Sinks   []func(event.Event)
+	// Record emits the events that only histories and the debugger need.
+	Record bool
+	// Interrupt stops Run, from any goroutine.
+	Interrupt *atomic.Bool
+
+	// ExplicitInit makes a call before MPI_Init an error, as in C.
+	ExplicitInit bool
+	// Driven says that a binding sets Rank.Site and Rank.Catching.
+	Driven bool
+	// Space gives a rank's memory, if that is not in this process.
+	Space func(rank int) mem.Space
+	// Clock replaces the virtual clock of MPI_Wtime.
+	Clock func() float64
+	// Unobserved says that loads and stores are not reported, so origin
+	// buffers are compared instead.
+	Unobserved bool
+	// Outside waits for ranks that compute in other processes and wakes them;
+	// unless patient, only briefly. It reports whether there are any to wait for.
+	Outside func(patient bool) bool
+}
+
+// World is all the ranks of one run.
+type World struct {
+	Config
+	*sched.Scheduler
+	// Interactive says that more statements may come, so that polling ranks
+	// are left to wait and a failure ends only the statement.
+	Interactive bool
+	// HaltWanted makes Run return at the running rank's next safe point.
+	HaltWanted bool
+	// AbortCode is what a rank gave to MPI_Abort.
+	AbortCode int
+
+	ranks    []Rank
+	everyone *context
+	last     *context // where MPI_Finalize meets
+	contexts int
+	segments int
+	windows  int // so many ranks' windows exist
+	scratch  mem.Scratch
+	calls    int // the virtual clock, in microseconds
+	progress int // counts effects that a polling rank might be waiting for
+	pollers  []*Rank
+	contests []*contest
+	orders   map[string]*callbackOrder
+	failed   bool
+	muted    bool
+	refused  bool // the chooser took none of the last options
+}
+
+// NewWorld makes a world in which each rank will run main.
+func NewWorld(cfg Config, main func(*Rank)) *World {
+	if cfg.Like == nil {
+		cfg.Like = Libraries[0]
+	}
+	w := &World{Config: cfg, ranks: make([]Rank, cfg.Ranks)}
+	w.Scheduler = sched.New(cfg.Ranks, func(id int) {
+		r := &w.ranks[id]
+		r.attend()
+		main(r)
+		r.exit()
+	})
+	if cfg.Interrupt != nil {
+		w.Scheduler.Interrupt = cfg.Interrupt
+	}
+	all := &roster{ranks: event.AllRanks(cfg.Ranks), identity: true}
+	w.everyone, w.last = w.newContext(all, nil), w.newContext(all, nil)
+	for id := range w.ranks {
+		r := &w.ranks[id]
+		r.w, r.id, r.task, r.Catching = w, id, w.Task(id), !cfg.Driven
+		if r.Space = &r.local; cfg.Space != nil {
+			r.Space = cfg.Space(id)
+		}
+	}
+	return w
+}
+
+// Rank returns a rank by its number in MPI_COMM_WORLD.
+func (w *World) Rank(id int) *Rank { return &w.ranks[id] }
+
+// Run lets the ranks move until none can, and reports a deadlock if that is why.
+func (w *World) Run() sched.Outcome {
+	for patience := 0; ; {
+		progress := w.progress
+		if outcome := w.Scheduler.Run(); outcome != sched.Quiet {
+			if w.failed && outcome == sched.Interrupted {
+				return sched.Quiet
+			}
+			return outcome
+		}
+		if w.progress != progress {
+			patience = 0
+		}
+		switch {
+		case w.Scheduler.Interrupt.Load():
+			return sched.Interrupted
+		case w.Outside != nil && w.Outside(false):
+		case w.failed:
+			return sched.Quiet
+		case w.settle(), w.Outside != nil && w.Outside(true):
+		case w.refused:
+			return sched.Quiet
+		case w.bufferSend():
+		case len(w.pollers) > 0 && (!w.Interactive || patience < promptPatience):
+			patience++
+			w.wakePollers()
+		default:
+			w.reportDeadlock()
+			return sched.Quiet
+		}
+	}
+}
+
+// Fail ends the run. The other ranks get a few more turns, so that those which
+// are about to make the same mistake appear in the same finding.
+func (w *World) Fail() {
+	if !w.failed && !w.Interactive {
+		w.failed, w.Limit = true, w.Turns+4*len(w.ranks)
+	}
+}
+
+// Failed reports whether an error has ended the run.
+func (w *World) Failed() bool { return w.failed }
+
+// Emit hands an event to the sinks.
+func (w *World) Emit(e event.Event) {
+	if w.muted {
+		return
+	}
+	for _, sink := range w.Sinks {
+		sink(e)
+	}
+}
+
+// Report emits a finding.
+func (w *World) Report(f *event.Finding) {
+	if f.Severity == "" {
+		if f.Severity = event.Error; f.Kind.Warns() {
+			f.Severity = event.Warning
+		}
+	}
+	w.Emit(event.Event{Kind: event.Found, Rank: f.Ranks[0], Site: f.Site, Call: f.Call, Finding: f})
+}
+
+// ordering reports whether anything reads the order that MPI puts ranks in.
+// Without a window there is nothing to race on.
+func (w *World) ordering() bool { return w.windows > 0 || w.Chooser != nil }
