@@ -859,18 +859,16 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Waitany":
 		return func(r *mpi.Rank, a Args) error {
 			r2, r3, err := r.Waitany(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetInt(2, r2)
 			a.SetStatus(3, r3)
-			if err == nil {
-				a.SetInt(2, r2)
-			}
 			return err
 		}
 	case "MPI_Testany":
 		return func(r *mpi.Rank, a Args) error {
 			r2, r3, r4, err := r.Testany(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetInt(2, r2)
 			a.SetStatus(4, r4)
 			if err == nil {
-				a.SetInt(2, r2)
 				a.SetBool(3, r3)
 			}
 			return err
@@ -878,21 +876,17 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Waitsome":
 		return func(r *mpi.Rank, a Args) error {
 			r2, r3, r4, err := r.Waitsome(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetInt(2, r2)
+			a.SetIntList(3, r3)
 			a.SetStatusList(4, r4)
-			if err == nil {
-				a.SetInt(2, r2)
-				a.SetIntList(3, r3)
-			}
 			return err
 		}
 	case "MPI_Testsome":
 		return func(r *mpi.Rank, a Args) error {
 			r2, r3, r4, err := r.Testsome(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetInt(2, r2)
+			a.SetIntList(3, r3)
 			a.SetStatusList(4, r4)
-			if err == nil {
-				a.SetInt(2, r2)
-				a.SetIntList(3, r3)
-			}
 			return err
 		}
 	case "MPI_Request_get_status":
@@ -1784,9 +1778,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Type_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Type](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Type_f2c":
@@ -1798,9 +1790,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Comm_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Comm](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Comm_f2c":
@@ -1812,9 +1802,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Win_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Win](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Win_f2c":
@@ -1826,9 +1814,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Group_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Group](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Group_f2c":
@@ -1840,9 +1826,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Op_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Op](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Op_f2c":
@@ -1854,9 +1838,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Info_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Info](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Info_f2c":
@@ -1868,9 +1850,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Errhandler_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Errhandler](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Errhandler_f2c":
@@ -1882,9 +1862,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Request_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Request](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Request_f2c":
@@ -1896,9 +1874,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Message_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Message](a, 0))
-			if err == nil {
-				a.SetInt(1, r1)
-			}
+			a.SetInt(1, r1)
 			return err
 		}
 	case "MPI_Message_f2c":

@@ -140,37 +140,3 @@ func (b *blocks) at(i int) (disp, length int, kid *Type) {
 // regular reports whether the blocks are alike and evenly spaced. Only then
 // can there be more of them than the program has memory.
 func (b *blocks) regular() bool { return b.disps == nil }
-
-// Entry is one line of a typemap.
-type Entry struct {
-	Basic   *Type
-	Disp    int
-	Element int // which of the count elements it belongs to
-}
-
-// Typemap lists the entries of count elements in the order that they are sent.
-// It costs as much as the entries that the caller takes.
-func (t *Type) Typemap(count int) func(yield func(Entry) bool) {
-	return func(yield func(Entry) bool) {
-		for e := 0; e < count && t.Size > 0; e++ {
-			if !t.walk(e*t.Extent(), e, yield) {
-				return
-			}
-		}
-	}
-}
-
-func (t *Type) walk(base, element int, yield func(Entry) bool) bool {
-	if t.IsBasic() {
-		return yield(Entry{t, base, element})
-	}
-	for i := range t.blocks.n {
-		disp, length, kid := t.blocks.at(i)
-		for j := 0; j < length && kid.Size > 0; j++ {
-			if !kid.walk(base+disp+j*kid.Extent(), element, yield) {
-				return false
-			}
-		}
-	}
-	return true
-}

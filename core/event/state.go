@@ -17,7 +17,6 @@ type Thing struct {
 	Type      *datatype.Type
 	Parts     []string // the labels of the types that it was made from
 	Committed bool
-	Memory    *Memory
 }
 
 // Attr describes an attribute.

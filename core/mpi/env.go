@@ -62,7 +62,7 @@ func (r *Rank) initThread(call string, required int) (provided int, err error) {
 		e := errs.New(errs.Other, errs.OutsideInit, "MPI has already been initialized").WithFix("call MPI_Init once, before any other MPI call")
 		panic(&fault{Error: e, hard: true})
 	}
-	if required < ThreadSingle || required > ThreadMultiple {
+	if r.entered(); required < ThreadSingle || required > ThreadMultiple {
 		fail(errs.Invalid(errs.Arg, "required", required, "one of the MPI_THREAD_ levels"))
 	}
 	if r.phase = active; required != ThreadSingle {
@@ -126,9 +126,11 @@ func (r *Rank) finalizeAttrs(o *Object, runs func(*Library) bool) {
 	}
 }
 
-// exit ends a rank whose main function has returned.
-func (r *Rank) exit() {
-	if r.exited = true; r.phase == finalized {
+// Conclude says that the program has ended, so that what it still has is a leak.
+// Returning from the main function implies it.
+func (r *Rank) Conclude() {
+	if r.phase == finalized && !r.concluded {
+		r.concluded = true
 		r.emit(event.Event{Kind: event.Finalized})
 	}
 }

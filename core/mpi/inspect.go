@@ -94,17 +94,40 @@ func (r *Rank) holders() map[*event.Object][]string {
 	return all
 }
 
-// Describe describes the object of a handle that is not nil, with its memory.
+// Describe describes the object of a handle that is not nil.
 func (r *Rank) Describe(h Handle) event.Thing {
+	return r.describe(r.Own(h), r.holders())
+}
+
+// Own returns the object of a handle that is not nil, with this rank's attributes if it is predefined.
+func (r *Rank) Own(h Handle) *Object {
 	o := h.Ref().object
 	if r.extras != nil && r.shadows[o] != nil {
-		o = r.shadows[o]
+		return r.shadows[o]
 	}
-	t := r.describe(o, r.holders())
-	if w, ok := h.(*Win); ok && !o.dead {
-		t.Memory = r.Memory(w.s.base, w.s.size, nil)
+	return o
+}
+
+// Memory describes this rank's part of the window, or returns nil if that has been freed.
+func (w *Win) Memory() *event.Memory {
+	if w.s.dead {
+		return nil
 	}
-	return t
+	if w.s.flavor == WinFlavorDynamic && len(w.s.exposed) > 0 {
+		return w.s.rank.Memory(w.s.exposed[0].Ptr, w.s.exposed[0].Count, nil)
+	}
+	return w.s.rank.Memory(w.s.base, w.s.size, nil)
+}
+
+// BlockState says what a heap block holds.
+func BlockState(b *mem.Block) string {
+	switch {
+	case b.Freed != nil:
+		return "freed"
+	case b.Contents != nil:
+		return b.Contents()
+	}
+	return event.Plural(b.Size, "byte")
 }
 
 // DescribeBlock describes a heap block.
@@ -114,10 +137,8 @@ func describeBlock(b *mem.Block, holders map[*event.Object][]string) event.Thing
 	t := event.Thing{Object: new(b.Object), Holders: holders[&b.Object], Gone: b.Freed != nil}
 	if t.Gone {
 		t.Freed = b.Freed.Site
-	} else if b.Contents != nil {
-		t.Facts = [][2]string{{"value", b.Contents()}}
 	} else {
-		t.Facts = [][2]string{{"size", event.Plural(b.Size, "byte")}}
+		t.Facts = [][2]string{{"holds", valueText(BlockState(b))}}
 	}
 	return t
 }

@@ -233,7 +233,7 @@ func (r *Rank) enterFree(call string, h Handle) *Object {
 	if o.Predefined() && o.Sort != event.Errhandler && o.Sort != event.Group {
 		fail(errs.Invalid(handleClasses[o.Sort], arg, o.String(), "one that the program made: predefined objects cannot be freed"))
 	}
-	if h.Ref().borrowed && o.handles == 0 && !o.Predefined() {
+	if o.handles == 0 && !o.Predefined() {
 		h.Ref().stale(errs.DoubleFree, "%s is %s, which is freed a second time", arg)
 	}
 	return o

@@ -24,7 +24,9 @@ type Rank struct {
 	Alias string
 	// Catching says that the program looks at the next call's return code.
 	Catching bool
-	Space    mem.Space
+	// Unobserved says that loads and stores are not reported, so origin buffers are compared instead.
+	Unobserved bool
+	Space      mem.Space
 
 	w      *World
 	id     int
@@ -38,12 +40,12 @@ type Rank struct {
 	registry
 	*extras
 
-	world, self *Comm
-	windows     []*window
-	watching    int // the windows and pending operations on its memory
-	contests    int
-	orphans     []*operation // whose requests were freed while active
-	exited      bool
+	world, self       *Comm
+	windows           []*window
+	watching          int // the windows and pending operations on its memory
+	contests          int
+	orphans           []*operation // whose requests were freed while active
+	exited, concluded bool
 }
 
 // frame is a call in progress.
@@ -113,6 +115,10 @@ func (r *Rank) enter(call string, subject Handle) {
 	if subject != nil {
 		r.about(r.need(subjectNames[subject.Sort()], subject))
 	}
+	r.entered()
+}
+
+func (r *Rank) entered() {
 	if r.w.Record {
 		r.emit(event.Event{Kind: event.Enter, Object: r.top().Object})
 		r.Safe()
@@ -177,7 +183,7 @@ func (r *Rank) Reject(call string, subject Handle, cause error) (err error) {
 		r.about(subject.Ref().object)
 	}
 	f := asFault(cause)
-	f.hard = f.hard || f.Kind == errs.ScriptError
+	f.hard = f.hard || f.Kind == errs.Crash
 	panic(f)
 }
 

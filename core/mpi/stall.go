@@ -204,10 +204,10 @@ func (r *Rank) inCallback() string {
 	return ""
 }
 
-func (w *World) reportDeadlock() {
-	stuck := w.stuck(true)
+func (w *World) reportDeadlock() bool {
+	stuck := w.stuck(!w.Ending)
 	if !slices.ContainsFunc(stuck, func(r *Rank) bool { return !r.reported }) {
-		return
+		return false
 	}
 	path, from := w.cycle(stuck)
 	first := path[from]
@@ -231,4 +231,5 @@ func (w *World) reportDeadlock() {
 	f.Fix = "give each of these calls its counterpart: the same communicator or window, the same tag, the same order"
 	w.Report(f)
 	w.Fail()
+	return true
 }

@@ -277,7 +277,7 @@ func (s *window) begin(t *transfer, o *order) {
 	r := s.rank
 	types := [3]*Type{o.remote.t}
 	if o.origin != nil {
-		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.w.Unobserved {
+		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.Unobserved {
 			t.data = packed(&t.origin)
 		}
 	}

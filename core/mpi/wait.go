@@ -143,6 +143,12 @@ func (r *Rank) Poll() (err error) {
 	return nil
 }
 
+// Statement tells the debugger that the program is about to run the statement at Site.
+func (r *Rank) Statement() {
+	r.w.Emit(event.Event{Kind: event.Statement, Rank: r.id, Site: r.Site, Depth: len(r.frames)})
+	r.Safe()
+}
+
 // Breathe lets an interruption into a long computation.
 func (r *Rank) Breathe() {
 	if r.w.Current() == r.id {
@@ -150,6 +156,9 @@ func (r *Rank) Breathe() {
 		r.attend()
 	}
 }
+
+// Yield gives the other ranks their turns.
+func (r *Rank) Yield() { r.yield() }
 
 // Sleep gives way until Wake. A binding uses it while its process computes.
 func (r *Rank) Sleep() {
@@ -249,9 +258,9 @@ func (r *Rank) Activity() event.Activity {
 	switch {
 	case r.exited && r.phase != finalized:
 		return event.Failed
-	case r.exited:
+	case r.exited, r.idle && r.concluded:
 		return event.Finished
-	case r.idle:
+	case r.idle && !r.task.Ready():
 		return event.Idle
 	case r.obstacle != nil && !r.obstacle.cleared():
 		return either(r.parked, event.Polling, event.Blocked)

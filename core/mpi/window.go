@@ -95,12 +95,15 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	s.shared, s.member = m.window, member{context: m.window.calls, me: c.s.me}
 	if flavor == WinFlavorShared {
 		last := s.shared.parts[len(s.shared.parts)-1]
-		s.allocated(r.Space.Share(s.shared.segment, last.offset+last.size))
-		if s.shared.segment == nil {
+		if s.me == 0 {
+			s.allocated(r.Space.Share(nil, last.offset+last.size))
 			r.w.segments++
 			s.shared.segment, s.base.Block.Segment = s.base.Block, r.w.segments
 		}
-		s.base.Block.Segment = s.shared.segment.Segment
+		if r.meet(&s.member, &part{}); s.me != 0 {
+			s.allocated(r.Space.Share(s.shared.segment, last.offset+last.size))
+			s.base.Block.Segment = s.shared.segment.Segment
+		}
 	}
 	s.borrowed = Win{Ref{object: &s.Object, borrowed: true}, s}
 	w := &Win{r.adopt(&s.Object, event.Win, &s.borrowed), s}

@@ -12,6 +12,7 @@ package mpi
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -40,12 +41,9 @@ type Config struct {
 	Space func(rank int) mem.Space
 	// Clock replaces the virtual clock of MPI_Wtime.
 	Clock func() float64
-	// Unobserved says that loads and stores are not reported, so origin
-	// buffers are compared instead.
-	Unobserved bool
-	// Outside waits for ranks that compute in other processes and wakes them;
-	// unless patient, only briefly. It reports whether there are any to wait for.
-	Outside func(patient bool) bool
+	// Outside waits for the ranks that are computing in other processes. It
+	// reports whether it woke one, and whether any is still out.
+	Outside func(timeout time.Duration) (woke, out bool)
 }
 
 // World is all the ranks of one run.
@@ -55,6 +53,8 @@ type World struct {
 	// Interactive says that more statements may come, so that polling ranks
 	// are left to wait and a failure ends only the statement.
 	Interactive bool
+	// Ending says that the input is over, so a rank that still polls will do so for ever.
+	Ending bool
 	// HaltWanted makes Run return at the running rank's next safe point.
 	HaltWanted bool
 	// AbortCode is what a rank gave to MPI_Abort.
@@ -87,7 +87,8 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 		r := &w.ranks[id]
 		r.attend()
 		main(r)
-		r.exit()
+		r.exited = true
+		r.Conclude()
 	})
 	if cfg.Interrupt != nil {
 		w.Scheduler.Interrupt = cfg.Interrupt
@@ -120,24 +121,36 @@ func (w *World) Run() sched.Outcome {
 		if w.progress != progress {
 			patience = 0
 		}
+		woke, out := w.awaitOutside()
 		switch {
-		case w.Scheduler.Interrupt.Load():
+		case woke:
+		case out && w.Scheduler.Interrupt.Load():
 			return sched.Interrupted
-		case w.Outside != nil && w.Outside(false):
 		case w.failed:
 			return sched.Quiet
-		case w.settle(), w.Outside != nil && w.Outside(true):
-		case w.refused:
+		case w.settle():
+		case w.refused && !out:
 			return sched.Quiet
-		case w.bufferSend():
+		case !w.refused && w.bufferSend():
 		case len(w.pollers) > 0 && (!w.Interactive || patience < promptPatience):
 			patience++
 			w.wakePollers()
-		default:
-			w.reportDeadlock()
+		case !w.refused && w.reportDeadlock() || !out:
 			return sched.Quiet
 		}
 	}
+}
+
+// awaitOutside gives ranks in other processes a moment. A choice waits longer,
+// so that it has the same options each time; only a rank that spins is left out.
+func (w *World) awaitOutside() (woke, out bool) {
+	switch {
+	case w.Outside == nil:
+		return false, false
+	case len(w.contests) > 0 || w.failed:
+		return w.Outside(500 * time.Millisecond)
+	}
+	return w.Outside(5 * time.Millisecond)
 }
 
 // Fail ends the run. The other ranks get a few more turns, so that those which

@@ -50,7 +50,7 @@ type Task struct {
 
 // New makes n tasks that will each run body.
 func New(n int, body func(id int)) *Scheduler {
-	s := &Scheduler{tasks: make([]Task, n), ready: make([]uint64, (n+63)/64), body: body, Interrupt: new(atomic.Bool)}
+	s := &Scheduler{tasks: make([]Task, n), ready: make([]uint64, (n+63)/64), body: body, Turns: 1, Interrupt: new(atomic.Bool)}
 	for id := range s.tasks {
 		s.tasks[id] = Task{s: s, id: id}
 		s.tasks[id].Wake()

@@ -8,6 +8,7 @@ import (
 	"go/format"
 	"log"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/calls/table"
@@ -94,8 +95,8 @@ func writeDispatch(b *bytes.Buffer, c *table.Call) {
 		if !p.Returned() {
 			continue
 		}
-		// A failed call still gives its status, and null handles.
-		if results = append(results, fmt.Sprint("r", i)); p.IsHandle || p.KindName == "status" && p.Direction == table.Out {
+		// A failed call still gives its statuses, and null handles.
+		if results = append(results, fmt.Sprint("r", i)); p.IsHandle || p.KindName == "status" && p.Direction == table.Out || slices.Contains([]string{"index", "outcount", "array_of_indices"}, p.Name) {
 			always = append(always, set)
 		} else {
 			sets = append(sets, set)

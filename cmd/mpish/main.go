@@ -1,0 +1,167 @@
+// Mpish is a shell and debugger for MPI.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mpish/mpish/core/explore"
+	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native"
+	"github.com/mpish/mpish/repl"
+	"github.com/mpish/mpish/repl/prompt"
+	"github.com/mpish/mpish/repl/tui"
+)
+
+// version is set when a release is built.
+var version = "development"
+
+// app is what the subcommands share.
+type app struct {
+	repl.Options
+	like, schedule string
+	out, err       *repl.Console
+	status         int
+}
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		repl.TuneCollector()
+	}
+	a := &app{out: repl.NewConsole(os.Stdout), err: repl.NewConsole(os.Stderr)}
+	root := a.root()
+	root.SetArgs(longRankFlag(os.Args[1:]))
+	if err := root.Execute(); err != nil {
+		a.status = a.Refuse(a.err, err)
+	}
+	os.Exit(a.status)
+}
+
+// longRankFlag rewrites mpiexec's -np, which pflag would read as -n p, among the flags before FILE.
+func longRankFlag(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		takesValue := i > 0 && slices.Contains([]string{"-n", "--ranks", "--like", "--report", "--schedule", "--timeout", "--budget"}, args[i-1])
+		if arg == "-np" {
+			args[i] = "-n"
+		} else if !takesValue && !strings.HasPrefix(arg, "-") && !slices.Contains([]string{"run", "debug", "explore"}, arg) {
+			break
+		}
+	}
+	return args
+}
+
+func (a *app) root() *cobra.Command {
+	root := a.withWorld(&cobra.Command{
+		Use:     "mpish [FILE [ARG...]]",
+		Short:   "A shell and debugger for MPI",
+		Long:    "mpish holds a whole multi-rank MPI in one process. Without arguments it gives a prompt;\nwith a FILE it is `mpish run`. FILE is a script, a C or C++ source, or an executable.",
+		Example: "  mpish                  the prompt\n  mpish play tour        a first lesson\n  mpish run -n 2 bug.c   run and check a program",
+		Version: version, Args: cobra.ArbitraryArgs, SilenceErrors: true, SilenceUsage: true,
+	}, func(args []string) error {
+		if len(args) == 0 {
+			return a.session(nil, false)
+		}
+		return a.batch(args, (*repl.Batch).Run)
+	})
+	var fullScreen bool
+	var budget int
+	debugger := a.withWorld(&cobra.Command{Use: "debug FILE [ARG...]", Short: "Stop a program before its first statement, at the prompt", Args: needFile},
+		func(args []string) error {
+			p, err := repl.Load(args, os.Stderr)
+			if err != nil {
+				return err
+			}
+			return a.session(p, fullScreen)
+		})
+	debugger.Flags().BoolVar(&fullScreen, "tui", false, "open the full-screen view")
+	explorer := a.withWorld(&cobra.Command{Use: "explore FILE [ARG...]", Short: "Run a program under every behaviour that MPI allows", Args: needFile},
+		func(args []string) error { return a.batch(args, func(b *repl.Batch) int { return b.Explore(budget) }) })
+	explorer.Flags().IntVar(&budget, "budget", repl.DefaultBudget, "the most runs to try")
+	runner := a.withWorld(&cobra.Command{Use: "run FILE [ARG...]", Short: "Run a program on every rank, and check it", Args: needFile},
+		func(args []string) error { return a.batch(args, (*repl.Batch).Run) })
+	root.AddCommand(runner, debugger, explorer, a.play(), a.compiler("cc", "Compile and link, like mpicc"), a.compiler("c++", "Compile and link C++, like mpicxx"))
+	return root
+}
+
+func needFile(c *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("a FILE is missing: mpish %s", c.Use)
+	}
+	return nil
+}
+
+// withWorld gives a command the flags that describe a world.
+func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.Command {
+	flags := c.Flags()
+	flags.SetInterspersed(false)
+	flags.IntVarP(&a.Ranks, "ranks", "n", 0, "the number of ranks, also -np (default: the file's \"ranks: N\" comment, or 4)")
+	flags.StringVar(&a.like, "like", "", "take a `library`'s choices: mpich, openmpi or simgrid")
+	flags.StringVar(&a.Report, "report", "", "also write the findings to a `file`, as JSON")
+	flags.BoolVar(&a.Strict, "strict", false, "let warnings fail the run")
+	flags.StringVar(&a.schedule, "schedule", "", "repeat the run whose `token` explore printed")
+	flags.DurationVar(&a.Timeout, "timeout", 0, "stop after this long, and show where each rank is")
+	_ = c.RegisterFlagCompletionFunc("like", cobra.FixedCompletions([]string{"mpich", "openmpi", "simgrid"}, cobra.ShellCompDirectiveNoFileComp))
+	c.RunE = func(_ *cobra.Command, args []string) (err error) {
+		if a.Like, err = mpi.Like(a.like); err == nil && flags.Changed("ranks") {
+			err = repl.CheckRanks(a.Ranks)
+		}
+		if err == nil && flags.Changed("schedule") {
+			a.Schedule, err = explore.Parse(a.schedule)
+		}
+		if err != nil {
+			return err
+		}
+		return run(args)
+	}
+	return c
+}
+
+func (a *app) batch(args []string, run func(*repl.Batch) int) error {
+	p, err := repl.Load(args, os.Stderr)
+	if err == nil {
+		a.Interrupt = repl.CatchSignals()
+		a.status = run(&repl.Batch{Options: a.Options, Program: p, Out: a.out, Err: a.err, Stdin: os.Stdin})
+	}
+	return err
+}
+
+func (a *app) session(p *repl.Program, fullScreen bool) error {
+	interactive := prompt.Interactive()
+	if fullScreen && !interactive {
+		return errors.New("--tui needs a terminal")
+	}
+	a.Interrupt = repl.CatchSignals()
+	s, err := repl.New(a.Options, p, repl.Consoles{Console: a.out, Err: a.err})
+	if err != nil {
+		return err
+	}
+	if !interactive {
+		prompt.Pipe(s, os.Stdin)
+		a.status = s.End()
+		return nil
+	}
+	if s.FullScreen = fullScreen; p == nil {
+		a.out.Draw(prompt.Greeting(s, a.out.Width()))
+	}
+	err = (&prompt.Prompt{Session: s, FullScreen: tui.Run}).Run()
+	s.End() // a person has seen the mistakes, so they do not fail the shell
+	return err
+}
+
+func (a *app) compiler(name, help string) *cobra.Command {
+	return &cobra.Command{Use: name + " ARG...", Short: help, DisableFlagParsing: true, RunE: func(_ *cobra.Command, args []string) error {
+		err := native.CC(args, name != "cc", os.Stdin, os.Stdout, os.Stderr)
+		if failed, ok := errors.AsType[*exec.ExitError](err); ok && !strings.Contains(err.Error(), "\n") {
+			a.status = failed.ExitCode() // the compiler has said why
+			return nil
+		}
+		return err
+	}}
+}

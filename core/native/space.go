@@ -1,0 +1,193 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// This file makes a process a mem.Space.
+
+type memory struct {
+	confirmed int // the pid that the library reported
+	heap      blocks
+	watched   map[[2]int]int
+	changed   bool
+	segments  map[*mem.Block]*segment
+}
+
+func newMemory() memory {
+	return memory{heap: blocks{small: map[int][]*mem.Block{}}, watched: map[[2]int]int{}, segments: map[*mem.Block]*segment{}}
+}
+
+// blocks finds heap blocks by any address inside them.
+type blocks struct {
+	small map[int][]*mem.Block // by Base / bucket
+	large []*mem.Block         // by Base
+}
+
+const bucket = 1024
+
+func (h *blocks) place(addr int) int {
+	i, _ := slices.BinarySearchFunc(h.large, addr, func(b *mem.Block, addr int) int { return b.Base - addr })
+	return i
+}
+
+func (h *blocks) add(b *mem.Block) {
+	if b.Size > bucket {
+		h.large = slices.Insert(h.large, h.place(b.Base), b)
+	} else {
+		h.small[b.Base/bucket] = append(h.small[b.Base/bucket], b)
+	}
+}
+
+func (h *blocks) remove(b *mem.Block) {
+	if i := h.place(b.Base); i < len(h.large) && h.large[i] == b {
+		h.large = slices.Delete(h.large, i, i+1)
+	} else if rest := slices.DeleteFunc(h.small[b.Base/bucket], func(other *mem.Block) bool { return other == b }); len(rest) > 0 {
+		h.small[b.Base/bucket] = rest
+	} else {
+		delete(h.small, b.Base/bucket)
+	}
+}
+
+func (h *blocks) find(addr int) *mem.Block {
+	for _, near := range [][]*mem.Block{h.small[addr/bucket], h.small[addr/bucket-1], h.large[max(0, h.place(addr+1)-1):h.place(addr+1)]} {
+		for _, b := range near {
+			if b.Holds(addr, addr+1) || b.Base == addr {
+				return b
+			}
+		}
+	}
+	return nil
+}
+
+func (p *process) Read(runs []datatype.Run, into []byte) error {
+	return copyRemote(p.pid(), runs, into, false)
+}
+
+func (p *process) Write(runs []datatype.Run, from []byte) error {
+	return copyRemote(p.pid(), runs, from, true)
+}
+
+func (p *process) Pin(*mem.Block) {}
+
+func (p *process) Find(addr int) *mem.Block {
+	if b := p.heap.find(addr); b != nil {
+		return b
+	}
+	return p.variable(addr)
+}
+
+func (p *process) obtain(op, size, offset int) (*mem.Block, error) {
+	results, err := p.ask(op, size, offset)
+	if err == nil && results[0] <= 0 {
+		err = errs.New(errs.NoMem, errs.Limit, "the process cannot get %s", event.Plural(size, "byte"))
+	}
+	return &mem.Block{Object: event.Object{Sort: event.Buffer}, Base: results[0], Size: size}, err
+}
+
+func (p *process) Alloc(size int) (*mem.Block, error) {
+	b, err := p.obtain(opAlloc, size, 0)
+	if err == nil {
+		p.recycle(b.Base)
+		p.heap.add(b)
+	}
+	return b, err
+}
+
+// segment is a part of the job's shared file.
+type segment struct {
+	offset, users int
+	data          []byte
+}
+
+func (p *process) Share(first *mem.Block, size int) (*mem.Block, error) {
+	j, s := p.job, (*segment)(nil)
+	for _, other := range j.processes {
+		if other.segments[first] != nil {
+			s = other.segments[first]
+		}
+	}
+	if s == nil {
+		s = &segment{offset: j.size}
+		j.size += roundUp(size)
+		err := j.shared.Truncate(int64(j.size))
+		if err == nil {
+			s.data, err = mapShared(j.shared, s.offset, roundUp(size))
+		}
+		if err != nil {
+			return nil, errs.New(errs.NoMem, errs.Limit, "cannot share %s: %v", event.Plural(size, "byte"), err)
+		}
+	}
+	b, err := p.obtain(opMap, len(s.data), s.offset)
+	if b.Size = size; err == nil {
+		s.users++
+		p.segments[b] = s
+		p.heap.add(b)
+	}
+	return b, err
+}
+
+func (p *process) Free(b *mem.Block) {
+	if p.rank.World().Current() != p.rank.ID() {
+		return // the world is being closed
+	}
+	p.heap.remove(b)
+	s := p.segments[b]
+	if s == nil {
+		_, _ = p.ask(opFree, b.Base) // if the process has ended, the next message says so
+		return
+	}
+	delete(p.segments, b)
+	_, _ = p.ask(opUnmap, b.Base, len(s.data))
+	if s.users--; s.users == 0 {
+		discard(s.data)
+	}
+}
+
+func (p *process) Watch(r *mem.Region, delta int) {
+	lo, hi := r.Span()
+	p.watch(lo, hi, delta)
+}
+
+func (p *process) watch(lo, hi, delta int) {
+	key := [2]int{lo, hi}
+	if p.watched[key] += delta; p.watched[key] <= 0 {
+		delete(p.watched, key)
+		p.changed = p.changed || len(p.watched) <= maxWatched
+		return
+	}
+	// With more ranges than the mailbox has room for, the nearest one grows.
+	b := p.box
+	if n := len(p.watched); n > maxWatched && b.nwatched == maxWatched && !p.changed {
+		nearest := &b.watched[0]
+		for i := range b.watched {
+			if distance := func(w *[2]int) int { return max(w[0]-lo, hi-w[1]) }; distance(&b.watched[i]) < distance(nearest) {
+				nearest = &b.watched[i]
+			}
+		}
+		*nearest = [2]int{min(nearest[0], lo), max(nearest[1], hi)}
+		return
+	}
+	p.changed = true
+}
+
+// publishWatches tells the library which loads and stores to report.
+func (p *process) publishWatches() {
+	if !p.changed {
+		return
+	}
+	p.changed, p.box.nwatched = false, 0
+	for key := range p.watched {
+		if n := p.box.nwatched; n < maxWatched {
+			p.box.watched[n], p.box.nwatched = key, n+1
+		} else {
+			last := &p.box.watched[n-1]
+			*last = [2]int{min(last[0], key[0]), max(last[1], key[1])}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// Unit is compiled source: a file, or what was typed at once.
+type Unit struct {
+	program *starlark.Program
+	scoped  bool
+}
+
+// Mode says how source is compiled.
+type Mode uint8
+
+// The modes. All but File see the variables of a stopped frame.
+const (
+	File       Mode = iota
+	Typed           // a lone expression prints its value
+	Expression      // for Eval
+)
+
+// Decode turns a file's bytes into text, whichever way an editor saved them.
+func Decode(data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes are replaced, not errors
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// SourceError is source that cannot be compiled.
+type SourceError struct{ *event.Finding }
+
+func (e SourceError) Error() string {
+	if e.Fix != "" {
+		return e.Message + "; " + e.Fix
+	}
+	return e.Message
+}
+
+var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true, LoadBindsGlobally: true}
+
+// Compile compiles text that starts at a line of a file. Its error is a SourceError.
+func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit, error) {
+	m.init()
+	if len(text) > MaxSource {
+		return nil, m.sourceError(file, 0, errs.Limit, "the source passes the limit of 4 MiB", "")
+	}
+	if mode == Expression {
+		file = "" // it is no part of the program
+	}
+	m.remember(file, line, text)
+	f, err := dialect.Parse(file, syntax.FilePortion{Content: []byte(text), FirstLine: int32(line), FirstCol: 1}, 0)
+	if err == nil {
+		if at, deep := tooDeep(f); deep {
+			return nil, m.sourceError(file, at, errs.Limit, fmt.Sprintf("an expression nests deeper than the limit of %d", maxSyntaxDepth), "")
+		}
+		// The first resolution only tells locals from globals.
+		always := func(string) bool { return true }
+		err = resolve.File(f, always, always)
+	}
+	if err != nil {
+		return nil, m.syntaxError(file, line, err)
+	}
+	w := rewriter{m: m, file: file, mode: mode, unit: &Unit{scoped: mode != File}}
+	if f.Stmts, err = w.top(f.Stmts); err != nil {
+		return nil, m.sourceError(file, line, errs.ScriptError, err.Error(), "")
+	}
+	if w.unit.program, err = starlark.FileProgram(f, func(name string) bool { return strings.HasPrefix(name, "$") }); err != nil {
+		return nil, m.syntaxError(file, line, err)
+	}
+	return w.unit, nil
+}
+
+func (m *Machine) init() {
+	if m.slots == nil {
+		m.slots, m.sources, m.modules = map[string]int{}, map[string][]string{}, map[string]*Unit{}
+		m.openings = map[*event.Site]bool{}
+		m.sites, m.places, m.marks = map[siteKey]*event.Site{}, map[syntax.Position]*place{}, map[markKey]mark{}
+	}
+}
+
+func (m *Machine) remember(file string, line int, text string) {
+	lines := m.sources[file]
+	for i, source := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
+		for len(lines) < line+i {
+			lines = append(lines, "")
+		}
+		if lines[line+i-1] != source {
+			delete(m.sites, siteKey{file, line + i, false})
+			delete(m.sites, siteKey{file, line + i, true})
+		}
+		lines[line+i-1] = source
+	}
+	m.sources[file] = lines
+}
+
+// Source returns the lines of a file that has been compiled.
+func (m *Machine) Source(file string) []string { return m.sources[file] }
+
+// Statements lists where statements start, in units compiled for debugging.
+func (m *Machine) Statements() []*event.Site { return m.statements }
+
+func (m *Machine) syntaxError(file string, line int, err error) error {
+	message := err.Error()
+	if e, ok := errors.AsType[syntax.Error](err); ok {
+		line, message = int(e.Pos.Line), e.Msg
+	} else if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		line, message = int(list[0].Pos.Line), list[0].Msg
+	}
+	lines := m.sources[file]
+	line = max(1, min(line, len(lines)))
+	for _, suspect := range []int{line, line - 1} { // the parser may notice only at the start of the next line
+		if suspect > 0 && (suspect == line || strings.Contains(message, "newline")) {
+			if problem, fix := foreign(lines[suspect-1]); problem != "" {
+				return m.sourceError(file, suspect, errs.ScriptError, problem, fix)
+			}
+		}
+	}
+	return m.sourceError(file, line, errs.ScriptError, "syntax: "+message, "")
+}
+
+func (m *Machine) sourceError(file string, line int, kind errs.Kind, message, fix string) error {
+	return SourceError{&event.Finding{
+		Kind: kind, Severity: event.Error, Message: message, Fix: fix, Count: 1, Mention: event.Mention{Site: m.site(file, line, false)},
+	}}
+}
+
+func tooDeep(f *syntax.File) (line int, deep bool) {
+	depth := 0
+	syntax.Walk(f, func(n syntax.Node) bool {
+		if n == nil {
+			depth--
+			return true
+		}
+		if stmt, ok := n.(syntax.Stmt); ok && depth == 1 && !deep {
+			line = int(syntax.Start(stmt).Line)
+		}
+		if deep = deep || depth >= maxSyntaxDepth; !deep {
+			depth++
+		}
+		return !deep
+	})
+	return line, deep
+}
+
+type siteKey struct {
+	file  string
+	line  int
+	polls bool
+}
+
+func (m *Machine) site(file string, line int, polls bool) *event.Site {
+	key := siteKey{file, line, polls}
+	if m.sites[key] == nil {
+		s := &event.Site{File: file, Line: line, Polls: polls}
+		if lines := m.sources[file]; line > 0 && line <= len(lines) {
+			s.Source = lines[line-1]
+		}
+		m.sites[key] = s
+	}
+	return m.sites[key]
+}
+
+// mark is what the source says about a call or an index.
+type mark struct {
+	targets []string // the variables that its results are assigned to
+	polls   bool
+}
+
+type markKey struct {
+	file      string
+	line, col int32
+}
+
+// place is a position at which the program has been.
+type place struct {
+	site    *event.Site
+	targets []string
+}
+
+func (m *Machine) place(pos syntax.Position) *place {
+	p := m.places[pos]
+	if p == nil {
+		mark := m.marks[markKey{pos.Filename(), pos.Line, pos.Col}]
+		p = &place{m.site(pos.Filename(), int(pos.Line), mark.polls), mark.targets}
+		m.places[pos] = p
+	}
+	return p
+}

@@ -1,0 +1,117 @@
+package script
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// This file tells people who write Python or C what to write instead.
+
+type hint struct{ pattern, problem, fix string }
+
+var foreignSyntax = []hint{
+	{`[“”‘’]`, "curly quotes are not quotes in a script", `write straight ones: "text"`},
+	{"\u00a0", "this line has a no-break space", "retype its spaces"},
+	{`(^|\W)[fF]r?["']`, "there are no f-strings", `write "x is %d" % x, or "x is {}".format(x)`},
+	{`^\s*(try|except|finally)\b`, "there is no try", "write code, result = catch(fn, args...), on an object with MPI_ERRORS_RETURN"},
+	{`^\s*raise\b`, "there is no raise", "write throw(error_class) in a callback, or fail(message)"},
+	{`^\s*(import|from)\s`, "there is no import", `MPI is built in; for a file of your own write load("file.mpish", "name")`},
+	{`^\s*(global|nonlocal)\s`, "a function cannot assign to a variable outside it", "keep the value in a list or dict: count[0] += 1"},
+	{`^\s*assert\b`, "there is no assert", "write check(condition, message)"},
+	{`^\s*class\s`, "there are no classes", "use a dict, or cstruct(...) for C's memory"},
+	{`^\s*with\s`, "there is no with", "call the opening and the closing function yourself"},
+	{`^\s*del\s`, "there is no del", "write d.pop(key) or items.pop(i)"},
+	{`[\w)\]]\s*\*\*\s*[\w(-]`, "there is no ** operator", "write pow(x, y)"},
+	{`\sis\s`, "there is no is operator", "write == or !="},
+	{`^\s*#\s*include|\bMPI::`, "this is C, not a script", "save it as a .c file and run that"},
+	{`^\s*(const\s+)?(MPI_[A-Z][a-z]+|int|double|float|char|long)\s+\*?\w+\s*[\[;,=]`, "variables are not declared", "just assign: t = MPI_Type_vector(...), x = buffer(MPI_INT, 4)"},
+	{`[(,]\s*&\s*\w`, "there is no & for addresses", "OUT arguments are returned, t = MPI_Type_dup(old); a handle to free or commit is passed as it is"},
+	{`&&|\|\||!\s*[\w(]`, "these are C's operators", "write and, or, not"},
+	{`\w(\+\+|--)\s*([;)]|$)`, "there is no ++ or --", "write i += 1"},
+	{`^\s*(//|/\*)`, "this is a C comment", "start it with #"},
+	{`\w\s*(<|<=|==|>|>=)\s*\w+\s*(<|<=|==|>|>=)\s*\w`, "comparisons do not chain", "write a < b and b < c"},
+	{`\(\s*[^\[\]()]*(\([^()]*\)[^\[\]()]*)*\sfor\s+\w+.*\sin\s`, "there are no generator expressions", "put it in brackets: sum([x for x in xs])"},
+}
+
+var patterns = sync.OnceValue(func() (all []*regexp.Regexp) {
+	for _, h := range foreignSyntax {
+		all = append(all, regexp.MustCompile(h.pattern))
+	}
+	return all
+})
+
+// foreign recognises another language's habit in a line that does not parse.
+func foreign(line string) (problem, fix string) {
+	if !strings.HasPrefix(strings.TrimSpace(line), "#") {
+		line = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*`).ReplaceAllStringFunc(line, func(s string) string {
+			return strings.Repeat(s[:1], 2)
+		})
+	}
+	for i, pattern := range patterns() {
+		if pattern.MatchString(line) {
+			return foreignSyntax[i].problem, foreignSyntax[i].fix
+		}
+	}
+	return "", ""
+}
+
+// absent lists names that people expect, with what to write.
+var absent = map[string]string{
+	"NULL": "write None", "true": "write True", "false": "write False", "printf": `write print("x is %d" % x)`,
+	"MPI":                 "calls have their C names, such as MPI_Comm_rank(MPI_COMM_WORLD)",
+	"MPI_STATUS_IGNORE":   "leave it out: the status is returned",
+	"MPI_STATUSES_IGNORE": "leave it out: the statuses are returned",
+	"isinstance":          `write type(x) == "int"`,
+}
+
+// explain rewords an error of the interpreter, and adds advice where there is any.
+func explain(message string) (text, fix string) {
+	if name, ok := strings.CutPrefix(message, "local variable "); ok {
+		name, _, _ = strings.Cut(name, " ")
+		return message, "assigning to " + name + " in a function makes it local; to change a global, keep it in a list: " + name + "[0] += 1"
+	}
+	if strings.Contains(message, "format spec features") {
+		return "format() takes no widths or precisions", `write "%6.2f" % x`
+	}
+	return message, ""
+}
+
+// Nearest returns the candidate that name is most likely a misspelling of, or "".
+func Nearest(name string, candidates []string) (best string) {
+	name = strings.ToLower(name)
+	limit := min(len(name)/3+1, 4)
+	for _, candidate := range candidates {
+		lower := strings.ToLower(candidate)
+		d := min(distance(name, lower), distance(name, strings.TrimPrefix(lower, "mpi_"))+1, distance(name, strings.Replace(lower, "create_", "", 1))+1)
+		if d <= limit {
+			best, limit = candidate, d-1
+		}
+	}
+	return best
+}
+
+// distance counts the insertions, deletions, replacements and swaps between two words.
+func distance(a, b string) int {
+	if len(a) > len(b)+4 {
+		return len(a)
+	}
+	var before, last []int
+	for i := 0; i <= len(a); i++ {
+		row := make([]int, len(b)+1)
+		for j := range row {
+			switch {
+			case i == 0 || j == 0:
+				row[j] = i + j
+			case a[i-1] == b[j-1]:
+				row[j] = last[j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				row[j] = 1 + min(before[j-2], last[j], row[j-1])
+			default:
+				row[j] = 1 + min(last[j-1], last[j], row[j-1])
+			}
+		}
+		before, last = last, row
+	}
+	return last[len(b)]
+}

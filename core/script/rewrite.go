@@ -1,0 +1,274 @@
+package script
+
+import (
+	"errors"
+	"slices"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/syntax"
+)
+
+// The rewritten tree uses names that no program can write.
+const (
+	globalsName = "$globals"
+	scopeName   = "$scope" // a stopped frame's variables, then the globals
+)
+
+// rewriter changes a resolved syntax tree:
+//
+//	a global x      $globals[slot]
+//	a statement     $globals[-1-n] before it, when debugging
+//	a * b, a % b    ($globals | a) * b, which checks sizes and formats as Python does
+//	load(m, "x")    x = $load(m, "x")
+type rewriter struct {
+	m         *Machine
+	file      string
+	mode      Mode
+	unit      *Unit
+	functions int // how many enclose the current node
+	loops     int // and how many while loops
+	polling   bool
+}
+
+func ident(name string, at syntax.Position) *syntax.Ident {
+	return &syntax.Ident{Name: name, NamePos: at}
+}
+
+func slotOf(table string, n int, at syntax.Position) syntax.Expr {
+	return &syntax.IndexExpr{X: ident(table, at), Lbrack: at, Rbrack: at, Y: &syntax.Literal{Token: syntax.INT, TokenPos: at, Value: int64(n)}}
+}
+
+func (w *rewriter) global(name string, at syntax.Position) syntax.Expr {
+	if w.unit.scoped && w.functions == 0 {
+		return slotOf(scopeName, w.m.slot(name), at)
+	}
+	return slotOf(globalsName, w.m.slot(name), at)
+}
+
+func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
+	return &syntax.CallExpr{Fn: w.global(name, at), Lparen: at, Rparen: at, Args: args}
+}
+
+func (w *rewriter) top(stmts []syntax.Stmt) ([]syntax.Stmt, error) {
+	var lone *syntax.ExprStmt
+	if len(stmts) == 1 {
+		lone, _ = stmts[0].(*syntax.ExprStmt)
+	}
+	if w.mode == Expression && lone == nil {
+		return nil, errors.New("expected an expression")
+	}
+	stmts = w.block(stmts)
+	if lone != nil && w.mode != File {
+		lone.X = w.call(map[Mode]string{Typed: "$echo", Expression: "$result"}[w.mode], syntax.Start(lone), lone.X)
+	}
+	return stmts, nil
+}
+
+func (w *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
+	for _, stmt := range stmts {
+		if at := syntax.Start(stmt); w.m.Debug && w.mode != Expression {
+			w.m.statements = append(w.m.statements, w.m.site(w.file, int(at.Line), false))
+			out = append(out, &syntax.ExprStmt{X: slotOf(globalsName, -len(w.m.statements), at)})
+		}
+		out = append(out, w.stmt(stmt)...)
+	}
+	return out
+}
+
+func assign(target, value syntax.Expr) syntax.Stmt {
+	return &syntax.AssignStmt{Op: syntax.EQ, OpPos: syntax.Start(target), LHS: target, RHS: value}
+}
+
+func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
+	switch s := stmt.(type) {
+	case *syntax.ExprStmt:
+		s.X = w.expr(s.X)
+	case *syntax.ReturnStmt:
+		s.Result = w.expr(s.Result)
+	case *syntax.AssignStmt:
+		w.assignment(s)
+	case *syntax.IfStmt:
+		s.Cond, s.True, s.False = w.condition(s.Cond, w.loops > 0 && (leaves(s.True) || leaves(s.False))), w.block(s.True), w.block(s.False)
+	case *syntax.ForStmt:
+		s.Vars, s.X, s.Body = w.expr(s.Vars), w.expr(s.X), w.block(s.Body)
+	case *syntax.WhileStmt:
+		w.loops++
+		s.Cond, s.Body = w.condition(s.Cond, true), w.block(s.Body)
+		w.loops--
+	case *syntax.DefStmt:
+		w.defaults(s.Params)
+		w.m.openings[w.m.site(w.file, int(syntax.Start(s.Body[0]).Line), false)] = true
+		loops := w.loops
+		w.functions, w.loops = w.functions+1, 0
+		s.Body = w.block(s.Body)
+		if w.functions, w.loops = w.functions-1, loops; w.functions == 0 {
+			return []syntax.Stmt{s, assign(w.global(s.Name.Name, s.Def), ident(s.Name.Name, s.Def))}
+		}
+	case *syntax.LoadStmt:
+		var loads []syntax.Stmt
+		for i, from := range s.From {
+			name := &syntax.Literal{Token: syntax.STRING, TokenPos: s.Load, Value: from.Name}
+			loads = append(loads, assign(w.global(s.To[i].Name, s.Load), w.call("$load", s.Load, s.Module, name)))
+		}
+		return loads
+	}
+	return []syntax.Stmt{stmt}
+}
+
+func leaves(body []syntax.Stmt) bool {
+	return slices.ContainsFunc(body, func(s syntax.Stmt) bool {
+		branch, ok := s.(*syntax.BranchStmt)
+		_, returns := s.(*syntax.ReturnStmt)
+		return returns || ok && branch.Token == syntax.BREAK
+	})
+}
+
+func (w *rewriter) condition(e syntax.Expr, polls bool) syntax.Expr {
+	w.polling = polls
+	defer func() { w.polling = false }()
+	return w.expr(e)
+}
+
+func (w *rewriter) mark(at syntax.Position, m mark) { w.m.marks[markKey{w.file, at.Line, at.Col}] = m }
+
+func (w *rewriter) assignment(s *syntax.AssignStmt) {
+	if call, ok := s.RHS.(*syntax.CallExpr); ok && s.Op == syntax.EQ {
+		targets := []syntax.Expr{s.LHS}
+		if tuple, ok := s.LHS.(*syntax.TupleExpr); ok {
+			targets = tuple.List
+		}
+		var m mark
+		for _, target := range targets {
+			m.targets = append(m.targets, nameOf(target))
+		}
+		w.mark(call.Lparen, m)
+	}
+	grows := s.Op == syntax.PLUS_EQ && (sameName(s.LHS, s.RHS) || isRange(s.RHS))
+	s.LHS, s.RHS = w.expr(s.LHS), w.expr(s.RHS)
+	if s.Op == syntax.STAR_EQ {
+		s.RHS = guard(syntax.AMP, s.RHS)
+	} else if grows {
+		s.RHS = guard(syntax.CIRCUMFLEX, s.RHS)
+	}
+}
+
+func nameOf(e syntax.Expr) string {
+	if id, ok := e.(*syntax.Ident); ok && id.Name != "_" {
+		return id.Name
+	}
+	return ""
+}
+
+func sameName(a, b syntax.Expr) bool { return nameOf(a) != "" && nameOf(a) == nameOf(b) }
+
+func isRange(e syntax.Expr) bool {
+	call, ok := e.(*syntax.CallExpr)
+	return ok && nameOf(call.Fn) == "range"
+}
+
+// guard passes an operand through globals.Binary, unless it is plainly a number.
+func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
+	if l, ok := e.(*syntax.Literal); ok && (l.Token == syntax.INT || l.Token == syntax.FLOAT) && op != syntax.AMP {
+		return e
+	}
+	at := syntax.Start(e)
+	return &syntax.BinaryExpr{X: ident(globalsName, at), OpPos: at, Op: op, Y: e}
+}
+
+func (w *rewriter) defaults(params []syntax.Expr) {
+	for _, p := range params {
+		if b, ok := p.(*syntax.BinaryExpr); ok {
+			b.Y = w.expr(b.Y)
+		}
+	}
+}
+
+func (w *rewriter) exprs(list []syntax.Expr) {
+	for i, e := range list {
+		list[i] = w.expr(e)
+	}
+}
+
+func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
+	switch e := expr.(type) {
+	case *syntax.Ident:
+		b, _ := e.Binding.(*resolve.Binding)
+		if b.Scope >= resolve.Global && !slices.Contains([]string{"None", "True", "False"}, e.Name) {
+			return w.global(e.Name, e.NamePos)
+		}
+	case *syntax.BinaryExpr:
+		return w.binary(e)
+	case *syntax.CallExpr:
+		w.callExpr(e)
+	case *syntax.IndexExpr:
+		if e.X, e.Y = w.expr(e.X), w.expr(e.Y); w.polling {
+			w.mark(e.Lbrack, mark{polls: true})
+		}
+	case *syntax.DotExpr:
+		if e.X = w.expr(e.X); w.polling {
+			w.mark(e.Dot, mark{polls: true})
+		}
+	case *syntax.SliceExpr:
+		e.X, e.Lo, e.Hi, e.Step = w.expr(e.X), w.expr(e.Lo), w.expr(e.Hi), w.expr(e.Step)
+	case *syntax.UnaryExpr:
+		if e.X = w.expr(e.X); e.Op == syntax.STAR {
+			e.X = guard(syntax.CIRCUMFLEX, e.X)
+		}
+	case *syntax.ParenExpr:
+		e.X = w.expr(e.X)
+	case *syntax.CondExpr:
+		e.Cond, e.True, e.False = w.expr(e.Cond), w.expr(e.True), w.expr(e.False)
+	case *syntax.ListExpr:
+		w.exprs(e.List)
+	case *syntax.TupleExpr:
+		w.exprs(e.List)
+	case *syntax.DictExpr:
+		w.exprs(e.List)
+	case *syntax.DictEntry:
+		e.Key, e.Value = w.expr(e.Key), w.expr(e.Value)
+	case *syntax.LambdaExpr:
+		w.defaults(e.Params)
+		w.functions++
+		e.Body = w.expr(e.Body)
+		w.functions--
+	case *syntax.Comprehension:
+		for _, clause := range e.Clauses {
+			if loop, ok := clause.(*syntax.ForClause); ok {
+				loop.Vars, loop.X = w.expr(loop.Vars), w.expr(loop.X)
+			} else if test, ok := clause.(*syntax.IfClause); ok {
+				test.Cond = w.expr(test.Cond)
+			}
+		}
+		e.Body = w.expr(e.Body)
+	}
+	return expr
+}
+
+func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
+	if e.Op == syntax.EQ { // a named argument
+		e.Y = w.expr(e.Y)
+		return e
+	}
+	doubles := e.Op == syntax.PLUS && sameName(e.X, e.Y)
+	switch e.X, e.Y = w.expr(e.X), w.expr(e.Y); {
+	case e.Op == syntax.STAR:
+		e.X, e.Y = guard(syntax.PIPE, e.X), guard(syntax.PIPE, e.Y)
+	case e.Op == syntax.PERCENT:
+		e.X = guard(syntax.PIPE, e.X)
+	case doubles:
+		e.X = guard(syntax.CIRCUMFLEX, e.X)
+	}
+	return e
+}
+
+func (w *rewriter) callExpr(e *syntax.CallExpr) {
+	e.Fn = w.expr(e.Fn)
+	w.exprs(e.Args)
+	if dot, ok := e.Fn.(*syntax.DotExpr); ok && len(e.Args) == 1 && slices.Contains([]string{"extend", "union", "join"}, dot.Name.Name) {
+		switch e.Args[0].(type) {
+		case *syntax.BinaryExpr, *syntax.UnaryExpr:
+		default:
+			e.Args[0] = guard(syntax.CIRCUMFLEX, e.Args[0])
+		}
+	}
+}

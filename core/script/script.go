@@ -1,0 +1,248 @@
+// Package script runs Starlark on the ranks of a world.
+//
+// Source is compiled once for all ranks. To let each rank have its own globals,
+// and functions see those that are typed later, compile.go rewrites every global
+// name into a slot of one object per rank. MPI's calls come from the table in
+// core/calls; this package converts values and holds no rule of MPI.
+package script
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mpi"
+)
+
+// Machine is what the ranks of one world share.
+type Machine struct {
+	Argv []string
+	// Debug reports each statement as an event.
+	Debug bool
+	// Print takes the program's output.
+	Print func(rank int, text string)
+	// Show draws values, for the builtin of that name.
+	Show func(r *Rank, values []Value, options map[string]string) (string, error)
+	// ReadFile reads what load names. If it is nil, load is refused.
+	ReadFile func(path string) ([]byte, error)
+
+	slots      map[string]int
+	names      []string
+	builtins   []Value // by slot
+	sources    map[string][]string
+	sites      map[siteKey]*event.Site
+	places     map[syntax.Position]*place
+	marks      map[markKey]mark
+	statements []*event.Site
+	openings   map[*event.Site]bool // the first statements of functions
+	modules    map[string]*Unit
+	running    atomic.Pointer[starlark.Thread]
+	heapLimit  uint64
+}
+
+// Value is a script's value.
+type Value = starlark.Value
+
+// Rank is one rank's interpreter.
+type Rank struct {
+	*mpi.Rank
+	m         *Machine
+	thread    *starlark.Thread
+	globals   globals
+	modules   map[string]*globals // nil while one is loading
+	spare     *arguments
+	stopped   error // why the thread was cancelled
+	loaded    bool  // it has read window memory since the last tick
+	looking   bool  // it is evaluating for a command, and may change nothing
+	callbacks int
+	last      handle // the last handle given to a callback, and its value
+	lastValue Value
+}
+
+const rankKey = "rank"
+
+// NewRank gives a rank its interpreter.
+func (m *Machine) NewRank(rank *mpi.Rank) *Rank {
+	r := &Rank{Rank: rank, m: m}
+	r.globals.rank, r.thread = r, r.newThread()
+	return r
+}
+
+func (r *Rank) newThread() *starlark.Thread {
+	t := &starlark.Thread{OnMaxSteps: tick}
+	t.SetLocal(rankKey, r)
+	t.SetMaxExecutionSteps(tickSteps)
+	return t
+}
+
+func rankOf(t *starlark.Thread) *Rank {
+	r, _ := t.Local(rankKey).(*Rank)
+	return r
+}
+
+// Exec runs a unit. If that fails, it has reported why, and returns false.
+// The unit sees the variables of frame, which may be nil.
+func (r *Rank) Exec(u *Unit, frame *Frame) bool {
+	return r.fatal(r.run(u, &r.globals, frame)) == nil
+}
+
+func (r *Rank) run(u *Unit, g *globals, frame *Frame) error {
+	r.m.running.Store(r.thread)
+	if frame != nil && frame.globals != nil {
+		g = frame.globals
+	}
+	names := starlark.StringDict{globalsName: g}
+	if u.scoped {
+		names[scopeName] = &scope{g, frame}
+	}
+	_, err := u.program.Init(r.thread, names)
+	return err
+}
+
+// Finish finalizes MPI, unless the program has. It reports whether that went well.
+func (r *Rank) Finish() bool {
+	if done, _ := r.Finalized(); done {
+		return true
+	}
+	r.Site = nil
+	return r.Finalize() == nil
+}
+
+// Abandon makes a stopped rank give up its statement when it next runs.
+func (r *Rank) Abandon() {
+	if r.thread.CallStackDepth() > 0 {
+		r.stop(&errs.Error{Text: "cancelled", Fatal: true})
+	}
+}
+
+func (r *Rank) stop(why error) {
+	r.stopped = why
+	r.thread.Cancel(why.Error())
+}
+
+// fatal reports an error as a finding, unless that has been done, and returns it as reported.
+func (r *Rank) fatal(err error) error {
+	if err == nil {
+		return nil
+	}
+	r.thread.Uncancel()
+	cause := err
+	if r.stopped != nil {
+		cause, r.stopped = r.stopped, nil
+	} else if overHeap(err) {
+		cause = r.m.heapError()
+	}
+	e, ok := errors.AsType[*errs.Error](cause)
+	if !ok {
+		e = &errs.Error{Kind: errs.ScriptError}
+		e.Text, e.Fix = explain(cause.Error())
+	}
+	if e.Fatal {
+		return e
+	}
+	f := r.Finding(e.Kind, "%s", e.Text)
+	if f.Fix, f.Call = e.Fix, ""; r.Nesting() > 0 && r.callbacks == 0 {
+		f.Stack = nil // a statement typed at a stop is not part of the stopped call
+	}
+	if trace, ok := errors.AsType[*starlark.EvalError](err); ok {
+		r.locate(f, trace.CallStack)
+	}
+	r.Site = f.Site
+	r.Report(f)
+	e.Fatal = true
+	return e
+}
+
+// maxCallers is the most calling functions that a finding lists.
+const maxCallers = 4
+
+func (r *Rank) locate(f *event.Finding, stack starlark.CallStack) {
+	callee := ""
+	for i := len(stack) - 1; i >= 0 && len(f.Related) < maxCallers; i-- {
+		if stack[i].Pos.Line == 0 {
+			if callee != "" {
+				break // a callback, whose caller the finding's stack shows
+			}
+			continue
+		}
+		site := r.m.place(stack[i].Pos).site
+		if callee == "" {
+			f.Site = site
+		} else if n := len(f.Related); n == 0 || f.Related[n-1].Site != site {
+			f.Related = append(f.Related, event.Mention{Role: "called from", Site: site, Text: callee})
+		}
+		callee = stack[i].Name
+	}
+}
+
+// here finds where the program is, and tells the runtime.
+func (r *Rank) here() *place {
+	for depth := range r.thread.CallStackDepth() {
+		frame := r.thread.DebugFrame(depth)
+		if _, ok := frame.Callable().(*starlark.Function); ok {
+			p := r.m.place(frame.Position())
+			r.Site = p.site
+			return p
+		}
+	}
+	return &place{}
+}
+
+// Eval works out an expression for a command, without a trace in the world.
+func (r *Rank) Eval(u *Unit, frame *Frame) (v Value, err error) {
+	thread, looking := r.thread, r.looking
+	r.thread, r.looking = r.newThread(), true
+	defer func() {
+		r.thread, r.looking, r.stopped = thread, looking, nil
+		r.m.running.Store(thread)
+	}()
+	r.thread.SetLocal(resultKey, &v)
+	r.Aside(func() { err = r.run(u, &r.globals, frame) })
+	if r.stopped != nil {
+		err = r.stopped
+	}
+	if err == nil {
+		return v, nil
+	}
+	text, fix := explain(err.Error())
+	if e, ok := errors.AsType[*errs.Error](err); ok {
+		text, fix = e.Text, e.Fix
+	}
+	if fix != "" {
+		return nil, fmt.Errorf("%s; %s", text, fix)
+	}
+	return nil, errors.New(text)
+}
+
+// maxRendered is the most items of a sequence that Render writes out.
+const maxRendered = 100
+
+// Render writes a value for a picture, without a trace in the world.
+func (r *Rank) Render(v Value) string {
+	if _, text := v.(starlark.String); !text && starlark.Len(v) > maxRendered {
+		return fmt.Sprintf("a %s of %s", v.Type(), event.Number(starlark.Len(v)))
+	}
+	defer func(was bool) { r.looking = was }(r.looking)
+	r.looking = true
+	return v.String()
+}
+
+// IsFunction reports whether a value can be called.
+func IsFunction(v Value) bool {
+	_, ok := v.(starlark.Callable)
+	return ok
+}
+
+// Function returns the name of the function that is running, and whether this is its first statement.
+func (r *Rank) Function() (name string, first bool) {
+	fn, ok := r.thread.DebugFrame(0).Callable().(*starlark.Function)
+	if !ok {
+		return "", false
+	}
+	return fn.Name(), r.m.openings[r.Site]
+}

@@ -1,0 +1,199 @@
+package lesson
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/mpish/mpish/repl"
+	terminal "github.com/mpish/mpish/repl/prompt"
+	"github.com/mpish/mpish/repl/tui"
+	"github.com/mpish/mpish/viz"
+)
+
+// beat is what one key press shows: a part's prose, one step, or a whole exercise.
+type beat struct {
+	*part
+	step *step
+	task bool
+}
+
+// player plays a lesson in a terminal.
+type player struct {
+	stage
+	out   *repl.Console
+	pause time.Duration // between beats, if it plays by itself
+	beats []beat
+}
+
+// Play plays the lesson on a key press, or by itself if pause is not 0.
+func (l *Lesson) Play(out *repl.Console, pause time.Duration, interrupt *atomic.Bool) error {
+	p := &player{stage: stage{Lesson: l, interrupt: interrupt}, out: out, pause: pause}
+	defer p.close()
+	for _, part := range l.parts {
+		if p.beats = append(p.beats, beat{part: part}); part.exercise && pause == 0 {
+			p.beats = append(p.beats, beat{part: part, task: true})
+			continue
+		}
+		for _, s := range part.steps {
+			p.beats = append(p.beats, beat{part: part, step: s})
+		}
+	}
+	for at := 0; at < len(p.beats) && !interrupt.Load(); {
+		if err := p.show(at, true); err != nil {
+			return err
+		}
+		var err error
+		if at, err = p.wait(at + 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// show shows a beat: live, or at once as part of going back.
+func (p *player) show(at int, live bool) error {
+	switch b := p.beats[at]; {
+	case b.task && live:
+		return p.exercise(at)
+	case b.task:
+		for _, s := range b.steps {
+			p.out.Draw(append(s.echo(), p.perform(s)...))
+		}
+	case b.step != nil:
+		if live {
+			p.typeOut(b.step)
+		}
+		p.out.Draw(b.step.echo())
+		p.out.Draw(p.perform(b.step))
+	default:
+		if p.out.Draw(b.render(p.out.Width())); b.open != "" {
+			return p.enter(b.part)
+		}
+	}
+	return nil
+}
+
+// typeOut types a step's first line, and then takes it away for the highlighted one.
+func (p *player) typeOut(s *step) {
+	line := []rune(viz.Clean(s.typed[0]))
+	line = line[:min(len(line), p.out.Width()/2)]
+	for i, r := range line {
+		if fmt.Fprint(p.out.Writer, string(r)); i >= len(prompt) {
+			time.Sleep(min(6*time.Millisecond+p.pause/100, 40*time.Millisecond))
+		}
+	}
+	fmt.Fprint(p.out.Writer, "\r\x1b[K")
+}
+
+// replay makes the world again as it is after so many beats, and draws them to out.
+func (p *player) replay(beats int, out *repl.Console) error {
+	defer func(screen *repl.Console) { p.out = screen }(p.out)
+	p.close()
+	p.out = out
+	for at := range beats {
+		if err := p.show(at, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wait waits for the viewer after so many beats, and returns the next to show.
+func (p *player) wait(done int) (int, error) {
+	for end := time.Now().Add(p.pause); p.pause > 0; time.Sleep(10 * time.Millisecond) {
+		if words := len(strings.Fields(p.beats[done-1].prose)); p.interrupt.Load() ||
+			time.Now().After(end.Add(map[bool]time.Duration{true: p.pause * time.Duration(words) / 15}[p.beats[done-1].step == nil])) {
+			return done, nil
+		}
+	}
+	for done < len(p.beats) {
+		if b := p.beats[done-1]; b.step == nil && !b.task && (strings.TrimSpace(b.prose) == "" || b.exercise) {
+			break
+		}
+		fmt.Fprint(p.out.Writer, strings.TrimSuffix(p.out.Render(viz.Picture{{viz.Dim.Ofs("%d/%d  Space next  ← back  p prompt  q quit", done, len(p.beats))}}), "\n"))
+		key := readKey()
+		fmt.Fprint(p.out.Writer, "\r\x1b[K")
+		switch key {
+		case " ", "\r", "\n", "n", "\x1b[C", "\x1b[B", "\x1b[6~":
+			return done, nil
+		case "q", "\x03", "\x04", "":
+			return len(p.beats), nil
+		case "b", "\x7f", "\x1b[D", "\x1b[A", "\x1b[5~":
+			for done = max(1, done-1); done > 1 && p.beats[done-1].step == nil && (strings.TrimSpace(p.beats[done-1].prose) == "" || p.beats[done-1].exercise); {
+				done--
+			}
+			fmt.Fprint(p.out.Writer, "\x1b[H\x1b[2J")
+			if err := p.replay(done, p.out); err != nil {
+				return 0, err
+			}
+		case "p", ":":
+			p.out.Draw(viz.Text(viz.Dim, "The prompt is yours. Ctrl-D goes on with the lesson."))
+			if err := p.handOver(&terminal.Prompt{}); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return done, nil
+}
+
+// readKey reads one key, and leaves what follows it in the terminal.
+func readKey() (key string) {
+	fd := int(os.Stdin.Fd())
+	if saved, err := term.MakeRaw(fd); err == nil {
+		defer term.Restore(fd, saved) //nolint:errcheck // the terminal has gone, then
+	}
+	for b := make([]byte, 1); ; {
+		if n, _ := os.Stdin.Read(b); n == 0 {
+			return ""
+		}
+		if key += string(b); key[0] != 0x1b || len(key) > 2 && b[0] >= '@' || len(key) == 2 && b[0] != '[' {
+			return key
+		}
+	}
+}
+
+// handOver lets the viewer type in the lesson's world.
+func (p *player) handOver(t *terminal.Prompt) error {
+	if p.session == nil {
+		if err := p.enter(&part{}); err != nil {
+			return err
+		}
+	}
+	s := p.session
+	s.Screen, s.Sandbox, t.Session, t.FullScreen = repl.Consoles{Console: p.out, Err: p.out}, false, s, tui.Run
+	defer func() {
+		s.Screen, s.Sandbox, s.Quit = &p.screen, true, false
+		s.Execute(":focus all")
+	}()
+	return t.Run()
+}
+
+func (p *player) exercise(at int) error {
+	b, gaveUp := p.beats[at], false
+	p.out.Draw(viz.Text(viz.Warn, "Your turn. `hint` helps, and `solution` or Ctrl-D shows the answer."))
+	err := p.handOver(&terminal.Prompt{
+		Done: func() bool { return gaveUp || p.solved(b.part) },
+		Intercept: func(line string) bool {
+			if gaveUp = line == "solution" || line == "skip"; line == "hint" {
+				p.out.Draw(viz.Text(viz.Warn, b.hint))
+			}
+			return gaveUp || line == "hint"
+		},
+	})
+	solved := p.solved(b.part)
+	// The lesson goes on from its own solution, whatever else was typed.
+	if err == nil {
+		err = p.replay(at, &repl.Console{Writer: io.Discard})
+	}
+	if err != nil {
+		return err
+	}
+	p.out.Draw(map[bool]viz.Picture{true: viz.Text(viz.Good, "✓ That is right. The lesson's own answer:"), false: viz.Text(viz.Dim, "The answer:")}[solved])
+	return p.show(at, false)
+}

@@ -1,0 +1,32 @@
+package viz
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var keywords = []string{"def", "return", "if", "elif", "else", "for", "while", "in", "not", "and", "or", "lambda", "break", "continue", "pass", "static"}
+
+// Highlight colours the last span of a line as a script or as C.
+func Highlight(l Line) Line {
+	last := l[len(l)-1]
+	out := slices.Clone(l[:len(l)-1])
+	for text := last.Text; text != ""; {
+		n, style := strings.IndexFunc(text+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), last.Style
+		switch word := text[:n]; {
+		case text[0] == '#' || strings.HasPrefix(text, "// ") && strings.TrimSpace(last.Text) == text:
+			n, style = len(text), Dim
+		case text[0] == '"' || text[0] == '\'':
+			n, style = min(len(text), strings.IndexByte(text[1:]+text[:1], text[0])+2), Green
+		case n == 0:
+			n = len(string([]rune(text)[:1]))
+		case strings.HasPrefix(word, "MPI_"):
+			style = map[bool]Style{true: Cyan, false: Blue}[word == strings.ToUpper(word)]
+		case slices.Contains(keywords, word):
+			style = Magenta
+		}
+		out, text = append(out, Span{style, text[:n]}), text[n:]
+	}
+	return out
+}
