@@ -35,7 +35,7 @@ func (l *log) at(n int) *event.Event { return &l.pages[(n-1)%MaxHistory/pageSize
 func (l *log) before(n, first int) func(yield func(viz.Numbered) bool) {
 	return func(yield func(viz.Numbered) bool) {
 		for n := min(n, l.len); n >= max(first, l.oldest()); n-- {
-			if !yield(viz.Numbered{N: n, Event: l.at(n)}) {
+			if !yield(viz.Numbered{Number: n, Event: l.at(n)}) {
 				return
 			}
 		}

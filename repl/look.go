@@ -187,10 +187,10 @@ func (s *Session) transfer(in input) (viz.Picture, error) {
 	// One statement usually moves data on every rank, so its neighbours in the log are drawn with it.
 	for e := range r.log.before(from, 1) {
 		switch {
-		case last.Event != nil && (last.N-e.N > 64*r.Ranks || len(moves) > 1<<10):
+		case last.Event != nil && (last.Number-e.Number > 64*r.Ranks || len(moves) > 1<<10):
 		case len(e.Moves) == 0 || !in.ranks.Has(e.Rank) && !in.ranks.Has(e.Moves[0].From.Rank) && !in.ranks.Has(e.Moves[0].To.Rank):
 			continue
-		case last.Event == nil || e.Site == last.Site && e.Kind == last.Kind && e.Event.N == last.Event.N && !seen[e.Rank]:
+		case last.Event == nil || e.Site == last.Site && e.Kind == last.Kind && e.N == last.N && !seen[e.Rank]:
 			if last.Event == nil {
 				last = e
 			}

@@ -97,7 +97,7 @@ func (s *Session) changes(ranks event.Ranks, before variables) (p viz.Picture) {
 	r := s.run
 	recent := map[int][]viz.Numbered{}
 	for e := range r.log.before(r.log.len, max(r.began+1, r.log.len-lookBack)) {
-		if noteworthy(e.Event) && e.N != r.ranks[e.Rank].stop && len(recent[e.Rank]) < most && (ranks.Has(e.Rank) || ranks.Has(e.Peer) && len(e.Moves) > 0) {
+		if noteworthy(e.Event) && e.Number != r.ranks[e.Rank].stop && len(recent[e.Rank]) < most && (ranks.Has(e.Rank) || ranks.Has(e.Peer) && len(e.Moves) > 0) {
 			recent[e.Rank] = append(recent[e.Rank], e)
 		}
 	}

@@ -271,7 +271,7 @@ func (s *Session) back(in input) error {
 		rank, from := s.lead(in.ranks)
 		for e := range r.log.before(from-1, r.began+1) {
 			if e.Rank == rank && r.stepsAt(e.Event) {
-				n = e.N
+				n = e.Number
 				break
 			}
 		}

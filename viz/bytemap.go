@@ -21,7 +21,7 @@ type box struct {
 
 const (
 	maxBoxes    = 24 // of data, before the rest is folded
-	foldedBoxes = 4  // of those are shown then
+	foldedBoxes = 3  // of those are shown then
 	spellOut    = 4  // so many neighbours of one type get a box each
 )
 

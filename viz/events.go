@@ -145,7 +145,7 @@ func Trace(call *event.Event, callbacks []*event.Event, columns int) Picture {
 
 // Numbered is an event with its number in the session.
 type Numbered struct {
-	N int
+	Number int
 	*event.Event
 }
 
@@ -157,7 +157,7 @@ func History(events []Numbered, columns int) Picture {
 			rows = append(rows, []Span{Dim.Ofs("… %s more", event.Plural(skipped, "event"))})
 		}
 		if i < maxRows/2 || i >= len(events)-maxRows/2 {
-			rows = append(rows, []Span{Dim.Ofs("%d", e.N), Cyan.Of(e.Site.String()), Plain.Of(Sentence(e.Event))})
+			rows = append(rows, []Span{Dim.Ofs("%d", e.Number), Cyan.Of(e.Site.String()), Plain.Of(Sentence(e.Event))})
 		}
 	}
 	return Table(columns, rows)

@@ -1,6 +1,7 @@
 package viz
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ func Finding(f *event.Finding, columns int) Picture {
 		if frame.Keyval != nil {
 			of = " of keyval `" + frame.Keyval.String() + "`"
 		}
-		p.Join(Line{Plain.Ofs("  in %s `%s`%s, run by %s at %s", frame.Role, frame.Callback, of, frame.Invocation(), frame.Site)}.Wrap(columns, 4))
+		p.Join(Line{Plain.Ofs("  in %s `%s`%s, run by %s at %s", frame.Role, frame.Callback, of, frame.Invocation(), nearby(frame.Site, f.Site))}.Wrap(columns, 4))
 	}
 	var rows [][]Span
 	for _, m := range f.Related {
@@ -64,7 +65,7 @@ func Finding(f *event.Finding, columns int) Picture {
 			row[0].Text = "  " + m.Ranks.Phrase() + " " + m.Ranks.Verb(m.Role, strings.TrimSuffix(m.Role, "s"))
 		}
 		if m.Site != nil {
-			row = append(row, Cyan.Of(m.Site.String()))
+			row = append(row, Cyan.Of(nearby(m.Site, f.Site)))
 		}
 		rows = append(rows, append(row, Plain.Of(m.Text)))
 	}
@@ -86,4 +87,12 @@ func figure(f *event.Figure, columns int) Picture {
 		return elements(l.Type, l.Count, l.Offset, f.Size, columns)
 	}
 	return lanes(f.Layers, f.Size, columns)
+}
+
+// nearby writes a site without its folder, if the finding has already named that file.
+func nearby(site, named *event.Site) string {
+	if site != nil && named != nil && site.File == named.File && site.Line > 0 {
+		return filepath.Base(site.String())
+	}
+	return site.String()
 }

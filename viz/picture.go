@@ -151,7 +151,7 @@ func (l Line) Wrap(columns, indent int) Picture {
 	if l.Width() <= columns {
 		return Picture{l}
 	}
-	indent = min(indent, columns/2)
+	indent = min(indent, columns*2/3)
 	p, used := Picture{nil}, 0
 	for _, s := range l {
 		for word := range strings.SplitAfterSeq(s.Text, " ") {

@@ -88,8 +88,8 @@ func arrange(events []Numbered) (all []*column) {
 			all = append(all, &column{marks: map[int]mark{}})
 		}
 		m, c := markOf(e.Event, open[e.Rank]), all[at]
-		m.n, c.last = e.N, e.N
-		c.marks[e.Rank], c.width = m, max(c.width, width(m.Text)+2, len(fmt.Sprint(e.N))+1)
+		m.n, c.last = e.Number, e.Number
+		c.marks[e.Rank], c.width = m, max(c.width, width(m.Text)+2, len(fmt.Sprint(e.Number))+1)
 		next[e.Rank], open[e.Rank] = at+1, m.open
 	}
 	return all

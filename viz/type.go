@@ -118,6 +118,9 @@ func typeTitle(thing event.Thing, columns int) Picture {
 	if thing.Refs > 0 {
 		state = append(state, Dim.Of(", "+event.Plural(thing.Refs, "reference")))
 	}
+	if title.Width()+4+state.Width() > columns && thing.Refs == 1 {
+		state = state[:1] // one reference is the usual, and not worth a line
+	}
 	return flow(columns, title, state)
 }
 
@@ -152,16 +155,16 @@ func measures(thing event.Thing, columns int) Picture {
 		shape = event.Plural(blocks(t), "block") + ", not contiguous"
 	}
 	trueBounds := ""
-	if t.TrueLB != t.LB || t.TrueUB != t.UB {
+	if t.TrueLB != 0 {
 		trueBounds = fmt.Sprintf(" = %s − %s", number(t.TrueUB), signed(t.TrueLB))
 	}
 	p := flow(columns, fact("size", t.Size, ""), fact("extent", t.Extent(), fmt.Sprintf(" = ub %s − lb %s", number(t.UB), signed(t.LB))),
-		fact("true extent", t.TrueExtent(), trueBounds), Line{Plain.Of(shape)})
+		fact("true extent", t.TrueExtent(), trueBounds))
 	bounds := Dim.Of("natural bounds")
 	if t.StickyLB || t.StickyUB {
 		bounds = Magenta.Of("sticky bounds")
 	}
-	p.Join(flow(columns, Line{Dim.Of(event.Plural(t.Elements, "element"))}, Line{Dim.Ofs("depth %d", t.Depth)}, Line{Dim.Ofs("alignment %d", t.Align)}, Line{bounds}))
+	p.Join(flow(columns, Line{Plain.Of(shape)}, Line{Dim.Ofs("%s, depth %d, alignment %d, ", event.Plural(t.Elements, "element"), t.Depth, t.Align), bounds}))
 	if pad := t.UB - t.TrueUB; pad > 0 && !t.StickyUB {
 		p.Join(Line{Plain.Ofs("ub %d = data ends at %d + %d of padding, for an alignment of %d", t.UB, t.TrueUB, pad, t.Align)}.Wrap(columns, 2))
 	}

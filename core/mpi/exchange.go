@@ -125,12 +125,12 @@ func (x *plan) sources() (seats []int) {
 	return seats
 }
 
-func (x *exchange) differs(other *exchange) string {
+func (x *exchange) differs(other *exchange, rank int) string {
 	switch {
 	case x.root >= 0 && other.root >= 0 && x.root != other.root:
-		return fmt.Sprintf("root %d meets root %d", other.root, x.root)
+		return fmt.Sprintf("the root is %d, but rank %d gives root %d", other.root, rank, x.root)
 	case x.op != nil && other.op != nil && x.op.s.code != other.op.s.code:
-		return fmt.Sprintf("operation %s meets %s", other.op.s, x.op.s)
+		return fmt.Sprintf("the operation is %s, but rank %d gives %s", other.op.s, rank, x.op.s)
 	}
 	return ""
 }

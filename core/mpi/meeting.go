@@ -181,11 +181,11 @@ func (r *Rank) followAll(p *part) {
 func (p *part) differs(other *part) string {
 	switch {
 	case p.call != other.call && trimForm(p.call) != trimForm(other.call):
-		return fmt.Sprintf("%s meets %s", other.call, p.call)
+		return fmt.Sprintf("rank %d calls %s instead", p.rank.id, p.call)
 	case p.agree != other.agree:
-		return fmt.Sprintf("ranks give %s different %s", p.call, p.about)
+		return fmt.Sprintf("rank %d gives other %s", p.rank.id, p.about)
 	case p.data != nil:
-		return p.data.differs(other.data)
+		return p.data.differs(other.data, p.rank.id)
 	}
 	return ""
 }

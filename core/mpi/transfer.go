@@ -118,8 +118,10 @@ func (w *Win) issue(call string, o *order) (err error) {
 	s.checkTarget("target_rank", o.target)
 	t := s.prepare(o)
 	if o.target != ProcNull || s.nullLocks == 0 {
-		if must(s.epochs.MayTransfer(o.target)); r.form != blocking {
-			must(s.epochs.MayFlush(o.target))
+		if must(s.epochs.MayTransfer(o.target)); r.form != blocking && s.epochs.MayFlush(o.target) != nil {
+			f := r.Finding(errs.Portability, "%s: the standard promises request forms only in passive-target epochs, though libraries allow this", r.top().Call)
+			f.Severity = event.Note
+			r.Report(f)
 		}
 	}
 	if o.target != ProcNull {

@@ -288,6 +288,10 @@ func (a *arguments) SetHandle(i int, h mpi.Handle) {
 	}
 	if variable := a.p.variable(a.raw[i]); variable != nil && variable.Size == 4 {
 		mpi.Name(h, variable.Label)
+	} else if _, args, _ := strings.Cut(a.p.site(a.p.frames[0].pc).Source, a.call.Name+"("); strings.Count(args, "&") == 1 && i == len(a.call.Params)-1 {
+		_, last, _ := strings.Cut(args, "&")
+		// A field or an element has no name in DWARF, but the source has one.
+		mpi.Name(h, strings.TrimSpace(last[:strings.IndexAny(last+")", "),")]))
 	}
 }
 

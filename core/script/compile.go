@@ -111,7 +111,7 @@ func (m *Machine) Source(file string) []string { return m.sources[file] }
 func (m *Machine) Statements() []*event.Site { return m.statements }
 
 func (m *Machine) syntaxError(file string, line int, err error) error {
-	message := err.Error()
+	message, first := err.Error(), line
 	if e, ok := errors.AsType[syntax.Error](err); ok {
 		line, message = int(e.Pos.Line), e.Msg
 	} else if list, ok := errors.AsType[resolve.ErrorList](err); ok {
@@ -120,7 +120,7 @@ func (m *Machine) syntaxError(file string, line int, err error) error {
 	lines := m.sources[file]
 	line = max(1, min(line, len(lines)))
 	for _, suspect := range []int{line, line - 1} { // the parser may notice only at the start of the next line
-		if suspect > 0 && (suspect == line || strings.Contains(message, "newline")) {
+		if suspect >= first && (suspect == line || strings.Contains(message, "got newline")) {
 			if problem, fix := foreign(lines[suspect-1]); problem != "" {
 				return m.sourceError(file, suspect, errs.ScriptError, problem, fix)
 			}
