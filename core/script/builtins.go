@@ -39,7 +39,7 @@ func Builtins() []Builtin {
 		{"managed_keyval(kind, holds, duplication)", `A keyval that copies and releases its values: kind is "comm", "type" or "win"; duplication "none", "shallow" or "deep".`, managedKeyval},
 		{"catch(fn, *args)", "Calls fn and returns (error class, result), where the error handler returns.", catch},
 		{"throw(error_class)", "Makes the running callback return that error.", throw},
-		{"check(condition, message)", "Fails the run unless the condition holds.", check},
+		{"check(condition, message)", "Fails the run unless the condition holds.", assertion},
 		{"show(x, count=, grid=)", "Draws a value, as the show command does.", show},
 		{`print(*values, sep=" ", end="\n")`, "Writes to standard output.", printValues},
 		{"sum(values, start=0)", "Adds values.", sum},
@@ -191,7 +191,7 @@ func show(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) 
 	return starlark.None, err
 }
 
-func check(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+func assertion(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 	var condition, message Value = nil, starlark.String("the condition is false")
 	if err := starlark.UnpackArgs("check", args, kwargs, "condition", &condition, "message?", &message); err != nil || condition.Truth() {
 		return starlark.None, err
