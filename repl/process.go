@@ -46,14 +46,19 @@ func CatchSignals() *atomic.Bool {
 
 // TuneCollector lets the heap grow by some megabytes between collections, however
 // small it is. Scripts make much short-lived garbage beside little that lives.
+// A large heap is held closer instead.
 func TuneCollector() {
-	const headroom = 24 << 20
+	const headroom, large = 24 << 20, 256 << 20
 	var retune func(struct{})
 	retune = func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		// The collector treats a heap below 4 MiB as that large.
-		debug.SetGCPercent(max(100, int(100*headroom/max(live[0].Value.Uint64(), 4<<20))))
+		percent := max(100, int(100*headroom/max(live[0].Value.Uint64(), 4<<20)))
+		if live[0].Value.Uint64() > large {
+			percent = 40
+		}
+		debug.SetGCPercent(percent)
 		runtime.AddCleanup(new([32]byte), retune, struct{}{})
 	}
 	debug.SetGCPercent(100 * headroom / (4 << 20))

@@ -98,7 +98,7 @@ func (s *Session) newRun() (*run, error) {
 		r.machine.Argv = p.Argv
 	}
 	r.ranks = make([]rankRun, size)
-	if err := r.start(&s.Options, s.program, mpi.Config{Record: true, Sinks: []func(event.Event){r.handle}}, nil, streams, r.serve); err != nil {
+	if err := r.start(&s.Options, s.program, mpi.Config{Record: true, Sinks: []func(*event.Event){r.handle}}, nil, streams, r.serve); err != nil {
 		return nil, err
 	}
 	r.Interactive = r.job == nil
@@ -294,11 +294,11 @@ func (r *run) end(holdAll bool) {
 }
 
 // handle is the world's sink.
-func (r *run) handle(e event.Event) {
+func (r *run) handle(e *event.Event) {
 	if !recorded(e.Kind) || r.current == nil {
 		return
 	}
-	kept := r.log.add(e)
+	kept := r.log.add(*e)
 	n := r.log.len
 	if e.Kind == event.Found {
 		if e.Finding.Event = n; e.Finding.Severity == event.Error && !r.output.silent {

@@ -52,7 +52,7 @@ var Numbers = sync.OnceValue(func() map[string]int {
 
 // Handles returns the predefined handles that all ranks share, by name.
 var Handles = sync.OnceValue(func() map[string]mpi.Handle {
-	handles := map[string]mpi.Handle{"MPI_LONG_LONG": mpi.Named("MPI_LONG_LONG_INT"), "MPI_C_COMPLEX": mpi.Named("MPI_C_FLOAT_COMPLEX")}
+	handles := map[string]mpi.Handle{"MPI_LONG_LONG": mpi.Named("MPI_LONG_LONG_INT"), "MPI_C_FLOAT_COMPLEX": mpi.Named("MPI_C_COMPLEX")}
 	name(handles, mpi.PredefinedTypes...)
 	name(handles, mpi.PredefinedOps...)
 	name(handles, mpi.PredefinedKeyvals...)

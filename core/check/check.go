@@ -27,16 +27,18 @@ type Checker struct {
 	segments map[int]*memory
 	folded   map[foldKey]*event.Finding
 	fresh    []*event.Finding
+	latest   *event.Finding
+	raced    map[racePair]*event.Finding // so that a repeat costs only a count
 	random   uint32
 }
 
 // NewWorld makes a world with a checker as its first sink.
 func NewWorld(cfg mpi.Config, main func(*mpi.Rank)) (*mpi.World, *Checker) {
-	c := &Checker{ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{}, folded: map[foldKey]*event.Finding{}, random: 1}
+	c := &Checker{ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{}, folded: map[foldKey]*event.Finding{}, raced: map[racePair]*event.Finding{}, random: 1}
 	for id := range c.ranks {
 		c.ranks[id].clock = event.Clock{}.At(event.Stamp{Rank: id, Tick: 1})
 	}
-	cfg.Sinks = append([]func(event.Event){c.handle}, cfg.Sinks...)
+	cfg.Sinks = append([]func(*event.Event){c.handle}, cfg.Sinks...)
 	c.world = mpi.NewWorld(cfg, main)
 	return c.world, c
 }
@@ -61,7 +63,7 @@ func Run(cfg mpi.Config, main func(*mpi.Rank) error) []*event.Finding {
 	return c.Findings
 }
 
-func (c *Checker) handle(e event.Event) {
+func (c *Checker) handle(e *event.Event) {
 	switch e.Kind {
 	case event.Signal:
 		c.signal(e.Rank, e.Sync)
@@ -112,8 +114,12 @@ func (c *Checker) add(f *event.Finding) {
 			}
 		}
 	}
-	if first.Count++; !slices.Contains(c.fresh, first) {
-		c.fresh = append(c.fresh, first)
+	c.again(first)
+}
+
+func (c *Checker) again(f *event.Finding) {
+	if f.Count, c.latest = f.Count+1, f; !slices.Contains(c.fresh, f) {
+		c.fresh = append(c.fresh, f)
 	}
 }
 

@@ -134,8 +134,20 @@ func polls(load, write *event.Access) bool {
 	return load.Call == "" && load.Mode == event.Load && load.Site != nil && load.Site.Polls && load.Rank != write.Rank
 }
 
+type racePair struct {
+	oldSite, site     *event.Site
+	oldRank, rank     int
+	oldRemote, remote bool
+}
+
 func (c *Checker) report(old, a *event.Access, lo, hi int) {
 	if c.SelfSynchronised && old.Call == "" && a.Call == "" {
+		return
+	}
+	pair := racePair{old.Site, a.Site, old.Rank, a.Rank, old.Remote, a.Remote}
+	if f := c.raced[pair]; f != nil {
+		c.seen(a, old)
+		c.again(f)
 		return
 	}
 	first, second := a, old
@@ -175,7 +187,9 @@ func (c *Checker) report(old, a *event.Access, lo, hi int) {
 	default:
 		f.Fix = "separate them by a fence, by an unlock or flush and then a barrier or message, or by exclusive locks"
 	}
-	c.world.Report(f)
+	if c.world.Report(f); !c.world.Record { // the debugger stops at each
+		c.raced[pair] = c.latest
+	}
 }
 
 // seen lets a rank that has polled a value rely on what its writer did before.

@@ -104,7 +104,7 @@ var (
 	_          = basic("AINT", 8, Signed, OtherInteger)
 	_          = basic("OFFSET", 8, Signed, OtherInteger)
 	_          = basic("COUNT", 8, Signed, OtherInteger)
-	_          = basic("C_FLOAT_COMPLEX", 8, Complex, Imaginary)
+	_          = basic("C_COMPLEX", 8, Complex, Imaginary)
 	_          = basic("C_DOUBLE_COMPLEX", 16, Complex, Imaginary)
 	_          = basic("C_LONG_DOUBLE_COMPLEX", 32, Complex, Imaginary)
 	_          = basic("CXX_FLOAT_COMPLEX", 8, Complex, Imaginary)

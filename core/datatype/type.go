@@ -7,7 +7,10 @@
 // immutable and know nothing of handles, ranks or reference counts.
 package datatype
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Combiner names the constructor that made a type.
 type Combiner int
@@ -78,6 +81,12 @@ type Type struct {
 	plan    atomic.Pointer[Plan]
 	apart   atomic.Int64 // so many elements are known not to overlap
 	hasData bool
+}
+
+// SameAs reports whether both were made by the same constructor from the same arguments.
+func (t *Type) SameAs(other *Type) bool {
+	return t.Combiner == other.Combiner && slices.Equal(t.Parts, other.Parts) &&
+		slices.EqualFunc(t.Params, other.Params, func(a, b Param) bool { return slices.Equal(a.Values, b.Values) })
 }
 
 // Extent is the distance from one element of this type to the next.

@@ -137,7 +137,7 @@ func (r *Run) take(d *decision, others []event.Choice) {
 }
 
 // Handle is the run's sink. It notices rivals that come after a choice was made.
-func (r *Run) Handle(e event.Event) {
+func (r *Run) Handle(e *event.Event) {
 	switch {
 	case r.Checker == nil:
 	case e.Kind == event.Observed:

@@ -74,7 +74,7 @@ func (p program) reduced() (outcomes map[string]bool, tries int) {
 	outcomes = map[string]bool{}
 	Search(func(search *Run, _ int) Verdict {
 		tries++
-		outcome, abandoned := p.run(mpi.Config{Chooser: search, Sinks: []func(event.Event){search.Handle}}, search)
+		outcome, abandoned := p.run(mpi.Config{Chooser: search, Sinks: []func(*event.Event){search.Handle}}, search)
 		if abandoned {
 			return Redundant
 		}

@@ -160,6 +160,14 @@ func (s *Scratch) Take(n int) []byte {
 	return (*s)[:n]
 }
 
+// piece is how much of a long run goes through the scratch buffer at once, so that it stays in the cache.
+const piece = 1 << 18
+
+// part returns some bytes of a dense region.
+func (r *Region) part(from, n int) *Region {
+	return &Region{Ptr: r.Add(r.Type.TrueLB + from), Count: n, Type: datatype.Byte, Space: r.Space}
+}
+
 // Copy moves src to dst, through scratch only if neither is plain bytes.
 func Copy(dst, src *Region, scratch *Scratch) error {
 	if dst.Block != src.Block {
@@ -169,6 +177,15 @@ func Copy(dst, src *Region, scratch *Scratch) error {
 		if packed := dst.Bytes(); len(packed) >= src.Size() {
 			return src.Pack(packed[:src.Size()])
 		}
+	}
+	if size := min(src.Size(), dst.Size()); size > piece && src.Type.Dense(src.Count) && dst.Type.Dense(dst.Count) {
+		for done := 0; done < size; done += piece {
+			n := min(piece, size-done)
+			if err := Copy(dst.part(done, n), src.part(done, n), scratch); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	packed := scratch.Take(src.Size())
 	if err := src.Pack(packed); err != nil {

@@ -56,21 +56,36 @@ func (w *Win) Fence(assert int) (err error) {
 		r.falseAssertion("MPI_MODE_NOPRECEDE", "this fence completes a transfer", event.Mention{Role: "issued", Site: t.site, Call: t.call, Text: t.call})
 	}
 	s.beginExposure(assert)
-	// The ranks meet; then, if any has transfers, each completes its own and they meet again.
-	p := &part{agree: assert & (rma.NoPrecede | rma.NoSucceed), about: "assertions", orders: s.pending.Empty(), busy: !s.pending.Empty()}
-	withdraw := r.join(&s.member, p)
 	s.promises[(s.epochs.Fences+1)%2] = either(assert&rma.NoPut != 0, r.top().Site, nil)
-	if r.await(p, withdraw); p.meeting.busy {
-		s.flush(rma.All)
-		p = &part{orders: true}
-		r.join(&s.member, p)
-		r.await(p, nil)
+	p := &part{agree: assert & (rma.NoPrecede | rma.NoSucceed), about: "assertions"}
+	withdraw := r.join(&s.member, p)
+	m := p.meeting
+	if r.w.Record || r.w.Chooser != nil {
+		// Each rank completes its own transfers, so that all can stop there together.
+		r.await(p, withdraw)
+		s.passFence(m)
+		second := &part{}
+		r.join(&s.member, second)
+		r.await(second, nil)
+	} else {
+		// The last to arrive does it for all, which saves each a turn.
+		for i := 0; p.cleared() && i < len(m.parts); i++ {
+			s.shared.parts[i].passFence(m)
+		}
+		r.await(p, withdraw)
 	}
+	s.retire(rma.All)
+	p.orders = true
 	r.followAll(p)
 	if s.epochs.PassFence(assert, r.top().Site); r.w.Record {
 		r.emit(event.Event{Kind: event.Fenced, Object: &s.Object.Object, N: s.epochs.Fences, Flag: s.epochs.Fenced()})
 	}
 	return nil
+}
+
+func (s *window) passFence(m *meeting) {
+	s.complete(rma.All)
+	s.rank.signal(&m.sync)
 }
 
 // exposure is the epoch of one MPI_Win_post.

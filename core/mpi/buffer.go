@@ -197,7 +197,7 @@ func inSegment(a *event.Access, b *mem.Block) *event.Access {
 
 // use is memory that an unfinished operation reads or writes.
 type use struct {
-	region mem.Region
+	region *mem.Region
 	access *event.Access
 }
 
@@ -210,15 +210,15 @@ func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
 	a.RMA = rma
 	r.watching++
 	r.Space.Watch(g, 1)
-	r.w.Emit(event.Event{Kind: event.Began, Rank: r.id, Access: a})
-	return use{*g, a}
+	r.uses(event.Began, a)
+	return use{g, a}
 }
 
 func (r *Rank) end(u *use) {
 	if u.access != nil {
 		r.watching--
-		r.Space.Watch(&u.region, -1)
-		r.w.Emit(event.Event{Kind: event.Ended, Rank: r.id, Access: u.access})
+		r.Space.Watch(u.region, -1)
+		r.uses(event.Ended, u.access)
 		u.access = nil
 	}
 }

@@ -18,8 +18,6 @@ type passive struct {
 	// What the atomics that wrote each small location knew, the large ones, and all.
 	cells       map[int]*event.Sync
 	wide, every event.Sync
-	lastRead    int // where this rank's last fetch read, to tell polling from work
-	nullLocks   int // locks on MPI_PROC_NULL, which allow transfers to it
 }
 
 // smallTransfer is the most bytes that count as a flag or counter.
@@ -157,7 +155,7 @@ func (t *transfer) order() {
 // endRemote says that the target's side is over, as far as rank by knows.
 func (t *transfer) endRemote(by *Rank) {
 	if t.access != nil {
-		by.w.Emit(event.Event{Kind: event.Ended, Rank: by.id, Access: t.access})
+		by.uses(event.Ended, t.access)
 		t.access = nil
 	}
 }
@@ -200,19 +198,21 @@ func (r *Rank) settle(t *transfer) {
 	r.Safe()
 }
 
-// release ends the origin's side.
-func (t *transfer) release() {
-	if t.local {
-		return
-	}
+// endLocal says that the origin's buffers are free.
+func (t *transfer) endLocal() {
 	r := t.from.rank
 	t.local = true
 	if r.end(&t.reading); t.fetch != nil {
 		r.end(&t.writing)
 		r.end(&t.comparing)
 	}
-	for _, o := range t.holds {
-		r.release(o, nil)
+}
+
+func (t *transfer) release() {
+	held := t.holds
+	t.holds = nil
+	for _, o := range held {
+		t.from.rank.release(o, nil)
 	}
 }
 
@@ -223,6 +223,7 @@ func (s *window) completeLocally(t *transfer) {
 		t.endRemote(s.rank)
 	}
 	t.capture()
+	t.endLocal()
 	t.release()
 }
 
@@ -243,15 +244,28 @@ func (s *window) flushLocal(target int) {
 	s.pending.Trim(target, (*transfer).finished)
 }
 
-// flush completes the transfers to a target, or to rma.All, at both ends.
-func (s *window) flush(target int) {
+// complete finishes the transfers to a target, or to rma.All, at both ends. It runs no callback.
+func (s *window) complete(target int) {
 	transfers := s.pending.To(target)
 	for _, t := range transfers {
 		s.rank.settle(t)
 	}
-	s.pending.Drop(target)
 	for _, t := range transfers {
 		t.endRemote(s.rank)
+		t.endLocal()
+	}
+}
+
+// retire forgets completed transfers, and lets their types go.
+func (s *window) retire(target int) {
+	transfers := s.pending.To(target)
+	s.pending.Drop(target)
+	for _, t := range transfers {
 		t.release()
 	}
+}
+
+func (s *window) flush(target int) {
+	s.complete(target)
+	s.retire(target)
 }

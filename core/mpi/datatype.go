@@ -63,6 +63,12 @@ func (r *Rank) construct(call string, old *Type, build func(datatype.Rules, *dat
 }
 
 func (r *Rank) newType(layout *datatype.Type, parts ...*datatypeState) *Type {
+	// Ranks mostly make the same type at the same place. They share it then, with its plan.
+	if last := r.w.layouts[r.Site]; last != nil && last.SameAs(layout) {
+		layout = last
+	} else {
+		r.w.layouts[r.Site] = layout
+	}
 	s := &datatypeState{layout: layout, parts: parts, large: strings.HasSuffix(r.top().Call, "_c")}
 	s.borrowed = Type{Ref{object: &s.Object, borrowed: true}, s}
 	t := &Type{r.adopt(&s.Object, event.Type, &s.borrowed), s}

@@ -127,5 +127,5 @@ func (r *Rank) Touch(at mem.Ptr, size int, mode event.Mode) {
 func (r *Rank) touch(at mem.Ptr, size int, mode event.Mode, call string) {
 	a := r.access(&mem.Region{Ptr: at, Count: size, Type: datatype.Byte}, mode)
 	a.Site, a.Call = r.Site, call
-	r.w.Emit(event.Event{Kind: event.Touched, Rank: r.id, Site: r.Site, Access: a})
+	r.uses(event.Touched, a)
 }

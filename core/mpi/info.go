@@ -22,6 +22,8 @@ func (h hints) find(key string) int {
 	return slices.IndexFunc(h, func(pair [2]string) bool { return pair[0] == key })
 }
 
+func (h hints) says(key string) bool { return slices.Contains(h, [2]string{key, "true"}) }
+
 // with returns a copy of h that has the other hints too.
 func (h hints) with(other hints) hints {
 	h = slices.Clone(h)

@@ -86,7 +86,7 @@ func (r *Rank) holders() map[*event.Object][]string {
 	}
 	for _, w := range r.windows {
 		for _, t := range w.pending.To(rma.All) {
-			for _, held := range either(t.local, nil, t.holds) {
+			for _, held := range t.holds {
 				add(&held.Object, "the unfinished %s at %s", t.call, t.site)
 			}
 		}

@@ -69,7 +69,6 @@ type meeting struct {
 	first   *part
 	missing []int // cached for peers
 	sync    event.Sync
-	busy    bool // some part is
 
 	// What the first rank to leave works out for all.
 	members []*member // by seat
@@ -87,7 +86,6 @@ type part struct {
 	cause   string // the callback that made the call, as a clause
 	early   bool   // it need not wait for those that send it nothing
 	orders  bool   // everything before it, on all ranks, precedes everything after
-	busy    bool
 	agree   int    // what all ranks must give alike,
 	about   string // and its name
 	color   int
@@ -142,7 +140,7 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	} else if problem := m.first.differs(p); problem != "" {
 		r.disagree(in, m.first, problem)
 	}
-	m.parts[in.seat()], m.missing, m.busy = p, nil, m.busy || p.busy
+	m.parts[in.seat()], m.missing = p, nil
 	if in.joined++; p.orders {
 		r.signal(&m.sync)
 	}
@@ -173,7 +171,7 @@ func (r *Rank) meet(in *member, p *part) *meeting {
 func (r *Rank) followAll(p *part) {
 	if p.orders && r.w.ordering() {
 		everyone := len(p.meeting.parts) == r.w.Ranks && r.top().Call == p.call // and they all block
-		r.w.Emit(event.Event{Kind: event.Await, Rank: r.id, Sync: &p.meeting.sync, Flag: everyone})
+		r.orders(event.Await, &p.meeting.sync, everyone)
 	}
 }
 

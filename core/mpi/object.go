@@ -345,7 +345,9 @@ func (r *Rank) SetName(h Handle, name string) (err error) {
 // GetName returns the name that SetName gave.
 func (r *Rank) GetName(h Handle) (name string, err error) {
 	defer r.leave(&err)
-	r.enter("MPI_"+prefixes[h.Sort()]+"_get_name", h)
+	if r.enter("MPI_"+prefixes[h.Sort()]+"_get_name", either(h.Ref() == nil, nil, h)); h.Ref() == nil {
+		return NullName(h.Sort()), nil // since MPI 4.1
+	}
 	return r.own(r.top().subject).Name, nil
 }
 

@@ -53,12 +53,12 @@ func (r *Rank) inForm(f form, name string, call func()) *Request {
 func (r *Rank) newOperation(o obstacle, withdraw func(), subject *Object, types ...*Type) *operation {
 	op := &operation{obstacle: o, withdraw: withdraw, subject: subject}
 	if r.form != blocking {
-		op.holds = r.retainAll(op.subject, types)
+		op.holds = r.retainAll(nil, op.subject, types)
 	}
 	return op
 }
 
-func (r *Rank) retainAll(subject *Object, types []*Type) (held []*Object) {
+func (r *Rank) retainAll(held []*Object, subject *Object, types []*Type) []*Object {
 	if subject != nil && subject.Sort == event.Comm && !subject.Predefined() {
 		held = append(held, subject)
 	}
@@ -84,7 +84,7 @@ func (r *Rank) perform(start func() *operation, types ...*Type) Status {
 	}
 	h := &Request{s: s}
 	if h.ref, r.made = r.adopt(&s.Object, event.Request, h), h; r.form == persistent {
-		s.start, s.holds = start, r.retainAll(r.top().subject, types)
+		s.start, s.holds = start, r.retainAll(nil, r.top().subject, types)
 		return emptyStatus
 	}
 	r.yield()

@@ -37,8 +37,11 @@ func (s *window) lock(q *rma.Request, assert int) {
 	r, locks := s.rank, &s.shared.locks
 	checkAssert(assert, rma.NoCheck)
 	must(s.epochs.MayLock(q.Target))
-	if i := s.hints.find("no_locks"); i >= 0 && s.hints[i][1] == "true" {
+	if s.hints.says("no_locks") {
 		fail(errs.New(errs.RMASync, errs.Epoch, "%s was made with the hint no_locks", s).WithFix("drop the hint"))
+	}
+	for i := len(s.shared.parts) - 1; s.shared.parts[0].passive == nil; i-- {
+		s.shared.parts[i].passive = &passive{}
 	}
 	q.Origin, q.Site, q.Unchecked = s.me, r.top().Site, assert != 0
 	if q.Unchecked && !locks.Free(q) {

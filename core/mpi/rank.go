@@ -254,13 +254,13 @@ func (r *Rank) note(kind event.Kind, o *Object, text string, peer int) {
 
 func (r *Rank) signal(s *event.Sync) {
 	if r.w.ordering() {
-		r.w.Emit(event.Event{Kind: event.Signal, Rank: r.id, Sync: s})
+		r.orders(event.Signal, s, false)
 	}
 }
 
 func (r *Rank) follow(s *event.Sync) {
 	if r.w.ordering() {
-		r.w.Emit(event.Event{Kind: event.Await, Rank: r.id, Sync: s})
+		r.orders(event.Await, s, false)
 	}
 }
 

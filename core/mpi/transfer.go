@@ -32,6 +32,7 @@ type transfer struct {
 	reading         use
 	access          *event.Access // at the target
 	holds           []*Object
+	room            [2]*Object // for those
 	contest         *contest
 }
 
@@ -46,11 +47,12 @@ type triple struct {
 	buf   mem.Ptr
 	count int
 	t     *Type
+	given bool
 }
 
-// order is the arguments of any transfer. Those that it lacks are nil.
+// order is the arguments of any transfer.
 type order struct {
-	origin, result, compare *triple
+	origin, result, compare triple
 	target, disp            int
 	remote                  triple
 	op                      *Op
@@ -65,18 +67,18 @@ var (
 
 // Put writes to the target's window, by the end of the epoch.
 func (w *Win) Put(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type) error {
-	return w.issue("MPI_Put", &order{origin: &triple{buf, count, t}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
+	return w.issue("MPI_Put", &order{origin: triple{buf, count, t, true}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
 }
 
 // Get reads from the target's window, by the end of the epoch.
 func (w *Win) Get(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type) error {
-	return w.issue("MPI_Get", &order{result: &triple{buf, count, t}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
+	return w.issue("MPI_Get", &order{result: triple{buf, count, t, true}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
 }
 
 // Accumulate combines data into the target's window, atomically element by element.
 func (w *Win) Accumulate(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type, op *Op) error {
 	return w.issue("MPI_Accumulate", &order{
-		origin: &triple{buf, count, t}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
+		origin: triple{buf, count, t, true}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
 	})
 }
 
@@ -84,7 +86,7 @@ func (w *Win) Accumulate(buf mem.Ptr, count int, t *Type, target, disp, targetCo
 func (w *Win) GetAccumulate(buf mem.Ptr, count int, t *Type, result mem.Ptr, resultCount int, resultType *Type,
 	target, disp, targetCount int, targetType *Type, op *Op) error {
 	return w.issue("MPI_Get_accumulate", &order{
-		origin: &triple{buf, count, t}, result: &triple{result, resultCount, resultType},
+		origin: triple{buf, count, t, true}, result: triple{result, resultCount, resultType, true},
 		target: target, disp: disp, remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
 	})
 }
@@ -92,7 +94,7 @@ func (w *Win) GetAccumulate(buf mem.Ptr, count int, t *Type, result mem.Ptr, res
 // FetchAndOp is GetAccumulate for one element of a predefined type.
 func (w *Win) FetchAndOp(buf, result mem.Ptr, t *Type, target, disp int, op *Op) error {
 	return w.issue("MPI_Fetch_and_op", &order{
-		origin: &triple{buf, 1, t}, result: &triple{result, 1, t},
+		origin: triple{buf, 1, t, true}, result: triple{result, 1, t, true},
 		target: target, disp: disp, remote: triple{count: 1, t: t}, op: op, atomic: true, single: true,
 	})
 }
@@ -100,7 +102,7 @@ func (w *Win) FetchAndOp(buf, result mem.Ptr, t *Type, target, disp int, op *Op)
 // CompareAndSwap replaces one element if it equals compare, and returns what it was.
 func (w *Win) CompareAndSwap(buf, compare, result mem.Ptr, t *Type, target, disp int) error {
 	return w.issue("MPI_Compare_and_swap", &order{
-		origin: &triple{buf, 1, t}, compare: &triple{compare, 1, t}, result: &triple{result, 1, t},
+		origin: triple{buf, 1, t, true}, compare: triple{compare, 1, t, true}, result: triple{result, 1, t, true},
 		target: target, disp: disp, remote: triple{count: 1, t: t}, atomic: true, single: true,
 	})
 }
@@ -137,10 +139,10 @@ func (w *Win) issue(call string, o *order) (err error) {
 	}
 	r.perform(func() *operation {
 		op := r.newOperation(done, nil, &s.Object)
-		if o.target != ProcNull {
+		if t.to != nil {
 			op.hurry = func() {
 				s.completeLocally(t)
-				s.pending.Trim(o.target, (*transfer).finished)
+				s.pending.Trim(t.to.me, (*transfer).finished)
 			}
 		}
 		return op
@@ -152,22 +154,22 @@ func (w *Win) issue(call string, o *order) (err error) {
 func (s *window) prepare(o *order) *transfer {
 	r := s.rank
 	t := &transfer{from: s, call: r.top().Call, site: r.top().Site, disp: o.disp, atomic: o.atomic}
-	if o.op != nil && o.op.s.code == reduce.NoOp && o.result != nil {
-		o.origin = nil
+	if o.op != nil && o.op.s.code == reduce.NoOp && o.result.given {
+		o.origin.given = false
 	}
-	local := func(n names, a *triple, mode event.Mode) mem.Region {
+	local := func(n names, a triple, mode event.Mode) mem.Region {
 		if o.single {
 			n.datatype = "datatype"
 		}
 		return r.peerRegion(o.target, n, a.buf, a.count, a.t, mode)
 	}
-	if o.origin != nil {
+	if o.origin.given {
 		t.origin = local(originNames, o.origin, event.Load)
 	}
-	if o.result != nil {
+	if o.result.given {
 		t.fetch = &fetch{result: local(either(o.atomic, resultNames, originNames), o.result, event.Store)}
 	}
-	if o.compare != nil {
+	if o.compare.given {
 		t.compare = local(names{buf: "compare_addr"}, o.compare, event.Load)
 	}
 	if o.remote.count == 0 && o.remote.t == nil {
@@ -178,11 +180,11 @@ func (s *window) prepare(o *order) *transfer {
 	switch t.remote.Count, t.remote.Type = o.remote.count, l; {
 	case o.single && !o.remote.t.s.Predefined():
 		fail(errs.Invalid(errs.Type, "datatype", o.remote.t.s.String(), "a predefined type"))
-	case o.compare != nil && l.Category&comparable == 0:
+	case o.compare.given && l.Category&comparable == 0:
 		fail(errs.Invalid(errs.Type, "datatype", l.Name, "an integer, logical or byte type"))
-	case o.atomic && o.compare == nil:
+	case o.atomic && !o.compare.given:
 		r.needOp(o.op, o.remote.t, true)
-		if t.op = o.op.s.code; t.op == reduce.NoOp && o.result == nil {
+		if t.op = o.op.s.code; t.op == reduce.NoOp && !o.result.given {
 			fail(errs.Invalid(errs.Op, "op", "MPI_NO_OP", "an operation: MPI_NO_OP is only for calls that fetch"))
 		}
 	}
@@ -199,14 +201,14 @@ func (s *window) aim(t *transfer, o *order) {
 	if t.remote.Size() > 0 {
 		to.checkRange(t, o)
 	}
-	if o.origin != nil {
+	if o.origin.given {
 		r.checkDisjoint("target_datatype", t.remote.Type, t.remote.Count, o.remote.t)
 		r.checkSignatures(t, layer("origin", &t.origin), layer("target", &t.remote))
 	}
-	if o.result != nil {
+	if o.result.given {
 		r.checkSignatures(t, layer("target", &t.remote), layer("result", &t.result))
 	}
-	if promise := s.noPut(to); promise != nil && o.origin != nil {
+	if promise := s.noPut(to); promise != nil && o.origin.given {
 		r.falseAssertion("MPI_MODE_NOPUT", "this call updates the window", event.Mention{Role: "asserted", Ranks: event.Ranks{to.rank.id}, Site: promise})
 	}
 }
@@ -278,27 +280,27 @@ func (r *Rank) checkSignatures(t *transfer, from, to event.Layer) {
 func (s *window) begin(t *transfer, o *order) {
 	r := s.rank
 	types := [3]*Type{o.remote.t}
-	if o.origin != nil {
+	if o.origin.given {
 		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.Unobserved {
 			t.data = packed(&t.origin)
 		}
 	}
-	if o.compare != nil {
+	if o.compare.given {
 		t.comparing = r.begin(&t.compare, event.Load, true)
 	}
-	if o.result != nil {
+	if o.result.given {
 		t.writing, types[2] = r.begin(&t.result, event.Store, true), o.result.t
 	}
-	if t.holds = r.retainAll(nil, types[:]); t.remote.Size() > 0 {
+	if t.holds = r.retainAll(t.room[:0], nil, types[:]); t.remote.Size() > 0 {
 		t.access = inSegment(&event.Access{
 			Memory: t.to.rank.id, Addr: t.remote.Addr, Count: t.remote.Count, Type: t.remote.Type,
-			Mode: either(t.atomic, event.Atomic, either(o.origin != nil, event.Store, event.Load)), Op: t.op,
+			Mode: either(t.atomic, event.Atomic, either(o.origin.given, event.Store, event.Load)), Op: t.op,
 			Rank: r.id, Site: t.site, Call: t.call, RMA: true, Remote: true, In: &s.Object.Object, Base: t.to.base.Addr,
 		}, t.remote.Block)
-		r.w.Emit(event.Event{Kind: event.Began, Rank: r.id, Access: t.access})
+		r.uses(event.Began, t.access)
 	}
 	if s.pending.Add(o.target, t); r.w.Record {
-		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Text: t.describe(), Flag: o.origin == nil})
+		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Text: t.describe(), Flag: !o.origin.given})
 	}
 	if t.atomic && r.w.Chooser != nil {
 		t.contend()

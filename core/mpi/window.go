@@ -48,13 +48,15 @@ type window struct {
 	group      *group
 	borrowed   Win
 
-	epochs   rma.Epochs
-	pending  rma.Pending[*transfer]
-	exposure *exposure
-	posts    map[int]*exposure // to this origin, by target
-	stored   *event.Site       // the last local store since a synchronisation
-	promises [2]*event.Site    // the fences, odd and even, that asserted MPI_MODE_NOPUT
-	passive
+	epochs    rma.Epochs
+	pending   rma.Pending[*transfer]
+	exposure  *exposure
+	posts     map[int]*exposure // to this origin, by target
+	stored    *event.Site       // the last local store since a synchronisation
+	promises  [2]*event.Site    // the fences, odd and even, that asserted MPI_MODE_NOPUT
+	*passive                    // once the window has been locked
+	nullLocks int               // locks on MPI_PROC_NULL, which allow transfers to it
+	lastRead  int               // where this rank last fetched from, to tell polling from work
 }
 
 var defaultHints = hints{
@@ -153,7 +155,7 @@ func (s *window) announce(kind event.Kind, g *mem.Region, delta int) {
 	r.watching += delta
 	r.Space.Watch(g, delta)
 	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type}
-	r.w.Emit(event.Event{Kind: kind, Rank: r.id, Access: inSegment(a, g.Block)})
+	r.uses(kind, inSegment(a, g.Block))
 }
 
 // WinCreate makes a window of memory that the program has.
@@ -208,7 +210,7 @@ func (w *Win) SharedQuery(rank int) (size, unit int, base mem.Ptr, err error) {
 	}
 	inRange(errs.Rank, "rank", rank, len(s.shared.parts))
 	p := s.shared.parts[rank]
-	if p != s && s.flavor != WinFlavorShared {
+	if p != s && s.flavor != WinFlavorShared || p.size == 0 && s.hints.says("alloc_shared_noncontig") {
 		return 0, p.unit, Bottom, nil
 	}
 	return p.size, p.unit, s.base.Add(p.offset - s.offset), nil

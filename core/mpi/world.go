@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/sched"
@@ -27,7 +28,8 @@ type Config struct {
 	Ranks   int
 	Like    *Library      // nil for mpish's own choices
 	Chooser sched.Chooser // nil to settle each choice as soon as it arises
-	Sinks   []func(event.Event)
+	// Sinks get every event. They must copy one to keep it.
+	Sinks []func(*event.Event)
 	// Record emits the events that only histories and the debugger need.
 	Record bool
 	// Interrupt stops Run, from any goroutine.
@@ -71,9 +73,13 @@ type World struct {
 	progress int // counts effects that a polling rank might be waiting for
 	pollers  []*Rank
 	contests []*contest
+	layouts  map[*event.Site]*datatype.Type // the last that each place made
 	orders   map[string]*callbackOrder
 	failed   bool
 	muted    bool
+	emitting []*event.Event
+	depth    int
+	brief    event.Event
 	refused  bool // the chooser took none of the last options
 }
 
@@ -82,7 +88,7 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 	if cfg.Like == nil {
 		cfg.Like = Libraries[0]
 	}
-	w := &World{Config: cfg, ranks: make([]Rank, cfg.Ranks)}
+	w := &World{Config: cfg, ranks: make([]Rank, cfg.Ranks), layouts: map[*event.Site]*datatype.Type{}}
 	w.Scheduler = sched.New(cfg.Ranks, func(id int) {
 		r := &w.ranks[id]
 		r.attend()
@@ -166,12 +172,33 @@ func (w *World) Failed() bool { return w.failed }
 
 // Emit hands an event to the sinks.
 func (w *World) Emit(e event.Event) {
-	if w.muted {
-		return
+	if len(w.emitting) == w.depth { // a sink may report a finding, which is an event too
+		w.emitting = append(w.emitting, new(event.Event))
 	}
-	for _, sink := range w.Sinks {
-		sink(e)
+	slot := w.emitting[w.depth]
+	*slot = e
+	w.depth++
+	w.send(slot)
+	w.depth--
+}
+
+func (w *World) send(e *event.Event) {
+	for i := 0; i < len(w.Sinks) && !w.muted; i++ {
+		w.Sinks[i](e)
 	}
+}
+
+// uses and orders emit the events that every transfer has several of, without filling a whole one.
+func (r *Rank) uses(kind event.Kind, a *event.Access) {
+	e := &r.w.brief
+	e.Kind, e.Rank, e.Access = kind, r.id, a
+	r.w.send(e)
+}
+
+func (r *Rank) orders(kind event.Kind, s *event.Sync, everyone bool) {
+	e := &r.w.brief
+	e.Kind, e.Rank, e.Sync, e.Flag = kind, r.id, s, everyone
+	r.w.send(e)
 }
 
 // Report emits a finding.

@@ -128,6 +128,7 @@ func (t *Task) run(yield func(struct{}) bool) {
 		}
 	}()
 	t.yield = yield
+	reserveStack(t.id)
 	t.s.body(t.id)
 }
 
@@ -160,6 +161,10 @@ func (t *Task) Sleep() {
 
 // Yield gives the other tasks a turn.
 func (t *Task) Yield() {
+	if s := t.s; s.waiting == 0 && !s.halted && (s.Limit == 0 || s.Turns+1 < s.Limit) && !s.Interrupt.Load() {
+		s.Turns, s.cursor = s.Turns+1, t.id+1 // the turn would come straight back
+		return
+	}
 	t.Wake()
 	t.Sleep()
 }
@@ -177,4 +182,12 @@ func (t *Task) Halt() {
 	if t.Breathe(); was {
 		t.Wake()
 	}
+}
+
+// reserveStack grows a new stack to what a rank needs in one step, while there is nearly nothing on it to copy.
+//
+//go:noinline
+func reserveStack(i int) byte {
+	var frame [5 << 10]byte
+	return frame[i%len(frame)]
 }

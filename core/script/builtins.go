@@ -100,7 +100,7 @@ func builtin(name string) Value {
 					return nil, err
 				}
 			}
-			return fn.CallInternal(r.thread, args, kwargs)
+			return fn.CallInternal(&r.thread.Thread, args, kwargs)
 		}
 	}
 	if run == nil {
@@ -170,11 +170,8 @@ func echo(r *Rank, args starlark.Tuple, _ []starlark.Tuple) (Value, error) {
 	return starlark.None, nil
 }
 
-const resultKey = "result"
-
 func result(r *Rank, args starlark.Tuple, _ []starlark.Tuple) (Value, error) {
-	into, _ := r.thread.Local(resultKey).(*Value)
-	*into = args[0]
+	r.thread.result = args[0]
 	return starlark.None, nil
 }
 
@@ -209,7 +206,7 @@ func catch(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error)
 	}
 	outer := r.Catching
 	r.Catching = true
-	v, err := starlark.Call(r.thread, args[0], args[1:], kwargs)
+	v, err := starlark.Call(&r.thread.Thread, args[0], args[1:], kwargs)
 	if r.Catching = outer; err == nil {
 		return starlark.Tuple{starlark.MakeInt(0), v}, nil
 	}

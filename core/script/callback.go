@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -46,9 +47,13 @@ func (r *Rank) wrap(h mpi.Handle) Value {
 }
 
 // callback runs a script's function for MPI. A script error in it is reported while its callers are still there.
-func (r *Rank) callback(fn starlark.Callable, args starlark.Tuple, accept func(Value) error) error {
+func (r *Rank) callback(fn starlark.Callable, accept func(Value) error, given ...Value) error {
+	args := r.passing[:copy(r.passing[:], given)] // a function of the script copies them at once
+	if _, own := fn.(*starlark.Function); !own {
+		args = slices.Clone(args)
+	}
 	r.callbacks++
-	v, err := starlark.Call(r.thread, fn, args, nil)
+	v, err := starlark.Call(&r.thread.Thread, fn, args, nil)
 	if err == nil {
 		if err = accept(v); err != nil {
 			if def, ok := fn.(*starlark.Function); ok {
@@ -93,7 +98,7 @@ func (a *arguments) CopyFn(i int) mpi.CopyFn {
 	}
 	r, keyval := a.r, &keyvalValue{}
 	return mpi.CopyFn{Routine: routine, Run: func(old mpi.Handle, key *mpi.Keyval, extra, in any) (fresh any, keep bool, err error) {
-		err = r.callback(fn, starlark.Tuple{r.wrap(old), keyval.of(key), value(extra), value(in)}, func(v Value) error {
+		err = r.callback(fn, func(v Value) error {
 			pair, _ := v.(starlark.Tuple)
 			if len(pair) != 2 {
 				return errs.New(0, errs.ScriptError, "copy callback `%s` returned %s", fn.Name(), describe(v)).
@@ -101,7 +106,7 @@ func (a *arguments) CopyFn(i int) mpi.CopyFn {
 			}
 			fresh, keep = pair[0], bool(pair[1].Truth())
 			return nil
-		})
+		}, r.wrap(old), keyval.of(key), value(extra), value(in))
 		return fresh, keep, err
 	}}
 }
@@ -113,16 +118,16 @@ func (a *arguments) DeleteFn(i int) mpi.DeleteFn {
 	}
 	r, keyval := a.r, &keyvalValue{}
 	accept := func(v Value) error {
-		switch class, err := starlark.AsInt32(v); {
-		case v == starlark.None || err == nil && class == 0:
+		switch class, ok := integer(v); {
+		case v == starlark.None || ok && class == 0:
 			return nil
-		case err == nil:
+		case ok:
 			return thrown{errs.Class(class)}
 		}
 		return errs.New(0, errs.ScriptError, "delete callback `%s` returned %s", fn.Name(), describe(v)).WithFix("return nothing, or an error class")
 	}
 	return mpi.DeleteFn{Routine: routine, Run: func(object mpi.Handle, key *mpi.Keyval, old, extra any) error {
-		return r.callback(fn, starlark.Tuple{r.wrap(object), keyval.of(key), value(old), value(extra)}, accept)
+		return r.callback(fn, accept, r.wrap(object), keyval.of(key), value(old), value(extra))
 	}}
 }
 
@@ -130,7 +135,7 @@ func (a *arguments) HandlerFn(i int) mpi.HandlerFn {
 	fn, routine := a.function(i, "", "object", "code")
 	if r := a.r; fn != nil {
 		return mpi.HandlerFn{Routine: routine, Run: func(object mpi.Handle, code int) error {
-			return r.callback(fn, starlark.Tuple{wrap(object), starlark.MakeInt(code)}, ignore)
+			return r.callback(fn, ignore, wrap(object), starlark.MakeInt(code))
 		}}
 	}
 	return mpi.HandlerFn{}
@@ -140,7 +145,7 @@ func (a *arguments) UserFn(i int) mpi.UserFn {
 	fn, routine := a.function(i, "", "invec", "inoutvec", "len", "datatype")
 	if r := a.r; fn != nil {
 		return mpi.UserFn{Routine: routine, Run: func(in, inout mem.Ptr, count int, t *mpi.Type) error {
-			return r.callback(fn, starlark.Tuple{r.pointer(in), r.pointer(inout), starlark.MakeInt(count), wrap(t)}, ignore)
+			return r.callback(fn, ignore, r.pointer(in), r.pointer(inout), starlark.MakeInt(count), wrap(t))
 		}}
 	}
 	return mpi.UserFn{}

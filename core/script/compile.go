@@ -17,8 +17,7 @@ import (
 
 // Unit is compiled source: a file, or what was typed at once.
 type Unit struct {
-	program *starlark.Program
-	scoped  bool
+	main Value // a function of a rank's globals and its scope
 }
 
 // Mode says how source is compiled.
@@ -71,14 +70,16 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 	if err != nil {
 		return nil, m.syntaxError(file, line, err)
 	}
-	w := rewriter{m: m, file: file, mode: mode, unit: &Unit{scoped: mode != File}}
-	if f.Stmts, err = w.top(f.Stmts); err != nil {
+	w := rewriter{m: m, file: file, mode: mode}
+	if f.Stmts, err = w.top(f.Stmts, syntax.MakePosition(&f.Path, int32(line), 1)); err != nil {
 		return nil, m.sourceError(file, line, errs.ScriptError, err.Error(), "")
 	}
-	if w.unit.program, err = starlark.FileProgram(f, func(name string) bool { return strings.HasPrefix(name, "$") }); err != nil {
+	program, err := starlark.FileProgram(f, func(string) bool { return false })
+	if err != nil {
 		return nil, m.syntaxError(file, line, err)
 	}
-	return w.unit, nil
+	defined, _ := program.Init(&starlark.Thread{}, nil) // that is one def, which cannot fail
+	return &Unit{defined[topLevel]}, nil
 }
 
 func (m *Machine) init() {

@@ -33,8 +33,13 @@ func (r *Rank) Frames() (frames []Frame) {
 		case *binding:
 			pop()
 		case *starlark.Function:
-			g, _ := fn.Module().Predeclared()[globalsName].(*globals)
-			frames = append(frames, Frame{Function: fn.Name(), Site: r.m.place(frame.Position()).site, globals: g, frame: frame})
+			f := Frame{Function: fn.Name(), Site: r.m.place(frame.Position()).site, frame: frame}
+			f.slots(func(name string, at *Value) {
+				if name == globalsName {
+					f.globals, _ = (*at).(*globals)
+				}
+			})
+			frames = append(frames, f)
 		}
 	}
 	for len(calls) > 0 {
@@ -61,15 +66,22 @@ func through(v *Value) *Value {
 
 // variables visits where the frame keeps each of its variables.
 func (f *Frame) variables(visit func(name string, at *Value)) {
-	if f == nil || f.frame == nil {
+	if f == nil || f.frame == nil || f.Function == topLevel {
 		return
 	}
+	f.slots(func(name string, at *Value) {
+		if name[0] != '$' {
+			visit(name, at)
+		}
+	})
+}
+
+func (f *Frame) slots(visit func(name string, at *Value)) {
 	fn, _ := f.frame.Callable().(*starlark.Function)
 	locals := *field[[]Value](reflect.ValueOf(f.frame), "locals")
 	for i := range locals {
-		if b, _ := f.frame.Local(i); fn.Name() != "<toplevel>" {
-			visit(b.Name, through(&locals[i]))
-		}
+		b, _ := f.frame.Local(i)
+		visit(b.Name, through(&locals[i]))
 	}
 	captured := *field[starlark.Tuple](reflect.ValueOf(fn), "freevars")
 	for i := range captured {

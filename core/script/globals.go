@@ -77,7 +77,7 @@ func (g *globals) Get(key Value) (Value, bool, error) {
 
 func (g *globals) set(slot int, v Value) {
 	if slot >= len(g.values) {
-		g.values = append(g.values, make([]Value, len(g.rank.m.names)-len(g.values))...)
+		g.values = slices.Concat(g.values, make([]Value, len(g.rank.m.names)-len(g.values)))
 	}
 	g.values[slot] = v
 }

@@ -50,7 +50,7 @@ func tick(t *starlark.Thread) {
 		r.here()
 		r.Breathe()
 	}
-	r.m.running.Store(t)
+	r.m.running.Store(r.thread)
 }
 
 const heapReason = "heap limit"

@@ -10,12 +10,14 @@ import (
 
 // The rewritten tree uses names that no program can write.
 const (
+	topLevel    = "<toplevel>"
 	globalsName = "$globals"
 	scopeName   = "$scope" // a stopped frame's variables, then the globals
 )
 
 // rewriter changes a resolved syntax tree:
 //
+//	the whole       def <toplevel>($globals, $scope): ...
 //	a global x      $globals[slot]
 //	a statement     $globals[-1-n] before it, when debugging
 //	a * b, a % b    ($globals | a) * b, which checks sizes and formats as Python does
@@ -24,7 +26,6 @@ type rewriter struct {
 	m         *Machine
 	file      string
 	mode      Mode
-	unit      *Unit
 	functions int // how many enclose the current node
 	loops     int // and how many while loops
 	polling   bool
@@ -39,7 +40,7 @@ func slotOf(table string, n int, at syntax.Position) syntax.Expr {
 }
 
 func (w *rewriter) global(name string, at syntax.Position) syntax.Expr {
-	if w.unit.scoped && w.functions == 0 {
+	if w.mode != File && w.functions == 0 {
 		return slotOf(scopeName, w.m.slot(name), at)
 	}
 	return slotOf(globalsName, w.m.slot(name), at)
@@ -49,7 +50,7 @@ func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) sy
 	return &syntax.CallExpr{Fn: w.global(name, at), Lparen: at, Rparen: at, Args: args}
 }
 
-func (w *rewriter) top(stmts []syntax.Stmt) ([]syntax.Stmt, error) {
+func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, error) {
 	var lone *syntax.ExprStmt
 	if len(stmts) == 1 {
 		lone, _ = stmts[0].(*syntax.ExprStmt)
@@ -61,7 +62,8 @@ func (w *rewriter) top(stmts []syntax.Stmt) ([]syntax.Stmt, error) {
 	if lone != nil && w.mode != File {
 		lone.X = w.call(map[Mode]string{Typed: "$echo", Expression: "$result"}[w.mode], syntax.Start(lone), lone.X)
 	}
-	return stmts, nil
+	body := append(stmts, &syntax.BranchStmt{Token: syntax.PASS, TokenPos: at})
+	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at), Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, nil
 }
 
 func (w *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
@@ -193,7 +195,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	switch e := expr.(type) {
 	case *syntax.Ident:
 		b, _ := e.Binding.(*resolve.Binding)
-		if b.Scope >= resolve.Global && !slices.Contains([]string{"None", "True", "False"}, e.Name) {
+		if b.Scope >= resolve.Global {
 			return w.global(e.Name, e.NamePos)
 		}
 	case *syntax.BinaryExpr:

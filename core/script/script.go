@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"unsafe"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -41,7 +42,7 @@ type Machine struct {
 	statements []*event.Site
 	openings   map[*event.Site]bool // the first statements of functions
 	modules    map[string]*Unit
-	running    atomic.Pointer[starlark.Thread]
+	running    atomic.Pointer[thread]
 	heapLimit  uint64
 }
 
@@ -52,7 +53,7 @@ type Value = starlark.Value
 type Rank struct {
 	*mpi.Rank
 	m         *Machine
-	thread    *starlark.Thread
+	thread    *thread
 	globals   globals
 	modules   map[string]*globals // nil while one is loading
 	spare     *arguments
@@ -62,9 +63,8 @@ type Rank struct {
 	callbacks int
 	last      handle // the last handle given to a callback, and its value
 	lastValue Value
+	passing   [4]Value
 }
-
-const rankKey = "rank"
 
 // NewRank gives a rank its interpreter.
 func (m *Machine) NewRank(rank *mpi.Rank) *Rank {
@@ -73,17 +73,22 @@ func (m *Machine) NewRank(rank *mpi.Rank) *Rank {
 	return r
 }
 
-func (r *Rank) newThread() *starlark.Thread {
-	t := &starlark.Thread{OnMaxSteps: tick}
-	t.SetLocal(rankKey, r)
+// thread is a Starlark thread that knows its rank, without the map of thread-local values.
+type thread struct {
+	starlark.Thread
+	rank   *Rank
+	result Value // of Eval
+}
+
+func (r *Rank) newThread() *thread {
+	t := &thread{rank: r}
+	t.OnMaxSteps = tick
 	t.SetMaxExecutionSteps(tickSteps)
 	return t
 }
 
-func rankOf(t *starlark.Thread) *Rank {
-	r, _ := t.Local(rankKey).(*Rank)
-	return r
-}
+// rankOf relies on every thread that runs a script being the first field of a thread.
+func rankOf(t *starlark.Thread) *Rank { return (*thread)(unsafe.Pointer(t)).rank }
 
 // Exec runs a unit. If that fails, it has reported why, and returns false.
 // The unit sees the variables of frame, which may be nil.
@@ -96,11 +101,11 @@ func (r *Rank) run(u *Unit, g *globals, frame *Frame) error {
 	if frame != nil && frame.globals != nil {
 		g = frame.globals
 	}
-	names := starlark.StringDict{globalsName: g}
-	if u.scoped {
-		names[scopeName] = &scope{g, frame}
+	var seen Value = g
+	if frame != nil {
+		seen = &scope{g, frame}
 	}
-	_, err := u.program.Init(r.thread, names)
+	_, err := starlark.Call(&r.thread.Thread, u.main, starlark.Tuple{g, seen}, nil)
 	return err
 }
 
@@ -194,20 +199,19 @@ func (r *Rank) here() *place {
 }
 
 // Eval works out an expression for a command, without a trace in the world.
-func (r *Rank) Eval(u *Unit, frame *Frame) (v Value, err error) {
+func (r *Rank) Eval(u *Unit, frame *Frame) (_ Value, err error) {
 	thread, looking := r.thread, r.looking
 	r.thread, r.looking = r.newThread(), true
 	defer func() {
 		r.thread, r.looking, r.stopped = thread, looking, nil
 		r.m.running.Store(thread)
 	}()
-	r.thread.SetLocal(resultKey, &v)
 	r.Aside(func() { err = r.run(u, &r.globals, frame) })
 	if r.stopped != nil {
 		err = r.stopped
 	}
 	if err == nil {
-		return v, nil
+		return r.thread.result, nil
 	}
 	text, fix := explain(err.Error())
 	if e, ok := errors.AsType[*errs.Error](err); ok {
