@@ -204,7 +204,7 @@ func (s *Session) transfer(in input) (viz.Picture, error) {
 		return viz.Text(viz.Dim, "no data has moved yet; `pending` lists the transfers that will"), nil
 	}
 	slices.SortStableFunc(moves, func(a, b event.Move) int { return a.From.Rank*r.Ranks + a.To.Rank - b.From.Rank*r.Ranks - b.To.Rank })
-	return viz.Moves(fmt.Sprintf("%s at %s", last.Call, last.Site), moves, in.columns), nil
+	return viz.Moves(fmt.Sprintf("%s at %s", last.Call, last.Site.Brief()), moves, in.columns), nil
 }
 
 // delivery returns the event at which the data of event n arrived, or 0.

@@ -82,7 +82,7 @@ func (s *Session) pastGoto(n int) error {
 	p := viz.Picture{{viz.Blue.Ofs("event %d of %d", n, s.run.log.len)}}
 	if n != stop.event && n >= s.run.log.oldest() {
 		e := s.run.log.at(n)
-		p.Join(s.run.tagged(event.Ranks{e.Rank}, viz.Text(viz.Bold, viz.Sentence(e)+", at "+e.Site.String())))
+		p.Join(s.run.tagged(event.Ranks{e.Rank}, viz.Text(viz.Bold, viz.Sentence(e)+", at "+e.Site.Brief())))
 		p.Add(viz.Dim.Ofs("the pictures are those recorded at the last stop before it, event %d", stop.event))
 	} else {
 		p.Join(stop.where)

@@ -196,10 +196,10 @@ func (s *Session) positions(ends bool) (p viz.Picture) {
 			head = viz.Line{viz.Bad.Of(g.Ranks.Verb("has", "have") + " given up; `back` goes to before the error")}
 		case at.what != "":
 			head = viz.Line{viz.Bold.Of(at.what)}
-		case (at.Activity == event.Stopped || at.Activity == event.Running) && len(at.Stack) == 0:
-			head = viz.Line{viz.Dim.Ofs("at %s", at.Site)}
+		case at.Activity == event.Stopped || at.Activity == event.Running:
+			head = viz.Line{viz.Dim.Of(strings.TrimSpace(viz.Within(at.Status) + " at " + at.Site.Brief()))}
 		case at.Activity != event.Finished:
-			head = append(head, viz.Dim.Ofs(", at %s", at.Site))
+			head = append(head, viz.Dim.Ofs(", at %s", at.Site.Brief()))
 		}
 		if at.reason != "" {
 			head = append(viz.Line{viz.Warn.Of(at.reason + ": ")}, head...)

@@ -323,7 +323,7 @@ func (r *run) handle(e *event.Event) {
 	own := &r.ranks[id]
 	reason := r.hit(r.current.stops, kept)
 	if e.Kind == event.Found && e.Finding.Severity == event.Error && r.current.move != none {
-		reason = "an error"
+		reason = "stopped by an error"
 	}
 	if reached := e.Rank == id && r.reached(own, kept); reason != "" || reached || e.Kind == event.Completed && own.goal == step {
 		if own.reason == "" {

@@ -37,7 +37,7 @@ func (s *Session) where(in input) (viz.Picture, error) {
 				}
 			}
 			mark := map[bool]string{true: "▶", false: " "}[level == min(s.frame, len(frames)-1)]
-			rows = append(rows, []viz.Span{viz.Dim.Ofs("%s #%d", mark, level), what, viz.Dim.Of(f.Site.String())})
+			rows = append(rows, []viz.Span{viz.Dim.Ofs("%s #%d", mark, level), what, viz.Dim.Of(f.Site.Brief())})
 		}
 		return viz.Table(in.columns, rows)
 	}), nil
@@ -79,6 +79,9 @@ func (s *Session) locals(in input) (viz.Picture, error) {
 		var rows [][]viz.Span
 		for _, v := range variables {
 			value := viz.Line{viz.Plain.Of(own.Render(v.Value))}.Cut(2 * in.columns)
+			if h := script.Handle(v.Value); h != nil && value[0].Text == v.Name {
+				value[0].Text = "a " + h.Sort().Noun()
+			}
 			rows = append(rows, []viz.Span{viz.Cyan.Of(v.Name), value[0]})
 		}
 		if len(rows) == 0 {

@@ -66,7 +66,7 @@ func Sentence(e *event.Event) string {
 	case event.AttrSet:
 		return fmt.Sprintf("%s gets %s = %s", e.Object, e.Other, e.Value)
 	case event.AttrCopy:
-		return fmt.Sprintf("%s copies %s: %s(%s, %s, extra_state, %s)", e.Call, e.Other, callbackName(e), e.Object, e.Other, e.Value)
+		return fmt.Sprintf("%s copies %s: %s(%s, %s, %s, %s)", e.Call, e.Other, callbackName(e), e.Object, e.Other, e.Extra, e.Value)
 	case event.AttrCopied:
 		flag := map[bool]string{true: " (flag true)"}[e.Kept && e.User]
 		return fmt.Sprintf("%s of %s for %s, by %s: %s%s", e.Other, e.Object, e.Twin, callbackName(e), strings.Replace(outcome(e), "   ", ", ", 1), flag)
@@ -74,7 +74,7 @@ func Sentence(e *event.Event) string {
 		if !e.User {
 			return fmt.Sprintf("%s deletes %s = %s from %s, without a callback", e.Call, e.Other, e.Value, e.Object)
 		}
-		return fmt.Sprintf("%s deletes %s: %s(%s, %s, %s, extra_state)", e.Call, e.Other, callbackName(e), e.Object, e.Other, e.Value)
+		return fmt.Sprintf("%s deletes %s: %s(%s, %s, %s, %s)", e.Call, e.Other, callbackName(e), e.Object, e.Other, e.Value, e.Extra)
 	case event.AttrGone:
 		if e.Failed {
 			return fmt.Sprintf("%s failed to delete %s = %s from %s", callbackName(e), e.Other, e.Value, e.Object)
@@ -157,7 +157,7 @@ func History(events []Numbered, columns int) Picture {
 			rows = append(rows, []Span{Dim.Ofs("… %s more", event.Plural(skipped, "event"))})
 		}
 		if i < maxRows/2 || i >= len(events)-maxRows/2 {
-			rows = append(rows, []Span{Dim.Ofs("%d", e.Number), Cyan.Of(e.Site.String()), Plain.Of(Sentence(e.Event))})
+			rows = append(rows, []Span{Dim.Ofs("%d", e.Number), Cyan.Of(e.Site.Brief()), Plain.Of(Sentence(e.Event))})
 		}
 	}
 	return Table(columns, rows)
@@ -184,15 +184,15 @@ func WhyAttr(t event.Thing, object, key *event.Object, life []Numbered, columns 
 		switch {
 		case e.Attribute == nil || e.Other != key || e.Kind == event.AttrCopied && e.Twin != object:
 		case e.Kind == event.AttrSet:
-			reason = fmt.Sprintf("%s set it at %s", e.Call, e.Site)
+			reason = fmt.Sprintf("%s set it at %s", e.Call, e.Site.Brief())
 		case e.Kind == event.AttrGone && e.Failed:
-			reason += fmt.Sprintf(", and its delete callback failed at %s", e.Site)
+			reason += fmt.Sprintf(", and its delete callback failed at %s", e.Site.Brief())
 		case e.Kind == event.AttrGone:
-			reason = fmt.Sprintf("%s deleted it at %s", e.Call, e.Site)
+			reason = fmt.Sprintf("%s deleted it at %s", e.Call, e.Site.Brief())
 		case e.Kept:
-			reason = fmt.Sprintf("%s at %s copied it from %s, through %s", e.Call, e.Site, e.Object, callbackName(e.Event))
+			reason = fmt.Sprintf("%s at %s copied it from %s, through %s", e.Call, e.Site.Brief(), e.Object, callbackName(e.Event))
 		default:
-			reason = fmt.Sprintf("%s has it, but when %s ran at %s, %s %s", e.Object, e.Call, e.Site, callbackName(e.Event),
+			reason = fmt.Sprintf("%s has it, but when %s ran at %s, %s %s", e.Object, e.Call, e.Site.Brief(), callbackName(e.Event),
 				map[bool]string{true: "returned flag false", false: "copied nothing"}[e.User])
 		}
 	}

@@ -180,12 +180,7 @@ func Why(t event.Thing, columns int) (p Picture) {
 
 // Doing says what some ranks that have the same status are doing, as a predicate.
 func Doing(ranks event.Ranks, s event.Status) Span {
-	in := ""
-	if n := len(s.Stack) - 1; n >= 0 && s.Stack[n].Role == "" {
-		in = " in " + s.Stack[n].Invocation()
-	} else if n >= 0 {
-		in = fmt.Sprintf(" in %s `%s`", s.Stack[n].Role, s.Stack[n].Callback)
-	}
+	in := Within(s)
 	if len(s.Waits) > 0 {
 		in += " for " + map[bool]string{true: "any of "}[s.AnyOne && len(s.Waits) > 1] + s.Waits.Phrase() + strings.TrimRight(" "+s.Detail, " ")
 	}
@@ -217,7 +212,7 @@ func Ranks(ranks []int, status func(rank int) (s event.Status, extra string), co
 	}) {
 		where := ""
 		if a := g.Value.Activity; a != event.Idle && a != event.Finished {
-			where = g.Value.Site.String()
+			where = g.Value.Site.Brief()
 		}
 		rows = append(rows, []Span{Cyan.Of(g.Ranks.Phrase()), Dim.Of(strings.TrimSpace(where + " " + g.Value.extra)), Doing(g.Ranks, g.Value.Status)})
 	}
@@ -276,4 +271,16 @@ func Pending(transfers []event.Pending, total, columns int) (p Picture) {
 		p.Add(more(total-len(transfers), "transfer")...)
 	}
 	return p
+}
+
+// Within names the call or callback that a rank is in, after a space, or is empty.
+func Within(s event.Status) string {
+	if len(s.Stack) == 0 {
+		return ""
+	}
+	top := s.Stack[len(s.Stack)-1]
+	if top.Role == "" {
+		return " in " + top.Invocation()
+	}
+	return fmt.Sprintf(" in %s `%s`", top.Role, top.Callback)
 }

@@ -82,6 +82,9 @@ func arrange(events []Numbered) (all []*column) {
 		case event.Opened, event.Found:
 			at = max(at, closed)
 		case event.Closed:
+			if e.Text == "wait" {
+				at = max(at, closed)
+			}
 			closed = max(closed, at+1)
 		}
 		if at == len(all) {

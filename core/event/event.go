@@ -6,6 +6,7 @@ package event
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -32,6 +33,16 @@ func (s *Site) String() string {
 		return s.File
 	}
 	return s.File + ":" + strconv.Itoa(s.Line)
+}
+
+// Brief is String without the file's folder.
+func (s *Site) Brief() string {
+	if s == nil {
+		return s.String()
+	}
+	short := *s
+	short.File = filepath.Base(s.File)
+	return short.String()
 }
 
 // Sort is a sort of object.
@@ -150,8 +161,8 @@ type Event struct {
 // Attribute is the detail of an event about an attribute.
 type Attribute struct {
 	Callback     string
-	User         bool // the callback is the program's own
-	Value        string
+	User         bool   // the callback is the program's own
+	Value, Extra string // Extra is the keyval's extra state
 	Result       string
 	Shared       bool    // the result is the same pointer as the value
 	Kept         bool    // the flag that a copy callback returned

@@ -119,7 +119,7 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 	var detail *event.Attribute
 	if r.w.Record {
 		detail = attrDetail(value)
-		detail.Callback, detail.User, detail.Twin = k.onDup(), k.copyFn.Run != nil, &r.top().twin.Object
+		detail.Callback, detail.User, detail.Extra, detail.Twin = k.onDup(), k.copyFn.Run != nil, valueText(k.extra), &r.top().twin.Object
 		r.emitAttr(event.AttrCopy, w.o, k, detail, false)
 	}
 	if fresh.Value, keep = value, k.copyFn.shares; k.copyFn.Run != nil {
@@ -128,6 +128,7 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 			keep, err = false, callbackError(err, "copy", k.copyFn.Routine, k)
 		}
 	}
+	r.Site = before.site
 	block := heapOf(value)
 	shared := keep && (k.copyFn.shares || block != nil && block == heapOf(fresh.Value))
 	if shared && k.manager == nil {
@@ -156,7 +157,7 @@ func (w owner) Delete(e *entry) (err error) {
 	var detail *event.Attribute
 	if r.w.Record {
 		detail = attrDetail(e.Value)
-		detail.Callback, detail.User = k.onFree(), k.deleteFn.Run != nil
+		detail.Callback, detail.User, detail.Extra = k.onFree(), k.deleteFn.Run != nil, valueText(k.extra)
 		r.emitAttr(event.AttrDelete, w.o, k, detail, false)
 	}
 	if k.deleteFn.Run != nil {
@@ -165,7 +166,7 @@ func (w owner) Delete(e *entry) (err error) {
 			err = callbackError(err, "delete", k.deleteFn.Routine, k)
 		}
 	}
-	if detail != nil {
+	if r.Site = before.site; detail != nil {
 		r.emitAttr(event.AttrGone, w.o, k, detail, err != nil)
 	}
 	k.Attach(-1)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -88,10 +89,11 @@ func (m *model) layOut() {
 	}
 	m.stack(0, upper, width, timeline.height+1, timeline)
 	source.title, source.picture = s.Listing(source.height, m.scrolls[sourceTitle], source.width)
+	source.title = filepath.Base(source.title)
 	inspector.title, inspector.picture = s.Inspect(m.at(), inspector.width)
 	ranks.picture = m.draw("ranks", 2*ranks.width)
 	lead := s.Focus()[0]
-	stack.title, stack.picture = fmt.Sprint("stack of rank ", lead), m.draw(fmt.Sprintf("@%d where", lead), stack.width)
+	stack.title, stack.picture = fmt.Sprint("stack of rank ", lead), m.draw(fmt.Sprintf("@%d where", lead), 2*stack.width)
 	for _, f := range s.Findings() {
 		findings.picture.Add(viz.Headline(f)...)
 	}

@@ -138,7 +138,7 @@ func (m *model) finish() (cmd tea.Cmd) {
 	if m.session.FullScreen = false; m.session.Quit {
 		return tea.Quit
 	}
-	if m.layOut(); len(m.output) > m.pane(outputTitle).height+2 && (m.typed || m.session.Failed() != m.failed) {
+	if m.layOut(); len(m.output) > m.pane(outputTitle).height+2 && (m.typed || m.session.Failed() != m.failed && m.width < wide) {
 		m.cover(outputTitle, m.output)
 	}
 	m.typed, m.failed = false, m.session.Failed()
