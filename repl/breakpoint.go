@@ -53,7 +53,7 @@ func (r *run) hit(stops []*breakpoint, e *event.Event) (reason string) {
 func (s *Session) addStop(b *breakpoint, command string, in input) {
 	s.numbered++
 	b.number, b.ranks, b.typed = s.numbered, in.ranks, s.address(in.ranks)+command+" "+in.text
-	s.breakpoints, s.prelude = append(s.breakpoints, b), append(s.prelude, b.typed)
+	s.breakpoints = append(s.breakpoints, b)
 	s.Screen.Draw(s.listStops([]*breakpoint{b}))
 }
 
@@ -211,6 +211,6 @@ func (s *Session) clear(in input) error {
 		kept = nil
 	}
 	s.Screen.Draw(viz.Text(viz.Dim, "cleared "+event.Plural(len(s.breakpoints)-len(kept), "breakpoint")))
-	s.breakpoints, s.prelude = kept, append(s.prelude, strings.TrimSpace(":clear "+in.text))
+	s.breakpoints = kept
 	return nil
 }

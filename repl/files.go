@@ -1,13 +1,17 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/viz"
 )
@@ -44,16 +48,12 @@ func (s *Session) source(in input) error {
 	if len(text) > script.MaxSource {
 		return fmt.Errorf("limit: %s passes the limit of 4 MiB", path)
 	}
-	if n, _ := rankComment(text); n != 0 && n != s.Size() && strings.HasPrefix(text, savedHeader) {
-		if s.program != nil || len(s.journal) > 0 {
-			return fmt.Errorf("%s was saved with %d ranks, and this world has %d; start `mpish -n %[2]d`", path, n, s.Size())
-		}
-		s.Ranks = n
-		if err := s.begin(nil); err != nil {
+	if strings.HasPrefix(text, savedHeader) {
+		if err := s.becomeSaved(path, text); err != nil {
 			return err
 		}
-	}
-	if len(in.ranks) != len(s.focus) {
+		s.focus = event.AllRanks(s.Size())
+	} else if len(in.ranks) != len(s.focus) {
 		defer func(focus []int) { s.focus = focus }(s.focus)
 		s.focus = in.ranks
 	}
@@ -64,6 +64,28 @@ func (s *Session) source(in input) error {
 // savedHeader starts a saved session, and holds the version of its format.
 const savedHeader = "# mpish session, format 1"
 
+var likeComment = regexp.MustCompile(`(?m)^# like: (\w+)`)
+
+// becomeSaved gives a world in which nothing has happened the size and the library of a saved one.
+func (s *Session) becomeSaved(path, text string) (err error) {
+	ranks, _ := rankComment(text)
+	like, flag := mpi.Libraries[0], ""
+	if m := likeComment.FindStringSubmatch(text); m != nil {
+		if like, err = mpi.Like(m[1]); err != nil {
+			return err
+		}
+		flag = " --like " + like.Flag
+	}
+	if ranks = cmp.Or(ranks, s.Size()); ranks == s.Size() && like == cmp.Or(s.Like, mpi.Libraries[0]) {
+		return nil
+	}
+	if len(s.journal) > s.first() {
+		return fmt.Errorf("%s was saved in another kind of world; start mpish with `-n %d%s`", path, ranks, flag)
+	}
+	s.Ranks, s.Like = ranks, like
+	return s.begin(s.program)
+}
+
 // spell writes the line that makes an action, on its ranks whatever the focus is.
 func (s *Session) spell(a *action) string {
 	prefix := ""
@@ -73,8 +95,6 @@ func (s *Session) spell(a *action) string {
 	switch {
 	case a.kind == cancel:
 		return prefix + ":cancel"
-	case a.kind == launch || a.kind == end:
-		return ""
 	case a.move != none:
 		return strings.TrimSpace(prefix + ":" + moveNames[a.move] + " " + a.text)
 	}
@@ -106,32 +126,54 @@ func (s *Session) save(in input) error {
 	if len(args) == 0 {
 		return errors.New("save needs a file")
 	}
+	return s.write(fileName(strings.Join(args, " ")), force, s.transcript())
+}
+
+// transcript returns the lines that lead to the present, and no further.
+func (s *Session) transcript() string {
 	lines := []string{savedHeader, fmt.Sprint("# ranks: ", s.Size())}
 	if s.program != nil {
 		lines = append(lines, "# source it in: mpish debug "+viz.Clean(strings.Join(s.program.Argv, " ")))
 	}
 	if s.Like != nil && s.Like.Flag != "" {
-		lines = append(lines, "# start mpish with --like "+s.Like.Flag)
+		lines = append(lines, "# like: "+s.Like.Flag)
 	}
 	done := slices.Clone(s.journal[:s.run.done])
 	if s.run.current != nil {
 		done = append(done, s.run.cut())
 	}
-	for _, a := range done {
-		lines = append(lines, a.saved[:len(a.saved)-1]...)
+	var set []*breakpoint // by their numbers in the session that reads this, from 1
+	setStops := func(stops []*breakpoint) {
+		for i, b := range set {
+			if b != nil && !slices.Contains(stops, b) {
+				lines, set[i] = append(lines, fmt.Sprint(":clear ", i+1)), nil
+			}
+		}
+		for _, b := range stops {
+			if !slices.Contains(set, b) {
+				lines, set = append(lines, b.typed), append(set, b)
+			}
+		}
+	}
+	frame := 0
+	for _, a := range done[s.first():] {
+		if setStops(a.stops); a.kind == statement && a.frame != frame {
+			lines = append(lines, fmt.Sprintf("@%v :%s %d", a.ranks, map[bool]string{true: "up", false: "down"}[a.frame > frame], max(a.frame-frame, frame-a.frame)))
+			frame = a.frame
+		}
 		if a.until > 0 {
 			lines = append(lines, fmt.Sprint(":halt event ", a.until))
 		} else if a.turns > 0 {
 			lines = append(lines, fmt.Sprint(":halt turn ", a.turns))
 		}
-		if line := a.saved[len(a.saved)-1]; line != "" {
-			lines = append(lines, line)
+		if lines = append(lines, s.spell(a)); a.move != none {
+			frame = 0
 		}
 	}
-	if lines = append(lines, s.prelude...); len(s.focus) < s.Size() {
+	if setStops(s.breakpoints); len(s.focus) < s.Size() {
 		lines = append(lines, ":focus "+s.focus.String())
 	}
-	return s.write(fileName(strings.Join(args, " ")), force, strings.Join(lines, "\n")+"\n")
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func (s *Session) setHalt(in input) error {

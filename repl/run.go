@@ -43,8 +43,7 @@ type action struct {
 	until      int // the event at which it was cut short, by a change in the past
 	turns      int // the turn at which it was interrupted
 
-	saved  []string // the lines that make it again
-	events int      // how many there were at its end
+	events int // how many there were at its end
 }
 
 // run is a world that is recorded and can be stopped.

@@ -78,9 +78,8 @@ type Session struct {
 	frame       int // counted from the innermost
 	trace       bool
 	breakpoints []*breakpoint
-	numbered    int      // so many breakpoints have been set
-	prelude     []string // the commands since the last action that `save` must repeat
-	halt        action   // what `halt` has set for the next action
+	numbered    int    // so many breakpoints have been set
+	halt        action // what `halt` has set for the next action
 	repeat      string
 	line        int
 	sourcing    int

@@ -56,7 +56,7 @@ func climb(direction int) func(*Session, input) error {
 		if level == s.frame {
 			return errors.New(map[int]string{1: "this is the outermost frame", -1: "this is the innermost frame"}[direction])
 		}
-		s.frame, s.prelude = level, append(s.prelude, fmt.Sprintf("%s:%s %d", s.address(in.ranks), map[int]string{1: "up", -1: "down"}[direction], n))
+		s.frame = level
 		p, _ := s.where(in)
 		if site := frames[level].Site; site != nil && site.Source != "" {
 			p.Add(viz.SourceLine(site.Line, site.Source, viz.Plain).Cut(in.columns)...)

@@ -20,7 +20,6 @@ func (s *Session) do(a *action) {
 		before, s.frame = s.noteVariables(a.ranks), 0
 	}
 	a.stops, a.until, a.turns, s.halt = slices.Clone(s.breakpoints), s.halt.until, s.halt.turns, action{}
-	a.saved, s.prelude = append(s.prelude, s.spell(a)), nil
 	s.journal = append(s.journal, a)
 	s.run.begin(a)
 	s.run.drive(true)
@@ -132,6 +131,9 @@ func (s *Session) afresh() error {
 
 // travel goes to the end of so many actions, or to event n if that is not 0.
 func (s *Session) travel(actions, n int) error {
+	if n > 0 && s.program != nil {
+		n = max(n, s.journal[0].events) // the ranks have all started
+	}
 	if i := slices.IndexFunc(s.journal, func(a *action) bool { return a.events == n }); n > 0 && i >= 0 {
 		actions, n = i+1, 0
 	}
@@ -349,11 +351,10 @@ func (s *Session) undo(input) error {
 			return err
 		}
 		if s.run.current == nil {
-			s.prelude = append(a.saved[:len(a.saved)-1:len(a.saved)-1], s.prelude...)
 			s.journal = s.journal[:i]
 		}
 		s.forgetOutput()
-		text, _, _ := strings.Cut(a.saved[len(a.saved)-1], "\n")
+		text, _, _ := strings.Cut(s.spell(a), "\n")
 		s.Screen.Draw(append(viz.Text(viz.Dim, "undone: "+text).Cut(s.Screen.Width()), s.positions(true)...))
 		return nil
 	}
@@ -385,10 +386,6 @@ func (s *Session) restart(input) (err error) {
 		if err != nil {
 			return err
 		}
-	}
-	s.prelude = nil
-	for _, b := range s.breakpoints {
-		s.prelude = append(s.prelude, b.typed)
 	}
 	if err = s.begin(p); err == nil && p == nil {
 		s.Screen.Draw(viz.Text(viz.Dim, "a new world of "+event.Plural(s.Size(), "rank")))

@@ -120,7 +120,7 @@ func (l Line) Width() (n int) {
 // Width counts the columns of the widest line.
 func (p Picture) Width() (n int) {
 	for _, l := range p {
-		n = max(n, l.Width())
+		n = max(n, l.trimmed().Width())
 	}
 	return n
 }

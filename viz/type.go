@@ -70,12 +70,12 @@ func constructor(t *datatype.Type) string {
 func Type(thing event.Thing, v TypeView, columns int) (p Picture) {
 	t := thing.Type
 	p.Join(typeTitle(thing, columns))
-	switch {
-	case v.Mode == "tree":
+	switch v.Mode {
+	case "tree":
 		return append(p, constructorTree(t, columns)...)
-	case v.Mode == "typemap":
+	case "typemap":
 		return append(p, typemap(t, v.Count, columns)...)
-	case v.Mode == "plan":
+	case "plan":
 		return append(p, plan(t, columns)...)
 	}
 	p.Join(measures(thing, columns))

@@ -211,7 +211,7 @@ func (r *Rank) TypeFree(t *Type) (err error) {
 
 // measure answers a question about a type's bounds.
 func (r *Rank) measure(call string, t *Type) (l *datatype.Type, err error) {
-	l = datatype.Byte
+	l = datatype.Byte //nolint:wastedassign // it is the result if enter refuses the call
 	defer r.leave(&err)
 	r.enter(call, t)
 	return t.s.layout, nil

@@ -119,7 +119,8 @@ func (r *Rank) AintDiff(a, b int) (int, error) { return a - b, nil }
 
 // Touch reports the program's own load or store of size bytes, at Site.
 func (r *Rank) Touch(at mem.Ptr, size int, mode event.Mode) {
-	if r.watching > 0 && !r.w.muted {
+	// What is read on an errand is read by the debugger's user, not by the program.
+	if r.watching > 0 && !r.w.muted && (r.onErrand == 0 || mode != event.Load) {
 		r.touch(at, size, mode, "")
 	}
 }

@@ -248,8 +248,12 @@ func (s *window) attachedTo(g *mem.Region) bool {
 		return true
 	}
 	for run := range g.Type.Runs(g.Count) {
-		if holder(g.Addr+run.Offset, g.Addr+run.Offset+run.Length) == nil {
-			return false
+		for at, end := g.Addr+run.Offset, g.Addr+run.Offset+run.Length; at < end; { // a run may cross regions that touch
+			in := holder(at, at+1)
+			if in == nil {
+				return false
+			}
+			at = in.Addr + in.Count
 		}
 	}
 	return true

@@ -36,6 +36,7 @@ type waiting struct {
 
 	idle, held bool
 	errands    []func()
+	onErrand   int
 }
 
 const (
@@ -198,7 +199,9 @@ func (r *Rank) attend() {
 		errand := r.errands[0]
 		site, catching, alias, form := r.Site, r.Catching, r.Alias, r.form
 		r.errands, r.held, r.Alias, r.form = r.errands[1:], false, "", blocking
+		r.onErrand++
 		errand()
+		r.onErrand--
 		r.Site, r.Catching, r.Alias, r.form, r.held = site, catching, alias, form, true
 	}
 }

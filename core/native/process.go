@@ -60,7 +60,7 @@ func (j *Job) Serve(r *mpi.Rank) {
 	p := j.processes[r.ID()]
 	p.rank = r
 	if _, err := p.serve(); err == nil {
-		p.garbled() // it returned from a callback that was not asked for
+		_ = p.garbled() // it returned from a callback that was not asked for
 	}
 }
 

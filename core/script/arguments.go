@@ -142,9 +142,10 @@ func (a *arguments) Buffer(i int) mem.Ptr {
 	case starlark.NoneType:
 		return mpi.Bottom
 	case token:
-		if v == "MPI_BOTTOM" {
+		switch v {
+		case "MPI_BOTTOM":
 			return mpi.Bottom
-		} else if v == "MPI_IN_PLACE" {
+		case "MPI_IN_PLACE":
 			return mpi.InPlace
 		}
 	}

@@ -102,7 +102,7 @@ type status struct {
 func (s *status) Type() string { return "status" }
 
 func (s *status) String() string {
-	return fmt.Sprintf("status(source=%d, tag=%d, error=%v)", s.Source, s.Tag, s.Status.Error)
+	return fmt.Sprintf("status(source=%d, tag=%d, error=%v)", s.Source, s.Tag, s.Error)
 }
 
 // AttrNames implements starlark.HasAttrs.
@@ -110,7 +110,7 @@ func (*status) AttrNames() []string { return []string{"error", "source", "tag"} 
 
 // Attr implements starlark.HasAttrs. C's names for the fields work too.
 func (s *status) Attr(name string) (Value, error) {
-	n, ok := map[string]int{"source": s.Source, "tag": s.Tag, "error": int(s.Status.Error)}[strings.ToLower(strings.TrimPrefix(name, "MPI_"))]
+	n, ok := map[string]int{"source": s.Source, "tag": s.Tag, "error": int(s.Error)}[strings.ToLower(strings.TrimPrefix(name, "MPI_"))]
 	if !ok {
 		return nil, nil
 	}

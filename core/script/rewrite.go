@@ -52,8 +52,8 @@ func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) sy
 
 func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, error) {
 	var lone *syntax.ExprStmt
-	if len(stmts) == 1 {
-		lone, _ = stmts[0].(*syntax.ExprStmt)
+	if len(stmts) == 1 || len(stmts) > 1 && w.mode == Typed { // x = 1; x
+		lone, _ = stmts[len(stmts)-1].(*syntax.ExprStmt)
 	}
 	if w.mode == Expression && lone == nil {
 		return nil, errors.New("expected an expression")

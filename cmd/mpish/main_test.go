@@ -1,0 +1,192 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// binary is mpish, built for these tests.
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "mpish-test")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "mpish.exe")
+	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		panic(string(out))
+	}
+	os.Setenv("XDG_CACHE_HOME", dir)
+	os.Setenv("MPISH_HISTORY", "")
+	m.Run()
+}
+
+type result struct {
+	out, err string
+	status   int
+}
+
+func runIn(t *testing.T, input, program string, args ...string) result {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	var out, errors bytes.Buffer
+	c := exec.CommandContext(ctx, program, args...)
+	c.Stdin, c.Stdout, c.Stderr = strings.NewReader(input), &out, &errors
+	if err := c.Run(); c.ProcessState == nil || ctx.Err() != nil || strings.Contains(errors.String(), "goroutine ") {
+		t.Fatalf("%s %v: %v\n%s", program, args, err, &errors)
+	}
+	return result{out.String(), errors.String(), c.ProcessState.ExitCode()}
+}
+
+func mpish(t *testing.T, args ...string) result {
+	t.Helper()
+	return runIn(t, "", binary, args...)
+}
+
+func (r result) want(t *testing.T, status int, texts ...string) {
+	t.Helper()
+	for _, text := range append(texts, "") {
+		if r.status != status || !strings.Contains(r.out+r.err, text) {
+			t.Errorf("want status %d and %q, got %d:\n%s%s", status, text, r.status, r.out, r.err)
+			return
+		}
+	}
+}
+
+func write(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func glob(t *testing.T, pattern string) []string {
+	files, _ := filepath.Glob("../../" + pattern)
+	if len(files) == 0 {
+		t.Fatal("nothing matches " + pattern)
+	}
+	return files
+}
+
+type finding struct {
+	Kind, Severity, Message string
+	Count                   int
+	Sites                   []struct {
+		Ranks, File, Call string
+		Line              int
+	}
+}
+
+// report runs a program, and returns its findings other than notes.
+func report(t *testing.T, args ...string) (result, []finding) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "report.json")
+	r := mpish(t, append([]string{"run", "--report", file}, args...)...)
+	var all struct{ Findings []finding }
+	if err := json.Unmarshal([]byte(read(t, file)), &all); err != nil {
+		t.Fatal(err)
+	}
+	return r, slices.DeleteFunc(all.Findings, func(f finding) bool { return f.Severity == "note" })
+}
+
+func TestExitStatus(t *testing.T) {
+	leak := write(t, "leak.mpish", "t = MPI_Type_dup(MPI_INT)\n")
+	mpish(t, "run", leak).want(t, 0, "warning: leak")
+	mpish(t, "run", "--strict", leak).want(t, 1)
+	mpish(t, "-np", "2", write(t, "a.mpish", "print(rank, size, argv[1:])"), "-n", "x").want(t, 0, `1 2 ["-n", "x"]`)
+	mpish(t, write(t, "a.mpish", "# ranks: 3\nprint(size)")).want(t, 0, "3\n3\n3\n")
+	mpish(t, "run", write(t, "a.mpish", "x = (")).want(t, 2, "a.mpish:1")
+	mpish(t, "run", "--timeout", "100ms", write(t, "a.mpish", "while True:\n    pass")).want(t, 1, "limit", "a.mpish:")
+	mpish(t, "run", "nowhere.mpish").want(t, 2, "nowhere.mpish")
+	mpish(t, "run", "-n", "0", leak).want(t, 2, "rank")
+	mpish(t, "run", "--like", "lam", leak).want(t, 2, "mpich")
+	mpish(t, "--version").want(t, 0, "mpish")
+	mpish(t, "completion", "bash").want(t, 0, "complete")
+	runIn(t, "size\n", binary).want(t, 0, "[0-3] 4")
+	runIn(t, "oops\nsize\n", binary).want(t, 1, "[0-3] 4")
+	runIn(t, "@0 MPI_Recv(None, 0, MPI_INT, 1, 0)\n", binary).want(t, 1, "deadlock")
+}
+
+func TestReport(t *testing.T) {
+	r, found := report(t, "../../scripts/examples/attr_shallow_copy.mpish")
+	if r.out != "" || len(found) != 1 || fmt.Sprintf("%s %s %s %d", found[0].Kind, found[0].Severity, found[0].Sites[0].Ranks, found[0].Sites[0].Line) != "double-free error 0-1 4" {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestExploresScheduleRepeats(t *testing.T) {
+	const file = "../../scripts/examples/wildcard.mpish"
+	mpish(t, "run", file).want(t, 0)
+	r := mpish(t, "explore", file)
+	r.want(t, 1, "--schedule")
+	token := regexp.MustCompile(`--schedule (\S+)`).FindStringSubmatch(r.err)[1]
+	mpish(t, "run", "--schedule", token, file).want(t, 1, "check-failed")
+	if r := runIn(t, "continue\n", binary, "debug", "--schedule", token, file); !strings.Contains(r.err, "check-failed") {
+		t.Error(r)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const script = "# ranks: 2\ndef größe(t):\n    return MPI_Type_size(t)\n\nprint(\"размер\", größe(MPI_INT))\n"
+	const lesson = "# Größe\n\n```mpish ranks=1\nmpish> if size:\n  ...>     print(\"размер\")\nразмер\n```\n"
+	utf16 := func(text string) string {
+		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		return text
+	}
+	for _, saved := range []func(string) string{
+		utf16, strings.TrimSpace, strings.NewReplacer("\n", "\r\n").Replace, strings.NewReplacer("     ", " \t", "    ", "\t").Replace,
+		func(text string) string { return "\ufeff" + text },
+	} {
+		if r := mpish(t, write(t, "my script.mpish", saved(script))); r != (result{out: "размер 4\nразмер 4\n"}) {
+			t.Errorf("%q gives %v", saved(script), r)
+		}
+		runIn(t, saved(script), binary).want(t, 0, "[0-3] размер 4")
+		mpish(t, "play", "--check", write(t, "my lesson.md", saved(lesson))).want(t, 0)
+		mpish(t, "play", "--check", write(t, "wrong.md", saved(strings.Replace(lesson, "size", "not size", 1)))).want(t, 1, "- размер")
+	}
+}
+
+func TestImportsPointDown(t *testing.T) {
+	order := strings.Fields("cmd repl viz core/explore core/script core/native core/calls core/check core/mpi core/rma core/attr " +
+		"core/sched core/mem core/event core/reduce core/datatype core/errs")
+	layer := func(path string) int {
+		return slices.IndexFunc(order, func(name string) bool { return strings.HasPrefix(path+"/", "github.com/mpish/mpish/"+name+"/") })
+	}
+	list := runIn(t, "", "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../../cmd/...", "../../repl/...", "../../viz/...", "../../core/...")
+	list.want(t, 0, "core/mpi")
+	for line := range strings.Lines(list.out) {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			from, to := layer(paths[0]), layer(imported)
+			if from < 0 || to >= 0 && (to < from || order[from] == "viz" && order[to] == "core/mpi") {
+				t.Errorf("%s imports %s", paths[0], imported)
+			}
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mpish/mpish/internal/testenv"
+)
+
+func eachProgram(t *testing.T, pattern string, test func(t *testing.T, file string)) {
+	testenv.Compiler(t)
+	for _, file := range glob(t, pattern) {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			test(t, file)
+		})
+	}
+}
+
+func TestWhatTheLibrariesAgreeOn(t *testing.T) {
+	eachProgram(t, "testdata/agreed/*.c", func(t *testing.T, file string) {
+		if r := mpish(t, "run", file); r.out != read(t, strings.TrimSuffix(file, "c")+"out") {
+			t.Error(r.out, r.err)
+		}
+	})
+}
+
+func TestWhereTheLibrariesDiffer(t *testing.T) {
+	eachProgram(t, "testdata/differs/*.out", func(t *testing.T, file string) {
+		name := strings.Split(filepath.Base(file), ".")
+		if r := mpish(t, "run", "--like", name[1], filepath.Join(filepath.Dir(file), name[0]+".c")); r.out != read(t, file) {
+			t.Error(r.out, r.err)
+		}
+	})
+}
+
+func TestExamplesAreFaultyWhereMarked(t *testing.T) {
+	eachProgram(t, "scripts/examples/*.c", func(t *testing.T, file string) {
+		r, found := report(t, file)
+		source, marked := read(t, file), false
+		for _, f := range found {
+			for _, site := range f.Sites {
+				marked = marked || site.Line > 0 && strings.Contains(strings.Split(source, "\n")[site.Line-1], "FAULT")
+			}
+		}
+		if faulty := strings.Contains(source, "// FAULT"); faulty != marked || !faulty && (len(found) > 0 || r.status != 0) {
+			t.Error(r.err)
+		}
+	})
+}
+
+func TestPythonClients(t *testing.T) {
+	python := filepath.Join(testenv.MPICH(t), "bin", "python")
+	eachProgram(t, "testdata/clients/*.py", func(t *testing.T, file string) {
+		ranks := regexp.MustCompile(`ranks: (\d+)`).FindStringSubmatch(read(t, file))[1]
+		if r := mpish(t, "run", "-n", ranks, python, file); r.status != 0 || r.out != read(t, strings.TrimSuffix(file, "py")+"out") {
+			t.Error(r.out, r.err)
+		}
+	})
+}
+
+// program writes C that runs some statements between MPI_Init and MPI_Finalize. They start on line 10.
+func program(t *testing.T, name, statements string) string {
+	testenv.Compiler(t)
+	return write(t, name, `#include <mpi.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    int rank;
+    MPI_Init(&argc, &argv); MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+`+statements+"\n    MPI_Finalize();\n    return 0;\n}\n")
+}
+
+func TestProgramsThatGoWrong(t *testing.T) {
+	const barrier = "MPI_Barrier(MPI_COMM_WORLD);"
+	const window = "int cell = 0, x = 1; MPI_Win w; MPI_Win_create(&cell, 4, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w); MPI_Win_fence(0, w);\n"
+	for _, c := range []struct{ source, want string }{
+		{"if (rank == 1) *(volatile int *)8 = 1;" + barrier, "error: crash"},
+		{"if (rank == 1) exit(0);" + barrier, "error: "},
+		{"if (rank == 1) raise(SIGKILL);" + barrier, "error: crash"},
+		{"MPI_Bcast((void *)64, 4, MPI_INT, 0, MPI_COMM_WORLD);", "p.c:10: error: "},
+		{"MPI_Comm_size(MPI_COMM_WORLD, (int *)64);", "p.c:10: error: "},
+		{"int x[2]; MPI_Bcast(x, 3, MPI_INT, 0, MPI_COMM_WORLD);", "p.c:10: error: buffer-overflow"},
+		{`MPI_File f; MPI_File_open(MPI_COMM_WORLD, "f", 0, MPI_INFO_NULL, &f);`, "MPI_ERR_UNSUPPORTED_OPERATION"},
+		{window + "if (rank) MPI_Put(&x, 1, MPI_INT, 0, 0, 1, MPI_INT, w);\nx = rank ? 0 : cell; MPI_Win_fence(0, w); MPI_Win_free(&w);", "p.c:12"},
+	} {
+		mpish(t, "run", "-n", "2", program(t, "p.c", c.source)).want(t, 1, c.want)
+	}
+	mpish(t, "run", program(t, "p.c", "nonsense")).want(t, 2, "nonsense")
+	mpish(t, "run", program(t, "p.cpp", "MPI::COMM_WORLD.Get_size();")).want(t, 2, "MPI_Comm_size")
+	if r := mpish(t, "run", program(t, "p.c", "if (rank == 1) MPI_Abort(MPI_COMM_WORLD, 7);"+barrier)); r.status == 0 || !strings.Contains(r.err, "MPI_Abort") {
+		t.Error(r)
+	}
+}
+
+func TestInputGoesToRankZero(t *testing.T) {
+	t.Setenv("GREETING", "hello")
+	file := program(t, "p.c", `int n = -1; scanf("%d", &n); printf("%s %s %d %d\n", getenv("GREETING"), argv[1], rank, n);`)
+	runIn(t, "42\n", binary, "run", "-n", "2", file, "a b").want(t, 0, "hello a b 0 42\n", "hello a b 1 -1\n")
+}
+
+func TestCornersOfTheCInterface(t *testing.T) {
+	mpish(t, "run", "--strict", "-n", "2", program(t, "p.c", `
+    char name[MPI_MAX_OBJECT_NAME]; int length, unit; MPI_Aint size; int *mine, *theirs; MPI_Win w; MPI_Info info;
+    MPI_Type_get_name(MPI_DATATYPE_NULL, name, &length); puts(name);
+    MPI_Win_get_name(MPI_WIN_NULL, name, &length); puts(name);
+    MPI_Info_create(&info); MPI_Info_set(info, "alloc_shared_noncontig", "true");
+    MPI_Win_allocate_shared(rank ? 4 : 0, 4, info, MPI_COMM_WORLD, &mine, &w); MPI_Info_free(&info);
+    MPI_Win_shared_query(w, MPI_PROC_NULL, &size, &unit, &theirs);
+    MPI_Win_fence(0, w); if (rank) *mine = 9; MPI_Win_fence(0, w);
+    if (!rank) printf("shared %d\n", *theirs);
+    MPI_Win_free(&w);`)).want(t, 0, "MPI_DATATYPE_NULL", "MPI_WIN_NULL", "shared 9")
+}
+
+func TestDebuggingAProgram(t *testing.T) {
+	testenv.Compiler(t)
+	r := runIn(t, "break delete\ncontinue\nstep\nwhere\nranks\nstep\nback\nattrs\n", binary, "debug", "../../scripts/examples/attr_shallow_copy.c")
+	r.want(t, 0, "breakpoint 1: MPI_Comm_free deletes key", "release()", "MPI_Comm_free(first)", "pid ", "second     key")
+}
+
+func TestExploringAProgram(t *testing.T) {
+	mpish(t, "explore", "-n", "3", program(t, "p.c", `int x = rank;
+    if (rank) MPI_Send(&x, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    else { MPI_Recv(&x, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); MPI_Recv(&x, 1, MPI_INT, 2, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); }`,
+	)).want(t, 1, "deadlock", "--schedule")
+}
+
+func TestMakeAndCMake(t *testing.T) {
+	source := program(t, "app.c", `printf("rank %d\n", rank);`)
+	dir := filepath.Dir(source)
+	runIn(t, "", testenv.Program(t, "make"), "-C", dir, "CC="+binary+" cc", "app").want(t, 0)
+	mpish(t, "run", filepath.Join(dir, "app")).want(t, 0, "rank 3")
+
+	lists := write(t, "CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(app C)\nfind_package(MPI REQUIRED)\n"+
+		"add_executable(app "+source+")\ntarget_link_libraries(app MPI::MPI_C)\n")
+	t.Setenv("CC", binary+" cc")
+	cmake, build := testenv.Program(t, "cmake"), t.TempDir()
+	runIn(t, "", cmake, "-S", filepath.Dir(lists), "-B", build).want(t, 0)
+	runIn(t, "", cmake, "--build", build).want(t, 0)
+	mpish(t, "run", filepath.Join(build, "app")).want(t, 0, "rank 3")
+}
+
+func TestNothingOutlivesAKill(t *testing.T) {
+	file, temporary := program(t, "p.c", `printf("%d\n", getpid()); fflush(stdout); MPI_Barrier(MPI_COMM_WORLD); for (;;) sleep(1);`), t.TempDir()
+	c := exec.Command(binary, "run", "-n", "2", file)
+	c.Env = append(os.Environ(), "TMPDIR="+temporary)
+	out, _ := c.StdoutPipe()
+	var pids [2]int
+	if err := c.Start(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := fmt.Fscan(out, &pids[0], &pids[1]); err != nil {
+		t.Error(err)
+	}
+	_ = c.Process.Kill()
+	_ = c.Wait()
+	for _, pid := range pids {
+		for end := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+			if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err != nil || strings.Contains(string(stat), ") Z ") {
+				break
+			} else if time.Now().After(end) {
+				t.Fatalf("process %d lives on", pid)
+			}
+		}
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Error("left behind:", left)
+	}
+}
+
+func TestExportedCBuildsTheSameTypeInMPICH(t *testing.T) {
+	prefix := testenv.MPICH(t)
+	types := []string{
+		"MPI_Type_vector(3, 2, -4, MPI_DOUBLE)",
+		"MPI_Type_create_resized(MPI_Type_create_struct(2, [1, 3], [0, 8], [MPI_CHAR, MPI_Type_dup(MPI_DOUBLE_INT)]), -8, 100)",
+		"MPI_Type_create_subarray(2, [6, 8], [2, 3], [1, 4], MPI_ORDER_FORTRAN, MPI_Type_contiguous(2, MPI_SHORT))",
+		"MPI_Type_create_darray(4, 1, 2, [6, 8], [MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC], [MPI_DISTRIBUTE_DFLT_DARG, 2], [2, 2], MPI_ORDER_C, MPI_INT)",
+		"MPI_Type_indexed(2, [1, 2], [5, 0], MPI_Type_create_hindexed_block(2, 1, [4, 16], MPI_Type_create_hvector(2, 1, 32, MPI_FLOAT)))",
+		"MPI_Type_create_hindexed(0, [], [], MPI_Type_create_indexed_block(1, 2, [3], MPI_INT))",
+	}
+	var define, export, measure, calls string
+	for i, text := range types {
+		define += fmt.Sprintf("t%d = %s\n", i, text)
+		export += fmt.Sprintf("export c t%d\n", i)
+		measure += fmt.Sprintf("print(MPI_Type_size(t%d), *MPI_Type_get_extent(t%[1]d))\n", i)
+		calls += fmt.Sprintf(`t = make_t%d(); MPI_Type_size(t, &n); MPI_Type_get_extent(t, &lb, &extent); printf("%%d %%ld %%ld\n", n, lb, extent); MPI_Type_free(&t);`, i)
+	}
+	source := write(t, "types.c", "#include <mpi.h>\n#include <stdio.h>\n"+runIn(t, define+export, binary, "-n", "1").out+
+		"int main(void) { MPI_Datatype t; int n; MPI_Aint lb, extent; MPI_Init(0, 0);"+calls+"return MPI_Finalize(); }\n")
+	app, want := source+".out", runIn(t, define+measure, binary, "-n", "1").out
+	runIn(t, "", "cc", "-Wall", "-Werror", "-I"+prefix+"/include", source, "-o", app, "-L"+prefix+"/lib", "-Wl,-rpath,"+prefix+"/lib", "-lmpi").want(t, 0)
+	runIn(t, "", app).want(t, 0, want)
+	// The same binary runs on mpish, and leaks nothing.
+	mpish(t, "run", "--strict", "-n", "1", app).want(t, 0, want)
+}

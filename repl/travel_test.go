@@ -1,0 +1,119 @@
+package repl
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+const locks = `cell, one, old = buffer(MPI_INT, 1), buffer(MPI_INT, [1]), buffer(MPI_INT, 1)
+win = MPI_Win_create(cell, 4, 4)
+for i in range(2):
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, win)
+    MPI_Fetch_and_op(one, old, MPI_INT, 0, 0, MPI_SUM, win)
+    MPI_Win_unlock(0, win)
+if rank == 0:
+    order = [MPI_Recv(old, 1, MPI_INT, MPI_ANY_SOURCE, 0).source for _ in range(size - 1)]
+else:
+    MPI_Send(old, 1, MPI_INT, 0, 0)
+MPI_Win_free(win)
+`
+
+var promptLine = regexp.MustCompile(`prompt:\d+ *`)
+
+// state is all that can be seen of a world.
+func (u *user) state() (text string) {
+	for line := range strings.SplitSeq("locals,where,attrs,objects,epochs,pending,timeline,findings,show win", ",") {
+		p, _ := u.Draw(line, 200)
+		text += p.String()
+	}
+	return promptLine.ReplaceAllString(text, "prompt")
+}
+
+// Each stop that a random walk comes to must look as it does to a session that has only gone forwards.
+func TestGoingBackEqualsAFreshRunToTheSameEvent(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		source, ranks := rapid.SampledFrom([]string{shallowCopy, ring, locks}).Draw(r, "program"), rapid.IntRange(1, 3).Draw(r, "ranks")
+		u := newUser(t, ranks, source)
+		defer u.Close()
+		u.types("break MPI_*_free\nbreak 5")
+		seen := map[string]string{}
+		for range rapid.IntRange(1, 25).Draw(r, "moves") {
+			move := rapid.SampledFrom([]string{"step", "step", "next", "finish", "continue", "back", "back", "rewind", "goto", "@0 step", "x = rank", "undo"}).Draw(r, "move")
+			if move == "goto" {
+				move = fmt.Sprint("goto ", rapid.IntRange(1, u.Last()).Draw(r, "event"))
+			}
+			u.types(move)
+			lines := u.transcript()
+			fresh := newUser(t, ranks, source)
+			fresh.types(lines)
+			got, want, at := u.state(), fresh.state(), fresh.Now()
+			if fresh.Close(); got != want || at != u.Now() && u.run.current == nil {
+				r.Fatalf("after %s, at event %d:\n%s\nbut a fresh run of\n%s\nhas, at event %d:\n%s", move, u.Now(), got, lines, at, want)
+			}
+			if before, ok := seen[lines]; ok && before != got {
+				r.Fatalf("after %s, event %d has changed from\n%s\nto\n%s", move, u.Now(), before, got)
+			}
+			seen[lines] = got
+		}
+	})
+}
+
+func TestBackUndoesAStepAndLeavesNoGoroutine(t *testing.T) {
+	u := newUser(t, 3, ring)
+	goroutines := runtime.NumGoroutine()
+	var states []string
+	for range 20 {
+		states = append(states, u.state())
+		u.types("step")
+	}
+	for i := len(states) - 1; i >= 0; i-- {
+		if u.types("back"); u.state() != states[i] {
+			t.Fatalf("step %d was\n%s\nand is now\n%s", i, states[i], u.state())
+		}
+	}
+	if now := runtime.NumGoroutine(); now > goroutines {
+		t.Errorf("%d goroutines have become %d", goroutines, now)
+	}
+}
+
+// far returns a session that has run for 100,000 events.
+func far(b *testing.B, ranks int) *user {
+	u := newUser(b, ranks, strings.NewReplacer("range(3)", "range(1 << 30)", `print("round", i)`, "pass", "+= i", "+= 1").Replace(ring))
+	u.types("halt event 100000\ncontinue")
+	return u
+}
+
+func BenchmarkDebugger(b *testing.B) {
+	for _, ranks := range []int{4, 1000} {
+		b.Run(fmt.Sprint("step/", ranks), func(b *testing.B) {
+			for u := far(b, ranks); b.Loop(); {
+				u.types("step")
+			}
+		})
+		b.Run(fmt.Sprint("scrub/", ranks), func(b *testing.B) {
+			u := far(b, ranks)
+			for at, n := u.Now(), 0; b.Loop(); n++ {
+				at = u.Scrub(at, n/100%2*2-1)
+				u.TimelineAt(at, 200)
+				u.Inspect(at, 120)
+			}
+		})
+		b.Run(fmt.Sprint("fresh/", ranks), func(b *testing.B) {
+			for b.Loop() {
+				u := far(b, ranks)
+				u.Close()
+			}
+		})
+		b.Run(fmt.Sprint("back/", ranks), func(b *testing.B) {
+			u := far(b, ranks)
+			for b.Loop() {
+				u.types("step\nback")
+			}
+		})
+	}
+}
