@@ -86,12 +86,16 @@ func TestAMistakeLeavesTheWorldUsable(t *testing.T) {
 	u := newUser(t, 2, "")
 	u.types("kept = 7")
 	for line, want := range map[string]string{
-		"MPI_Type_vectr(1, 1, 1, MPI_INT)":         "MPI_Type_vector",
-		"MPI_Type_vector(-1, 1, 1, MPI_INT)":       "MPI_ERR_COUNT",
-		"shwo kept":                                "show",
-		"MPI_Datatype t;":                          "not declared",
-		"MPI_Type_commit(&t)":                      "&",
-		"print(“a”)":                               "curly",
+		"MPI_Type_vectr(1, 1, 1, MPI_INT)":                             "MPI_Type_vector",
+		"MPI_Type_vector(-1, 1, 1, MPI_INT)":                           "MPI_ERR_COUNT",
+		"shwo kept":                                                    "show",
+		"MPI_Datatype t;":                                              "not declared",
+		"MPI_Type_commit(&t)":                                          "&",
+		"print(“a”)":                                                   "curly",
+		"a = []\nfor i in range(2000): a = [a]\n\nstr(a)":              "limit",
+		"s = 'a' * 100000\ns.replace('a', s)":                          "limit",
+		"'x'.join(['y' * 100000] * 100000)":                            "limit",
+		"a = [1]\na.append(a)\nprint('-'.join(['{}'.format(a), 'b']))": "[1, [...]]-b",
 		"@9 1":                                     "rank",
 		"buffer(MPI_INT, 1 << 40)":                 "limit",
 		"list(range(1 << 40))":                     "limit",

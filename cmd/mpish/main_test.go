@@ -160,7 +160,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		return text
 	}
 	for _, saved := range []func(string) string{
-		utf16, strings.TrimSpace, strings.NewReplacer("\n", "\r\n").Replace, strings.NewReplacer("     ", " \t", "    ", "\t").Replace,
+		utf16, strings.TrimSpace, strings.NewReplacer("\n", "\r\n").Replace, strings.NewReplacer("\n", "\r").Replace,
+		strings.NewReplacer("     ", " \t", "    ", "\t").Replace,
 		func(text string) string { return "\ufeff" + text },
 	} {
 		if r := mpish(t, write(t, "my script.mpish", saved(script))); r != (result{out: "размер 4\nразмер 4\n"}) {

@@ -103,6 +103,14 @@ func builtin(name string) Value {
 			return fn.CallInternal(&r.thread.Thread, args, kwargs)
 		}
 	}
+	if fn, ok := standard.(starlark.Callable); ok && (name == "str" || name == "repr" || name == "fail") {
+		run = func(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+			if err := printable(args...); err != nil {
+				return nil, err
+			}
+			return fn.CallInternal(&r.thread.Thread, args, kwargs)
+		}
+	}
 	if run == nil {
 		return standard
 	}
@@ -155,6 +163,9 @@ func printValues(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, 
 	if err := starlark.UnpackArgs("print", nil, kwargs, "sep?", &sep, "end?", &end, "flush?", &flush); err != nil {
 		return nil, err
 	}
+	if err := printable(args...); err != nil {
+		return nil, err
+	}
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = Text(arg)
@@ -164,10 +175,11 @@ func printValues(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, 
 }
 
 func echo(r *Rank, args starlark.Tuple, _ []starlark.Tuple) (Value, error) {
-	if args[0] != starlark.None {
+	err := printable(args[0])
+	if err == nil && args[0] != starlark.None {
 		r.print(args[0].String() + "\n")
 	}
-	return starlark.None, nil
+	return starlark.None, err
 }
 
 func result(r *Rank, args starlark.Tuple, _ []starlark.Tuple) (Value, error) {

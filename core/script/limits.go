@@ -18,6 +18,7 @@ const (
 	MaxSource      = 4 << 20
 	maxSyntaxDepth = 10000
 	maxRecursion   = 10000
+	maxValueDepth  = 1000
 	maxItems       = 1 << 24 // of a list, tuple or set that is made at once
 	maxText        = 1 << 28
 	maxIntBits     = 1 << 20
@@ -157,6 +158,9 @@ func (o operand) Binary(op syntax.Token, other Value, side starlark.Side) (Value
 		x, y = y, x
 	}
 	if text, ok := x.(starlark.String); ok && op == syntax.PERCENT {
+		if err := printable(y); err != nil {
+			return nil, err
+		}
 		return percent(string(text), y)
 	}
 	for _, pair := range [][2]Value{{x, y}, {y, x}} {

@@ -266,6 +266,9 @@ func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 func (w *rewriter) callExpr(e *syntax.CallExpr) {
 	e.Fn = w.expr(e.Fn)
 	w.exprs(e.Args)
+	if dot, ok := e.Fn.(*syntax.DotExpr); ok && slices.Contains(textMethods, dot.Name.Name) {
+		dot.X = guard(syntax.AMP, dot.X)
+	}
 	if dot, ok := e.Fn.(*syntax.DotExpr); ok && len(e.Args) == 1 && slices.Contains([]string{"extend", "union", "join"}, dot.Name.Name) {
 		switch e.Args[0].(type) {
 		case *syntax.BinaryExpr, *syntax.UnaryExpr:

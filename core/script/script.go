@@ -228,7 +228,7 @@ const maxRendered = 100
 
 // Render writes a value for a picture, without a trace in the world.
 func (r *Rank) Render(v Value) string {
-	if _, text := v.(starlark.String); !text && starlark.Len(v) > maxRendered {
+	if _, text := v.(starlark.String); !text && (starlark.Len(v) > maxRendered || printable(v) != nil) {
 		return fmt.Sprintf("a %s of %s", v.Type(), event.Number(starlark.Len(v)))
 	}
 	defer func(was bool) { r.looking = was }(r.looking)

@@ -43,8 +43,10 @@ func Pipe(s *repl.Session, in io.Reader) {
 	lines.Buffer(nil, math.MaxInt32)
 	s.Source("stdin", func(yield func(string) bool) {
 		for lines.Scan() {
-			if !yield(lines.Text()) {
-				return
+			for line := range strings.SplitSeq(lines.Text(), "\r") {
+				if !yield(line) {
+					return
+				}
 			}
 		}
 	})
