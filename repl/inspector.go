@@ -120,3 +120,20 @@ func (s *Session) Here() string {
 	}
 	return ""
 }
+
+// Doings says briefly what each rank is doing, and on which line.
+func (s *Session) Doings(columns int) (p viz.Picture) {
+	for _, g := range viz.Fold(event.AllRanks(s.Size()), func(rank int) (event.Status, string) {
+		status := s.run.status(rank)
+		return status, fmt.Sprint(viz.Doing(nil, status), s.site(rank))
+	}) {
+		line := viz.Line{viz.Cyan.Of(g.Ranks.Brief() + " "), viz.Doing(g.Ranks, g.Value)}
+		if site := s.site(g.Ranks[0]); site != nil {
+			line = append(line, viz.Dim.Ofs(", line %d", site.Line))
+		}
+		if p.Join(line.Wrap(columns, 2)); len(p) > 4*viz.MaxGroups {
+			return append(p, viz.Line{viz.Dim.Of("… and more")})
+		}
+	}
+	return p
+}

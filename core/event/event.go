@@ -94,6 +94,8 @@ func (o *Object) String() string {
 		return o.Name
 	case o.Label != "":
 		return o.Label
+	case o.Sort == Buffer && o.ID == 0:
+		return "an unnamed buffer"
 	}
 	return o.Sort.String() + "#" + strconv.Itoa(o.ID)
 }

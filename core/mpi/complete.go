@@ -240,6 +240,7 @@ func (s *window) applyInOrder(t *transfer) {
 func (s *window) flushLocal(target int) {
 	for _, t := range s.pending.Unflushed(target) {
 		s.completeLocally(t)
+		s.pending.Trim(t.to.me, (*transfer).finished) // so that the next need not look past it
 	}
 	s.pending.Trim(target, (*transfer).finished)
 }

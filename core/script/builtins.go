@@ -301,11 +301,11 @@ func pow(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 		return nil, err
 	}
 	base, whole := x.(starlark.Int)
-	if n, err := starlark.AsInt32(y); whole && err == nil && n >= 0 {
-		if (base.BigInt().BitLen()-1)*n > maxIntBits {
+	if n, ok := y.(starlark.Int); whole && ok && n.Sign() >= 0 {
+		if float64(base.BigInt().BitLen()-1)*float64(n.Float()) > maxIntBits {
 			return nil, limit("an integer passes the limit of %d bits", maxIntBits)
 		}
-		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), big.NewInt(int64(n)), nil)), nil
+		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), n.BigInt(), nil)), nil
 	}
 	a, aOK := starlark.AsFloat(x)
 	b, bOK := starlark.AsFloat(y)

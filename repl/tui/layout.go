@@ -91,7 +91,7 @@ func (m *model) layOut() {
 	source.title, source.picture = s.Listing(source.height, m.scrolls[sourceTitle], source.width)
 	source.title = filepath.Base(source.title)
 	inspector.title, inspector.picture = s.Inspect(m.at(), inspector.width)
-	ranks.picture = m.draw("ranks", 2*ranks.width)
+	ranks.picture = s.Doings(ranks.width)
 	lead := s.Focus()[0]
 	stack.title, stack.picture = fmt.Sprint("stack of rank ", lead), m.draw(fmt.Sprintf("@%d where", lead), 2*stack.width)
 	for _, f := range s.Findings() {
