@@ -108,9 +108,14 @@ func (m mover) transpose(p *Plan, at int, packed pointer) {
 	}
 }
 
+// Beyond so many items, unpacking starts at the end of the packed bytes: that was written last, and is still in the cache.
+const backwardsFrom = 4096
+
 func (m mover) strided(at, stride int, packed pointer, packedStride, n, width int) {
 	if mem := unsafe.Add(m.memory, at); m.pack {
 		strided(packed, packedStride, mem, stride, n, width, packedStride == width)
+	} else if n > backwardsFrom && abs(stride) >= width {
+		strided(unsafe.Add(mem, (n-1)*stride), -stride, unsafe.Add(packed, (n-1)*packedStride), -packedStride, n, width, false)
 	} else {
 		strided(mem, stride, packed, packedStride, n, width, false)
 	}

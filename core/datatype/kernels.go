@@ -6,7 +6,7 @@ import "unsafe"
 // one or two instructions, where copy is a call.
 
 type word interface {
-	uint8 | uint16 | uint32 | uint64 | [3]uint32 | [16]byte | [24]byte | [32]byte
+	uint8 | uint16 | uint32 | uint64 | [3]uint32 | [16]byte | [24]byte
 }
 
 func move[T word](dst pointer, to int, src pointer, from int) {
@@ -76,6 +76,8 @@ func strided(dst pointer, dstStride int, src pointer, srcStride, n, width int, s
 		ends[uint64, uint64](dst, dstStride, src, srcStride, n, width)
 	case width == 16:
 		exact[[16]byte](dst, dstStride, src, srcStride, n)
+	case width <= 24:
+		ends[[16]byte, uint64](dst, dstStride, src, srcStride, n, width)
 	case width <= 32:
 		ends[[16]byte, [16]byte](dst, dstStride, src, srcStride, n, width)
 	default:

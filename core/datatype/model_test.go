@@ -233,6 +233,14 @@ func TestEveryKernelMovesItsWidth(t *testing.T) {
 	})
 }
 
+func TestLongLoopsUnpackLikeShortOnes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var rules Rules
+		long, _ := rules.Vector(Vector, backwardsFrom+3, rapid.IntRange(1, 9).Draw(t, "width"), rapid.IntRange(-12, 12).Draw(t, "stride"), Byte)
+		checkCopies(t, long, 1, model{entries: slices.Collect(long.Typemap(1))})
+	})
+}
+
 func TestHugeTypesStaySymbolic(t *testing.T) {
 	var rules Rules
 	record, _ := rules.Indexed(Struct, 2, []int{1, 1}, []int{0, 8}, Int, Double)
