@@ -74,7 +74,10 @@ func (y *tally) include(lo, hi int, kid *Type) {
 
 // bounds applies the markers, or else the padding, to a natural span.
 func (y *tally) bounds(natural hull, align int) (lb, ub int) {
-	lb, ub = natural.lo, natural.hi
+	// Without data, a bound that no marker sets is 0. MPI 3 removed lone markers, so this follows MPICH, which still has them.
+	if y.data.set {
+		lb, ub = natural.lo, natural.hi
+	}
 	if y.lb.set {
 		lb = y.lb.lo
 	}
