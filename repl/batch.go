@@ -203,6 +203,9 @@ const DefaultBudget = 10000
 
 // Explore is `mpish explore`. It returns the exit status.
 func (b *Batch) Explore(budget int) int {
+	if budget < 1 {
+		return b.Refuse(b.Err, fmt.Errorf("--budget is %d; expected 1 or more", budget))
+	}
 	defer b.startClock()()
 	var (
 		failure  error
@@ -273,12 +276,16 @@ func (b *Batch) verdict(r explore.Result, budget int) (p viz.Picture) {
 	case r.Failing == nil && b.Interrupt.Load():
 		p.Add(viz.Warn.Ofs("explored %s, and none failed; the search was stopped and is incomplete", runs))
 	case r.Failing == nil:
-		p.Add(viz.Warn.Ofs("explored %s, and none failed; the search is incomplete: it hit its budget of %s (--budget)", runs, event.Number(budget)))
+		p.Add(viz.Warn.Ofs("explored %s, and none failed; the search is incomplete: it has spent its budget of %s (--budget)%s",
+			runs, event.Number(budget), map[bool]string{true: ", mostly on runs that repeated others"}[r.Runs < budget]))
 	default:
 		p.Add(viz.Bad.Ofs("run %s fails", event.Number(r.Runs)))
 		departures := r.Failing.Departures()
 		for _, c := range departures[:min(len(departures), viz.MaxGroups)] {
 			p.Add(viz.Plain.Ofs("  when %s", &c))
+		}
+		if len(departures) == 0 {
+			p.Add(viz.Plain.Of("  with the first of each choice; unlike in `run`, a test or probe may then fail though it need not"))
 		}
 		flags := fmt.Sprint("--schedule ", r.Schedule)
 		if b.Ranks > 0 {

@@ -193,7 +193,7 @@ func (s *Session) positions(ends bool) (p viz.Picture) {
 		head := viz.Line{viz.Doing(g.Ranks, at.Status)}
 		switch {
 		case at.Activity == event.Idle:
-			head = viz.Line{viz.Bad.Of(g.Ranks.Verb("has", "have") + " given up; `back` goes to before the error")}
+			head = viz.Line{viz.Bad.Of(g.Ranks.Verb("has", "have") + " given up the program; `back` goes to before that")}
 		case at.what != "":
 			head = viz.Line{viz.Bold.Of(at.what)}
 		case at.Activity == event.Stopped || at.Activity == event.Running:

@@ -143,6 +143,14 @@ func (r *run) debugging() bool {
 	return false
 }
 
+// status counts ranks that have been given nothing yet as idle.
+func (r *run) status(rank int) event.Status {
+	if r.done == 0 && r.current == nil {
+		return event.Status{Activity: event.Idle}
+	}
+	return r.world.status(rank)
+}
+
 func (r *run) depth(rank int) int {
 	if r.job != nil {
 		return r.job.Depth(rank)

@@ -141,6 +141,7 @@ func TestBreakpointsAndWatches(t *testing.T) {
 		"@1 break MPI_P*":                  "[1] breakpoint 1: calls MPI_Put",
 		"break epoch":                      "5 | MPI_Win_fence",
 		"next\nnext\nwatch win[1:2]":       "watch 1",
+		"next\nnext\nwatch win[4:8]":       "win has 2 × MPI_INT",
 		"next\nwatch mine":                 "watch 1",
 		"break MPI_Win_free\nc\nclear\nup": "have finished",
 	} {
@@ -161,6 +162,7 @@ func TestOutputIsNotPrintedTwice(t *testing.T) {
 
 func TestUndo(t *testing.T) {
 	u := newUser(t, 2, "")
+	u.sees("ranks\nx = 1\nundo\nranks", "are idle", "!stopped", "!the end")
 	u.sees("t = MPI_Type_dup(MPI_INT)\nMPI_Type_free(t)\nundo\nt == MPI_DATATYPE_NULL", "False")
 	u.sees("MPI_Finalize()\nobjects\nundo\nMPI_Type_size(t)", "[0-1] 4")
 }

@@ -152,7 +152,9 @@ func (s *Session) list(in input) (viz.Picture, error) {
 		return nil, errors.New("list takes a line number")
 	}
 	file, p := s.listing(in.ranks, centre, 11, 0, in.columns)
-	if len(p) == 0 {
+	if len(p) == 0 && file == promptFile {
+		return nil, errors.New("no statement has been typed yet")
+	} else if len(p) == 0 {
 		return nil, fmt.Errorf("there is no source for %s", file)
 	}
 	return p, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/viz"
@@ -22,6 +23,10 @@ func (s *Session) do(a *action) {
 	a.stops, a.until, a.turns, s.halt = slices.Clone(s.breakpoints), s.halt.until, s.halt.turns, action{}
 	s.journal = append(s.journal, a)
 	s.run.begin(a)
+	if s.Timeout > 0 {
+		clock := time.AfterFunc(s.Timeout, func() { s.Interrupt.Store(true) })
+		defer func() { s.failed = !clock.Stop() && a.turns > 0 || s.failed }()
+	}
 	s.run.drive(true)
 	if s.report(a, before); a.turns > 0 && s.sourcing == 0 {
 		s.Interrupt.Store(false)

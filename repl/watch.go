@@ -1,12 +1,14 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/viz"
@@ -40,6 +42,9 @@ func (s *Session) setWatch(in input) error {
 			if w.to = w.from + 1; m[3] != "" {
 				w.to, _ = strconv.Atoi(m[3])
 			}
+			if err := s.checkRange(w, in.ranks); err != nil {
+				return err
+			}
 		}
 	}
 	if _, err := s.run.operand(in.ranks[0], s.frame, w.target); err != nil && (s.program == nil || s.run.job == nil && !strings.Contains(s.program.source, identifier(w.target))) {
@@ -47,6 +52,23 @@ func (s *Session) setWatch(in input) error {
 	}
 	s.addStop(&breakpoint{label: in.text, watch: w}, "watch", in)
 	return nil
+}
+
+// checkRange refuses a range that no rank's memory has, if that memory exists yet.
+func (s *Session) checkRange(w *watch, ranks event.Ranks) (err error) {
+	for _, rank := range ranks {
+		x, missing := s.run.operand(rank, s.frame, w.target)
+		if missing != nil || x.memory() == nil {
+			return nil
+		}
+		m := x.memory()
+		cell := cmp.Or(m.Cell, datatype.Byte)
+		if w.from < w.to && w.to <= m.Size/cell.Extent() {
+			return nil
+		}
+		err = fmt.Errorf("%s has %d × %s, and a range counts those, from 0 and without its end", w.target, m.Size/cell.Extent(), cell.Name)
+	}
+	return err
 }
 
 // resolveWatches finds the objects of the watches that have none yet.

@@ -112,6 +112,9 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 		if a.Like, err = mpi.Like(a.like); err == nil && flags.Changed("ranks") {
 			err = repl.CheckRanks(a.Ranks)
 		}
+		if a.Timeout < 0 {
+			err = fmt.Errorf("--timeout is %s; expected a time such as 10s", a.Timeout)
+		}
 		if err == nil && flags.Changed("schedule") {
 			a.Schedule, err = explore.Parse(a.schedule)
 		}

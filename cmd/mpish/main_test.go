@@ -128,6 +128,9 @@ func TestExitStatus(t *testing.T) {
 	mpish(t, "run", "--like", "lam", leak).want(t, 2, "mpich")
 	mpish(t, "--version").want(t, 0, "mpish")
 	mpish(t, "completion", "bash").want(t, 0, "complete")
+	mpish(t, "run", "--timeout", "-1s", leak).want(t, 2, "--timeout")
+	mpish(t, "explore", "--budget", "0", leak).want(t, 2, "--budget")
+	runIn(t, "while True: pass\n", binary, "--timeout", "100ms").want(t, 1, "interrupted", "stdin:1")
 	runIn(t, "size\n", binary).want(t, 0, "[0-3] 4")
 	runIn(t, "oops\nsize\n", binary).want(t, 1, "[0-3] 4")
 	runIn(t, "@0 MPI_Recv(None, 0, MPI_INT, 1, 0)\n", binary).want(t, 1, "deadlock")
@@ -150,6 +153,13 @@ func TestExploresScheduleRepeats(t *testing.T) {
 	if r := runIn(t, "continue\n", binary, "debug", "--schedule", token, file); !strings.Contains(r.err, "check-failed") {
 		t.Error(r)
 	}
+}
+
+func TestExploreFindsAReadySendThatIsRightByLuck(t *testing.T) {
+	const script = "# ranks: 2\nb = buffer(MPI_INT, 1)\nq = MPI_Irecv(b, 1, MPI_INT, 1 if rank == 0 else MPI_PROC_NULL, 0)\n%s\n" +
+		"if rank:\n    MPI_Rsend(b, 1, MPI_INT, 0, 0)\nMPI_Wait(q)\n"
+	mpish(t, "explore", write(t, "a.mpish", fmt.Sprintf(script, "pass"))).want(t, 1, "ready send")
+	mpish(t, "explore", write(t, "a.mpish", fmt.Sprintf(script, "MPI_Barrier()"))).want(t, 0, "complete")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

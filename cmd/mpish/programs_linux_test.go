@@ -121,6 +121,15 @@ func TestCornersOfTheCInterface(t *testing.T) {
     MPI_Win_free(&w);`)).want(t, 0, "MPI_DATATYPE_NULL", "MPI_WIN_NULL", "shared 9")
 }
 
+func TestAReductionMayUseATypeThatWasFreedMeanwhile(t *testing.T) {
+	source := strings.Replace(read(t, program(t, "p.c", `int a[4] = {0}; MPI_Datatype t; MPI_Op op; MPI_Request q;
+    MPI_Type_contiguous(2, MPI_INT, &t); MPI_Type_commit(&t); MPI_Op_create(measure, 1, &op);
+    MPI_Iallreduce(a, a + 2, 1, t, op, MPI_COMM_WORLD, &q); MPI_Type_free(&t); MPI_Op_free(&op);
+    MPI_Wait(&q, MPI_STATUS_IGNORE); printf("size %d\n", a[2]);`)),
+		"int main", "void measure(void *in, void *out, int *n, MPI_Datatype *t) { MPI_Type_size(*t, out); }\nint main", 1)
+	mpish(t, "run", "--strict", write(t, "p.c", source)).want(t, 0, "size 8")
+}
+
 func TestDebuggingAProgram(t *testing.T) {
 	testenv.Compiler(t)
 	r := runIn(t, "break delete\ncontinue\nstep\nwhere\nranks\nstep\nback\nattrs\n", binary, "debug", "../../scripts/examples/attr_shallow_copy.c")

@@ -40,6 +40,7 @@ func NewWorld(cfg mpi.Config, main func(*mpi.Rank)) (*mpi.World, *Checker) {
 	}
 	cfg.Sinks = append([]func(*event.Event){c.handle}, cfg.Sinks...)
 	c.world = mpi.NewWorld(cfg, main)
+	c.world.Knows = c.Knows
 	return c.world, c
 }
 

@@ -20,6 +20,7 @@ type memory struct {
 	longest int            // of those
 	// open are the loads and stores that may still grow at their end.
 	open []*event.Access
+	gone int // accesses that have ended since the last sweep
 }
 
 type class struct {
@@ -176,6 +177,26 @@ func (c *Checker) close(m *memory) {
 		c.keep(m, a)
 	}
 	m.open = m.open[:0]
+}
+
+// bury notes a dead access. Once they are many it sweeps, because searches still walk through them.
+func (m *memory) bury() {
+	const few = 64
+	if m.gone++; m.gone%few != 0 {
+		return
+	}
+	size := 0
+	for _, class := range m.classes {
+		size += class.coarse.size + class.exact.size
+	}
+	if size < few || m.gone < size/2 {
+		return
+	}
+	for _, class := range m.classes {
+		class.coarse.sweep(nil)
+		class.exact.sweep(nil)
+	}
+	m.gone = 0
 }
 
 // prune forgets what every rank knows to be over.

@@ -24,7 +24,10 @@ func (c *Checker) begin(a *event.Access) {
 
 func (c *Checker) end(rank int, a *event.Access) {
 	a.Done = c.Now(rank)
-	a.Gone = !a.Remote && !c.memory(a.Memory).exposes(a)
+	m := c.memory(a.Memory)
+	if a.Gone = !a.Remote && !m.exposes(a); a.Gone {
+		m.bury()
+	}
 }
 
 // maxOpen is how many loops over memory are followed at once.
@@ -179,6 +182,7 @@ func (c *Checker) report(old, a *event.Access, lo, hi int) {
 		c.seen(a, old)
 	case !a.RMA && !old.RMA && a.Rank == old.Rank:
 		f.Kind, f.Message = errs.BufferOverlap, fmt.Sprintf("%s touches %s while %s is using it", what(a), where, what(old))
+		f.Mention, f.Related = mention(a), []event.Mention{mention(old), mention(a)}
 		f.Fix = "wait for the first operation before reusing its buffer; within one call, use separate buffers or MPI_IN_PLACE"
 	case a.Mode == event.Atomic && old.Mode == event.Atomic:
 		f.Fix = "accumulates are atomic together only with the same operation, on the same elements of the same predefined type"

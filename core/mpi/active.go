@@ -57,7 +57,7 @@ func (w *Win) Fence(assert int) (err error) {
 	}
 	s.beginExposure(assert)
 	s.promises[(s.epochs.Fences+1)%2] = either(assert&rma.NoPut != 0, r.top().Site, nil)
-	p := &part{agree: assert & (rma.NoPrecede | rma.NoSucceed), about: "assertions"}
+	p := &part{agree: assert & (rma.NoPrecede | rma.NoSucceed), about: "assertions: MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED are for all ranks or none"}
 	withdraw := r.join(&s.member, p)
 	m := p.meeting
 	if r.w.Record || r.w.Chooser != nil {
@@ -158,8 +158,8 @@ func (w *Win) Start(g *Group, assert int) (err error) {
 	checkAssert(assert, rma.NoCheck)
 	must(s.epochs.Outside(rma.None))
 	late := func(target int) bool { return s.posts[target] == nil }
-	if i := slices.IndexFunc(targets, late); i >= 0 && assert != 0 {
-		r.falseAssertion("MPI_MODE_NOCHECK", fmt.Sprintf("rank %d has not posted yet", targets[i]))
+	if i := slices.IndexFunc(targets, func(t int) bool { return assert != 0 && (late(t) || !r.after(&s.posts[t].posted)) }); i >= 0 {
+		r.falseAssertion("MPI_MODE_NOCHECK", fmt.Sprintf("rank %d may not have posted yet", targets[i]))
 	}
 	r.await(&condition{
 		holds:   func() bool { return !slices.ContainsFunc(targets, late) },

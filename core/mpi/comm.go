@@ -126,8 +126,15 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 	if p.meeting.twin == nil {
 		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
 	}
-	r.perform(func() *operation { return r.newOperation(p, withdraw, &c.s.Object) })
-	fresh := r.newComm(c, &member{context: p.meeting.twin, half: c.s.half, me: c.s.me})
+	op, later := r.newOperation(p, withdraw, &c.s.Object), r.form != blocking
+	r.perform(func() *operation { return op })
+	fresh := r.newComm(c, &member{context: p.meeting.twin, half: c.s.half, me: c.s.me, unready: later})
+	if later {
+		op.finish = func() Status {
+			fresh.s.unready = false
+			return emptyStatus
+		}
+	}
 	fresh.s.worldly, fresh.s.grid, fresh.s.hints = c.s.worldly, c.s.grid, hints
 	r.copyAttrs(&c.s.Object, fresh)
 	return fresh, nil

@@ -155,6 +155,11 @@ func (r *Rank) startExchange(plan *plan) *operation {
 		r.signal(&x.sync)
 	}
 	op := r.newOperation(p, r.join(&x.comm.s.member, p), &x.comm.s.Object, x.types...)
+	if first := p.meeting.first; x.flow == fromAll && !x.ragged && first.data.inPlace != x.inPlace {
+		f := r.Finding(errs.CollectiveMismatch, "%s: only some ranks give MPI_IN_PLACE", p.call)
+		f.Related, f.Fix = append(f.Related, first.mention("differs", first.call)), "give it on all ranks or on none"
+		r.w.Report(f)
+	}
 	overlaps := x.send.blocks != nil || x.recv.blocks != nil || len(sends) > 0 && len(receives) > 0 && near(&sends[0], &receives[0])
 	for i := range sends {
 		if !x.inPlace {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
@@ -195,7 +196,7 @@ func (o *roster) String() string {
 	if slices.IsSorted(o.ranks) {
 		return "world " + event.Ranks(o.ranks).Phrase()
 	}
-	return fmt.Sprint("world ranks ", o.ranks[:min(len(o.ranks), 16)], either(len(o.ranks) > 16, " …", ""))
+	return fmt.Sprint("world ranks ", strings.ReplaceAll(strings.Trim(fmt.Sprint(o.ranks[:min(len(o.ranks), 16)]), "[]"), " ", ", "), either(len(o.ranks) > 16, " …", ""))
 }
 
 // Refs counts the references to the object.

@@ -46,6 +46,14 @@ type member struct {
 	half   int // which side it is on
 	me     int // its rank there
 	joined int // so many collectives
+	// unready is set until the MPI_Comm_idup that made it has completed.
+	unready bool
+}
+
+func (m *member) needReady() {
+	if m.unready {
+		fail(errs.Invalid(errs.Comm, "comm", "still being made", "the request of its MPI_Comm_idup to be completed first"))
+	}
 }
 
 func (m *member) inter() bool   { return m.sides[1] != nil }
@@ -129,6 +137,7 @@ func (p *part) mention(role, text string) event.Mention {
 
 // join enters a member's next collective, and returns the way to take that back.
 func (r *Rank) join(in *member, p *part) (withdraw func()) {
+	in.needReady()
 	p.rank, p.call, p.site = r, r.top().Call, r.top().Site
 	i := in.joined - in.closed
 	if i == len(in.open) {

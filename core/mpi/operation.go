@@ -32,8 +32,9 @@ type operation struct {
 
 type request struct {
 	Object
-	op    *operation        // nil if inactive
-	start func() *operation // of a persistent one
+	op     *operation        // nil if inactive
+	start  func() *operation // of a persistent one
+	listed *several          // by the last wait or test
 }
 
 // inForm makes a call in a form that returns a request.
@@ -115,6 +116,9 @@ func (r *Rank) finish(op *operation) Status {
 func (r *Rank) dispose(op *operation) {
 	for i := range op.uses {
 		r.end(&op.uses[i])
+	}
+	if f := r.top(); f.late != nil {
+		f.spent, op.holds = append(f.spent, op.holds...), nil
 	}
 	for _, o := range op.holds {
 		r.release(o, nil)

@@ -19,6 +19,7 @@ type attached struct {
 }
 
 func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool) {
+	c.s.needReady()
 	if size := len(c.s.far().ranks); (peer < 0 || peer >= size) && peer != ProcNull && (!wild || peer != AnySource) {
 		fail(errs.Invalid(errs.Rank, arg, peer, "0 to %d, a rank of %s", size-1, c.s))
 	}
@@ -48,8 +49,9 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 		r.reserve(g.Size())
 		m.buffer()
 	}
-	if mode == ready && !slices.ContainsFunc(box.receives, func(v *receive) bool { return v.accepts(m) }) {
-		f := r.Finding(errs.InvalidArgument, "%s: rank %d has not posted the receive, which a ready send promises", m.call, m.to.id)
+	// Only a search keeps the order of all calls, and so can tell a receive that is early by luck.
+	if mode == ready && !slices.ContainsFunc(box.receives, func(v *receive) bool { return v.accepts(m) && (r.w.Chooser == nil || r.after(&v.sync)) }) {
+		f := r.Finding(errs.InvalidArgument, "%s: rank %d may not have posted the receive, which a ready send promises", m.call, m.to.id)
 		f.Fix = "use MPI_Send, or synchronise after the receive is posted"
 		r.Report(f)
 	}

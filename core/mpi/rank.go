@@ -52,9 +52,10 @@ type Rank struct {
 type frame struct {
 	event.Frame
 	subject *Object
-	entry   *entry  // whose callback is running
-	twin    *Object // the duplicate that is being made
-	late    *fault  // a failure that must wait until the call has finished
+	entry   *entry    // whose callback is running
+	twin    *Object   // the duplicate that is being made
+	late    *fault    // a failure that must wait until the call has finished
+	spent   []*Object // what completed operations held, kept for the error handler
 }
 
 // fault is the panic that fails a call.
@@ -142,6 +143,9 @@ func (r *Rank) leave(err *error) {
 	}
 	if f != nil {
 		*err = r.raise(f)
+		for _, o := range r.top().spent {
+			r.release(o, nil)
+		}
 	}
 	if r.w.Record {
 		r.emit(event.Event{Kind: event.Leave, Object: r.top().Object})

@@ -45,7 +45,10 @@ func (r *Rank) enterRequests(call string, count int, requests []*Request, anyOne
 	s := &several{anyOne: anyOne}
 	for _, q := range requests[:count] {
 		if q.active() {
-			r.need("request", q)
+			if r.need("request", q); q.s.listed == s {
+				fail(errs.Invalid(errs.Request, "array_of_requests", "one with "+q.s.String()+" twice", "each active request once"))
+			}
+			q.s.listed = s
 			if s.ops = append(s.ops, q.s.op); q.s.op.hurry != nil {
 				q.s.op.hurry()
 			}

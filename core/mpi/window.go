@@ -253,6 +253,11 @@ func (w *Win) Free() (err error) {
 	defer r.leave(&err)
 	o := r.enterFree("MPI_Win_free", either(w.ref.object == nil, nil, w))
 	must(s.epochs.Quiet(rma.None))
+	if b := s.base.Block; b != nil && b.Freed != nil && s.size > 0 { // a delete callback may free it, so this comes first
+		f := r.Stale(errs.UseAfterFree, b)
+		f.Message, f.Fix = fmt.Sprintf("MPI_Win_free: the memory of %s was freed before the window", s), "free the window, and then its memory"
+		r.Report(f)
+	}
 	must(r.clear(o, r.w.Like.Attrs.OnFailure))
 	r.meet(&s.member, &part{orders: true})
 	for i := range s.exposed {

@@ -50,6 +50,9 @@ type Config struct {
 
 // World is all the ranks of one run.
 type World struct {
+	// Knows is the checker's word on whether a moment is sure to be before a rank's next step.
+	Knows func(rank int, moment event.Stamp) bool
+
 	Config
 	*sched.Scheduler
 	// Interactive says that more statements may come, so that polling ranks
@@ -193,6 +196,11 @@ func (r *Rank) uses(kind event.Kind, a *event.Access) {
 	e := &r.w.brief
 	e.Kind, e.Rank, e.Access = kind, r.id, a
 	r.w.send(e)
+}
+
+// after reports whether MPI guarantees that the one signal of s is before what the rank does next.
+func (r *Rank) after(s *event.Sync) bool {
+	return r.w.Knows == nil || r.w.Knows(r.id, s.Clock.Own())
 }
 
 func (r *Rank) orders(kind event.Kind, s *event.Sync, everyone bool) {

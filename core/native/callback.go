@@ -102,6 +102,7 @@ func (a *arguments) HandlerFn(i int) mpi.HandlerFn {
 		return mpi.HandlerFn{}
 	}
 	return mpi.HandlerFn{Routine: p.routine(fn), Run: func(object mpi.Handle, code int) error {
+		defer p.handles.lend(object)()
 		_, err := p.ask(opHandle, fn, p.own(object), code)
 		return err
 	}}
@@ -113,6 +114,7 @@ func (a *arguments) UserFn(i int) mpi.UserFn {
 		return mpi.UserFn{}
 	}
 	return mpi.UserFn{Routine: p.routine(fn), Run: func(in, inout mem.Ptr, count int, t *mpi.Type) error {
+		defer p.handles.lend(t)()
 		_, err := p.ask(opReduce, fn, p.own(t), count, in.Addr, inout.Addr)
 		return err
 	}}

@@ -11,7 +11,14 @@ import (
 // the same number, so a number stands for a stack of them.
 type handleTable struct {
 	stacks map[uint32][]mpi.Handle
-	freed  []uint32 // oldest first; they are kept for a while, to explain a stale copy
+	freed  []uint32      // oldest first; they are kept for a while, to explain a stale copy
+	lent   []*mpi.Object // to the callbacks that are running
+}
+
+// lend lets a callback use an object's number, though the program may have freed its own handle.
+func (t *handleTable) lend(h mpi.Handle) (end func()) {
+	t.lent = append(t.lent, h.Ref().Object())
+	return func() { t.lent = t.lent[:len(t.lent)-1] }
 }
 
 const keptFreed = 4096
@@ -56,7 +63,7 @@ func (p *process) handle(n uint32, sort event.Sort) (mpi.Handle, bool) {
 			h = stack[i]
 		}
 		// A keyval lives on for its attributes, and an object for its delete callbacks.
-		if o := h.Ref().Object(); !h.Ref().Live() && (sort == event.Keyval || o.Clearing()) && o.Borrow().Ref().Live() {
+		if o := h.Ref().Object(); !h.Ref().Live() && (sort == event.Keyval || o.Clearing() || slices.Contains(p.handles.lent, o)) && o.Borrow().Ref().Live() {
 			h = o.Borrow()
 		}
 	case n == mpich.predefined["MPI_COMM_WORLD"]:

@@ -33,7 +33,7 @@ const (
 // Decode turns a file's bytes into text, whichever way an editor saved them.
 func Decode(data []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes are replaced, not errors
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 }
 
 // SourceError is source that cannot be compiled.

@@ -103,8 +103,11 @@ func free(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) 
 		return starlark.None, err
 	}
 	b, ok := v.(*block)
-	if !ok || r.looking {
-		return nil, fmt.Errorf("free: got %s; expected a block from malloc, in a statement", describe(v))
+	if !ok {
+		return nil, fmt.Errorf("free: got %s; expected a block from malloc", describe(v))
+	}
+	if r.looking {
+		return nil, errors.New("free changes the world; type it as a statement")
 	}
 	r.here()
 	r.Forget(&b.Block)
