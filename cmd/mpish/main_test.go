@@ -119,6 +119,7 @@ func TestExitStatus(t *testing.T) {
 	leak := write(t, "leak.mpish", "t = MPI_Type_dup(MPI_INT)\n")
 	mpish(t, "run", leak).want(t, 0, "warning: leak")
 	mpish(t, "run", "--strict", leak).want(t, 1)
+	mpish(t, "run", "--strict", write(t, "a.mpish", "m = MPI_Alloc_mem(8)\nw = MPI_Win_create(m, 8, 1)\nMPI_Free_mem(m)\nMPI_Win_free(w)")).want(t, 0, "note: use-after-free")
 	mpish(t, "-np", "2", write(t, "a.mpish", "print(rank, size, argv[1:])"), "-n", "x").want(t, 0, `1 2 ["-n", "x"]`)
 	mpish(t, write(t, "a.mpish", "# ranks: 3\nprint(size)")).want(t, 0, "3\n3\n3\n")
 	mpish(t, "run", write(t, "a.mpish", "x = (")).want(t, 2, "a.mpish:1")

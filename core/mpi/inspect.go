@@ -267,10 +267,15 @@ func (s *window) incoming() (all []*transfer) {
 	if s.exposure != nil {
 		all = slices.Clone(s.exposure.transfers)
 	}
-	for _, origin := range s.shared.parts {
-		all = append(all, origin.pending.To(s.me)...)
+	if s.shared.byTarget == nil {
+		s.shared.byTarget = map[*window][]*transfer{}
+		for _, origin := range s.shared.parts {
+			for _, t := range origin.pending.To(rma.All) {
+				s.shared.byTarget[t.to] = append(s.shared.byTarget[t.to], t)
+			}
+		}
 	}
-	return slices.DeleteFunc(all, func(t *transfer) bool { return t.applied })
+	return slices.DeleteFunc(append(all, s.shared.byTarget[s]...), func(t *transfer) bool { return t.applied })
 }
 
 // Epochs describes the rank's state on each of its windows.

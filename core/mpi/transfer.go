@@ -303,6 +303,7 @@ func (s *window) begin(t *transfer, o *order) {
 		}, t.remote.Block)
 		r.uses(event.Began, t.access)
 	}
+	s.shared.byTarget = nil
 	if s.pending.Add(o.target, t); r.w.Record {
 		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Text: t.describe(), Flag: !o.origin.given})
 	}

@@ -25,6 +25,8 @@ const (
 
 // sharedWindow is what the ranks of a window share.
 type sharedWindow struct {
+	byTarget map[*window][]*transfer // for pictures; made when one is drawn, and dropped by the next transfer
+
 	parts  []*window
 	calls  *context // where its collectives meet
 	locks  rma.Locks
@@ -256,6 +258,7 @@ func (w *Win) Free() (err error) {
 	if b := s.base.Block; b != nil && b.Freed != nil && s.size > 0 { // a delete callback may free it, so this comes first
 		f := r.Stale(errs.UseAfterFree, b)
 		f.Message, f.Fix = fmt.Sprintf("MPI_Win_free: the memory of %s was freed before the window", s), "free the window, and then its memory"
+		f.Severity = event.Note // libraries let it pass, and MPICH's own tests do it
 		r.Report(f)
 	}
 	must(r.clear(o, r.w.Like.Attrs.OnFailure))
