@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // user types at a session.
@@ -149,6 +151,15 @@ func TestBreakpointsAndWatches(t *testing.T) {
 	}
 }
 
+func TestClimbingOnARankThatHasNoStack(t *testing.T) {
+	newUser(t, 2, "").sees("def f():\n    pass\n@1 step f()\n@1 up\n@0 up", "rank 0 is not in any statement")
+}
+
+func TestFinalizeAtAStopInsideFinalize(t *testing.T) {
+	u := newUser(t, 2, shallowCopy)
+	u.sees("break delete\ncontinue\nbreak MPI_Finalize\n@0 MPI_Finalize()\nclear\n@0 MPI_Finalize()", "already running")
+}
+
 func TestLookingAtAStopIsNoRace(t *testing.T) {
 	u := newUser(t, 2, ring)
 	u.sees("break 7\ncontinue\nlist(cells)\npending\nclear\ncontinue", "MPI_Put", "have finished", "!race")
@@ -247,5 +258,31 @@ func FuzzCommands(f *testing.F) {
 		}
 		u.Quit = false
 		u.sees(":help quit", "Finalizes")
+	})
+}
+
+func TestRandomCommandsNeverBreakTheSession(t *testing.T) {
+	words := strings.Fields("win cells comm twin cache value MPI_INT MPI_COMM_WORLD MPI_WIN_NULL None 0 1 -1 7 99999999999999999999 end if x shift " +
+		"copy delete epoch count=0 count=3 grid=0x0 grid=2x2 tree plan typemap win[0:1] cells[1] 2*MPI_INT c svg event turn all 1-0 MPI_* ( \" rank==1 malloc(1)")
+	statements := []string{"step", "next", "continue", "back", "MPI_Finalize()", "MPI_Barrier()", "MPI_Win_free(win)", "MPI_Comm_free(comm)", "oops", "win = 3", "step shift(1)"}
+	rapid.Check(t, func(r *rapid.T) {
+		u := newUser(t, rapid.IntRange(1, 3).Draw(r, "ranks"), rapid.SampledFrom([]string{"", ring, shallowCopy}).Draw(r, "program"))
+		defer u.Close()
+		u.Sandbox = true
+		for range 40 {
+			line := rapid.SampledFrom(statements).Draw(r, "statement")
+			if rapid.IntRange(0, 2).Draw(r, "kind") > 0 {
+				line = rapid.SampledFrom(commandNames()).Draw(r, "command") + " " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 3).Draw(r, "words"), " ")
+			}
+			if got := u.types(rapid.SampledFrom([]string{"", "", "@0 "}).Draw(r, "on") + line); strings.Contains(got, "runtime error") {
+				r.Fatal(got)
+			}
+			u.Quit = false
+			u.Inspect(u.Now(), 80)
+			u.Listing(9, 0, 80)
+			u.TimelineAt(u.Now(), 80)
+			u.Doings(40)
+		}
+		u.End()
 	})
 }

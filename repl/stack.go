@@ -52,6 +52,9 @@ func climb(direction int) func(*Session, input) error {
 			return errors.New("up and down take a number of frames")
 		}
 		frames := s.run.frames(in.ranks[0])
+		if len(frames) == 0 {
+			return fmt.Errorf("rank %d is not in any statement", in.ranks[0])
+		}
 		level := max(0, min(s.frame+direction*n, len(frames)-1))
 		if level == s.frame {
 			return errors.New(map[int]string{1: "this is the outermost frame", -1: "this is the innermost frame"}[direction])

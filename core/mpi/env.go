@@ -87,7 +87,7 @@ func (r *Rank) Finalized() (bool, error) { return r.phase == finalized, nil }
 // Finalize ends MPI. First it deletes the attributes of MPI_COMM_SELF, with MPI still usable.
 func (r *Rank) Finalize() (err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Finalize", nil); len(r.frames) > 1 && r.frames[0].Call == "MPI_Finalize" {
+	if r.enter("MPI_Finalize", nil); slices.ContainsFunc(r.frames[:len(r.frames)-1], func(f frame) bool { return f.Call == "MPI_Finalize" }) {
 		fail(errs.New(errs.Other, errs.OutsideInit, "MPI_Finalize is already running"))
 	}
 	if r.self != nil {
