@@ -159,7 +159,7 @@ func (b *Batch) Run() int {
 	if err != nil {
 		return b.Refuse(b.Err, err)
 	}
-	if w.Abandoned() {
+	if run, scheduled := w.Chooser.(*explore.Run); w.Abandoned() || scheduled && !run.Followed() && !check.Fails(findings, false) {
 		return b.Refuse(b.Err, errors.New("the schedule does not fit this program; run `mpish explore` again"))
 	}
 	for _, f := range findings {

@@ -131,7 +131,7 @@ const maxStops = 6
 func (s *Session) waits(ranks event.Ranks) (p viz.Picture) {
 	blocked := slices.DeleteFunc(slices.Clone(ranks), func(rank int) bool {
 		a := s.run.Rank(rank).Activity()
-		return a != event.Blocked && a != event.Polling || s.run.Rank(rank).Held() && s.run.ranks[rank].waited
+		return a != event.Blocked && a != event.Polling || s.run.Rank(rank).Held() && (s.run.ranks[rank].waited || a == event.Polling)
 	})
 	type wait struct {
 		event.Status

@@ -199,7 +199,7 @@ func (r *run) begin(a *action) {
 	for id := range r.ranks {
 		own, activity := &r.ranks[id], r.Rank(id).Activity()
 		own.goal, own.reason, own.dropped, own.traced = none, "", 0, 0
-		own.waited = activity == event.Blocked || activity == event.Polling
+		own.waited = activity == event.Blocked
 	}
 	var unit *script.Unit
 	if a.kind == statement {

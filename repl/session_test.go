@@ -82,6 +82,8 @@ func TestOnePersonPlaysEveryRank(t *testing.T) {
 	u.sees("focus all\nMPI_Recv(buffer(MPI_INT, 1), 1, MPI_INT, (rank + 1) % size, 0)", "deadlock")
 	u.sees("ranks", "!deadlock", "waits in MPI_Recv")
 	u.sees("cancel\nsize", "[0-3] 4")
+	u.sees("@0 while not MPI_Iprobe(1, 0)[0]: pass\n@0 print('got')", "rank 0 polls", "!returns", "![0] got")
+	u.sees("@1 q = MPI_Isend(None, 0, MPI_INT, 0, 0)", "[0] got")
 }
 
 func TestAMistakeLeavesTheWorldUsable(t *testing.T) {

@@ -19,7 +19,7 @@ type MemoryView struct {
 
 // cells reads memory as values. A value that a pending transfer will replace gets a star.
 func cells(m *event.Memory, most int, changed func(offset int) bool) (values []Span, cell *datatype.Type, total int) {
-	if cell = m.Cell; cell == nil || cell.Extent() <= 0 || cell.Extent() > m.Size {
+	if cell = m.Cell; cell == nil || cell.Extent() <= 0 || cell.Extent() > m.Size && m.Size > 0 {
 		cell = datatype.Byte
 	}
 	step := cell.Extent()

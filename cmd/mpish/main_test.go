@@ -130,6 +130,7 @@ func TestExitStatus(t *testing.T) {
 	mpish(t, "--version").want(t, 0, "mpish")
 	mpish(t, "completion", "bash").want(t, 0, "complete")
 	mpish(t, "run", "--timeout", "-1s", leak).want(t, 2, "--timeout")
+	mpish(t, "run", "--schedule", "s1-7", leak).want(t, 2, "does not fit")
 	mpish(t, "explore", "--budget", "0", leak).want(t, 2, "--budget")
 	runIn(t, "while True: pass\n", binary, "--timeout", "100ms").want(t, 1, "interrupted", "stdin:1")
 	runIn(t, "size\n", binary).want(t, 0, "[0-3] 4")

@@ -162,6 +162,11 @@ func (d *decision) couldLoseTo(late *event.Choice) bool {
 	return d.Rivals(late) && late.Option != d.Option && !slices.ContainsFunc(d.excused, func(z event.Choice) bool { return z.Option == late.Option })
 }
 
+// Followed reports whether the run came to every decision that its schedule names.
+func (r *Run) Followed() bool {
+	return len(r.schedule) == 0 || r.schedule[len(r.schedule)-1] < len(r.decisions)
+}
+
 // Departures lists the choices that were taken instead of the first that was offered.
 func (r *Run) Departures() (taken []event.Choice) {
 	for _, d := range r.decisions {

@@ -147,6 +147,9 @@ func (w *World) bufferSend() bool {
 			continue
 		}
 		f := r.Finding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, m.to.id)
+		if m.to.Activity() == event.Polling {
+			f.Message += fmt.Sprintf(", or if rank %d gives up polling", m.to.id)
+		}
 		f.Mention, f.Related = m.mention(""), w.waits(path[from:])
 		f.Fix = "post the receive first with MPI_Irecv, or use MPI_Sendrecv"
 		w.Report(f)
