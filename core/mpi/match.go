@@ -160,12 +160,11 @@ func (b *inbox) send(m *message) {
 		c := b.choice(m.tag)
 		c.Option = m.source
 		m.rank.announce(c)
-		b.messages = append(b.messages, m)
-		b.rematch()
-	} else if i := slices.IndexFunc(b.receives, func(v *receive) bool { return v.accepts(m) }); i >= 0 {
+	}
+	if i := slices.IndexFunc(b.receives, func(v *receive) bool { return v.accepts(m) }); i >= 0 && m.rank.w.Chooser == nil {
 		b.deliver(m, b.receives[i])
-	} else {
-		b.messages = append(b.messages, m)
+	} else if b.messages = append(b.messages, m); i >= 0 {
+		b.match(b.receives[i])
 	}
 	m.to.task.Wake() // it may be probing
 	m.rank.w.advance()
@@ -187,15 +186,23 @@ func (b *inbox) post(v *receive) {
 			b.rematch()
 		})
 	}
-	b.rematch()
+	b.match(v)
 }
 
-// rematch makes every match that does not hang on an open wildcard.
+// match makes a receive's match, unless that hangs on an open wildcard.
+func (b *inbox) match(v *receive) {
+	if v.source == AnySource {
+		return
+	}
+	if found := b.candidates(v, false); len(found) > 0 {
+		b.deliver(found[0], v)
+	}
+}
+
+// rematch tries every receive again, after a wildcard has gone.
 func (b *inbox) rematch() {
 	for _, v := range slices.Clone(b.receives) {
-		if found := b.candidates(v, false); v.source != AnySource && len(found) > 0 {
-			b.deliver(found[0], v)
-		}
+		b.match(v)
 	}
 }
 
