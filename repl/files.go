@@ -53,7 +53,7 @@ func (s *Session) source(in input) error {
 			return err
 		}
 		s.focus = event.AllRanks(s.Size())
-	} else if len(in.ranks) != len(s.focus) {
+	} else if !slices.Equal(in.ranks, s.focus) {
 		defer func(focus []int) { s.focus = focus }(s.focus)
 		s.focus = in.ranks
 	}

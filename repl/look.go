@@ -50,7 +50,7 @@ func perRank(draw func([]event.Thing, int) viz.Picture) func(*Session, input) (v
 }
 
 func (s *Session) ranks(in input) (viz.Picture, error) {
-	if len(in.ranks) == len(s.focus) {
+	if slices.Equal(in.ranks, s.focus) {
 		in.ranks = event.AllRanks(s.Size())
 	}
 	return viz.Ranks(in.ranks, func(rank int) (event.Status, string) {

@@ -78,6 +78,7 @@ func (r *run) show(rank *script.Rank, values []script.Value, options map[string]
 func (r *run) follow(e *event.Event) {
 	own := &r.ranks[e.Rank]
 	if r.output.silent || r.current.move != none || r.current.kind == end {
+		own.call, own.callbacks = event.Event{}, nil // a call that stopped may end here, unseen
 		return
 	}
 	switch {

@@ -110,7 +110,7 @@ func (s *Session) changes(ranks event.Ranks, before variables) (p viz.Picture) {
 		if old := before[rank]; old != nil && len(lines) == 0 && r.ranks[rank].goal != proceed && r.depth(rank) <= max(1, r.ranks[rank].depth) {
 			for _, v := range s.visible(rank) {
 				if now := r.script(rank).Render(v.Value); now != old[v.Name] && !script.IsFunction(v.Value) && len(lines) < most {
-					lines = append(lines, v.Name+" = "+now)
+					lines = append(lines, v.Name+" = "+spellValue(v, now))
 				}
 			}
 		}

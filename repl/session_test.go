@@ -162,6 +162,23 @@ func TestFinalizeAtAStopInsideFinalize(t *testing.T) {
 	u.sees("break delete\ncontinue\nbreak MPI_Finalize\n@0 MPI_Finalize()\nclear\n@0 MPI_Finalize()", "already running")
 }
 
+func TestACallThatStoppedIsNotTracedUnderTheNext(t *testing.T) {
+	u := newUser(t, 2, "")
+	u.types("key = MPI_Comm_create_keyval(MPI_COMM_DUP_FN, None)\nc = MPI_Comm_dup()\nMPI_Comm_set_attr(c, key, 1)\nbreak copy")
+	u.sees("d = MPI_Comm_dup(c)\nfinish\ncontinue\nclear", "!d = d")
+	u.sees("MPI_Comm_free(d)", "MPI_Comm_free(d) └─ delete", "!MPI_Comm_dup")
+}
+
+func TestNamedRanksWinOverAFocusOfTheSameSize(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "a.mpish")
+	if err := os.WriteFile(file, []byte("rank + 10\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	u := newUser(t, 2, "")
+	u.sees("focus 0\n@1 source "+file, "[1] 11", "![0] 10")
+	u.sees("@1 ranks", "rank 1", "!0-1")
+}
+
 func TestLookingAtAStopIsNoRace(t *testing.T) {
 	u := newUser(t, 2, ring)
 	u.sees("break 7\ncontinue\nlist(cells)\npending\nclear\ncontinue", "MPI_Put", "have finished", "!race")

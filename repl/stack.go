@@ -81,10 +81,7 @@ func (s *Session) locals(in input) (viz.Picture, error) {
 		}
 		var rows [][]viz.Span
 		for _, v := range variables {
-			value := viz.Line{viz.Plain.Of(own.Render(v.Value))}.Cut(2 * in.columns)
-			if h := script.Handle(v.Value); h != nil && value[0].Text == v.Name {
-				value[0].Text = "a " + h.Sort().Noun()
-			}
+			value := viz.Line{viz.Plain.Of(spellValue(v, own.Render(v.Value)))}.Cut(2 * in.columns)
 			rows = append(rows, []viz.Span{viz.Cyan.Of(v.Name), value[0]})
 		}
 		if len(rows) == 0 {
@@ -92,6 +89,14 @@ func (s *Session) locals(in input) (viz.Picture, error) {
 		}
 		return viz.Table(in.columns, rows)
 	}), nil
+}
+
+// spellValue returns a variable's rendered value, or its sort if it is an object that is named after the variable.
+func spellValue(v script.Variable, rendered string) string {
+	if h := script.Handle(v.Value); h != nil && rendered == v.Name {
+		return "a " + h.Sort().Noun()
+	}
+	return rendered
 }
 
 // site returns where a rank stands, in the selected frame.
