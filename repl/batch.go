@@ -214,14 +214,13 @@ func (b *Batch) Explore(budget int) int {
 		seen     = map[string]bool{}
 		tries    int
 	)
-	input := b.inputs()
 	result := explore.Search(func(search *explore.Run, runs int) explore.Verdict {
 		if tries++; runs >= budget || tries > 4*budget {
 			return explore.Stopped
 		}
 		b.Err.Progress("explored " + event.Plural(runs, "run"))
 		output.take()
-		w, found, err := b.once(search, native.Streams{In: input(), Out: &output, Err: &output})
+		w, found, err := b.once(search, native.Streams{In: b.input(), Out: &output, Err: &output})
 		if w != nil {
 			w.close()
 		}
@@ -255,17 +254,15 @@ func (b *Batch) Explore(budget int) int {
 	return b.conclude(b.Err.Draw, findings, false)
 }
 
-// inputs returns a source of standard input for each run: the file from its start, or none.
-func (b *Batch) inputs() func() *os.File {
-	return func() *os.File {
-		if b.Stdin == nil {
-			return nil
-		}
-		if _, err := b.Stdin.Seek(0, io.SeekStart); err != nil {
-			return nil
-		}
-		return b.Stdin
+// input returns standard input for one more run: the file from its start, or none.
+func (b *Batch) input() *os.File {
+	if b.Stdin == nil {
+		return nil
 	}
+	if _, err := b.Stdin.Seek(0, io.SeekStart); err != nil {
+		return nil
+	}
+	return b.Stdin
 }
 
 func (b *Batch) verdict(r explore.Result, budget int) (p viz.Picture) {

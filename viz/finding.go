@@ -1,7 +1,6 @@
 package viz
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -92,7 +91,7 @@ func figure(f *event.Figure, columns int) Picture {
 // nearby writes a site without its folder, if the finding has already named that file.
 func nearby(site, named *event.Site) string {
 	if site != nil && named != nil && site.File == named.File && site.Line > 0 {
-		return filepath.Base(site.String())
+		return site.Brief()
 	}
 	return site.String()
 }

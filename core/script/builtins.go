@@ -84,28 +84,33 @@ func listOf[T any](items []T, convert func(T) Value) *starlark.List {
 	return starlark.NewList(values)
 }
 
-// consumers are Starlark's functions that run through a whole sequence, without a chance to stop them.
-var consumers = []string{"list", "tuple", "set", "dict", "bytes", "sorted", "reversed", "enumerate", "zip", "max", "min", "all", "any"}
+// precheck returns the limit on the arguments of a Starlark function that cannot be stopped once it runs, or nil.
+func precheck(name string) func(*Rank, starlark.Tuple) error {
+	switch name {
+	case "list", "tuple", "set", "dict", "bytes", "sorted", "reversed", "enumerate", "zip", "max", "min", "all", "any":
+		return func(r *Rank, args starlark.Tuple) error {
+			for _, arg := range args {
+				if err := r.room(arg, 1); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	case "str", "repr", "fail":
+		return func(_ *Rank, args starlark.Tuple) error { return printable(args...) }
+	}
+	return nil
+}
 
 // builtin returns the value that a name starts with on every rank, or nil.
 func builtin(name string) Value {
 	if strings.HasPrefix(name, "MPI_") {
 		return mpiName(name)
 	}
-	run, standard := natives()[name], starlark.Universe[name]
-	if fn, ok := standard.(starlark.Callable); ok && slices.Contains(consumers, name) {
+	run, standard, fits := natives()[name], starlark.Universe[name], precheck(name)
+	if fn, ok := standard.(starlark.Callable); ok && fits != nil {
 		run = func(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-			for _, arg := range args {
-				if err := r.room(arg, 1); err != nil {
-					return nil, err
-				}
-			}
-			return fn.CallInternal(&r.thread.Thread, args, kwargs)
-		}
-	}
-	if fn, ok := standard.(starlark.Callable); ok && (name == "str" || name == "repr" || name == "fail") {
-		run = func(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-			if err := printable(args...); err != nil {
+			if err := fits(r, args); err != nil {
 				return nil, err
 			}
 			return fn.CallInternal(&r.thread.Thread, args, kwargs)
