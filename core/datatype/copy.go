@@ -1,6 +1,9 @@
 package datatype
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // This file runs plans. Pack and Unpack check the whole span once, so the
 // loops below them need no bounds checks.
@@ -71,27 +74,58 @@ func (m mover) run(p *Plan, at int, packed pointer) {
 	}
 }
 
+// Beyond so many bytes, unpacking starts at the end: that was packed last, and is still in the cache.
+const backwardsFrom = 16 << 10
+
+// recordBytes is how much memory the fields of short records are moved for at once.
+const recordBytes = 16 << 10
+
 func (m mover) loop(p *Plan, at int, packed pointer) {
-	body := p.body
+	body, stride, step := p.body, p.stride, p.body.size
+	if p.tiled() {
+		m.transpose(p, at+body.offset+body.body.offset, packed)
+		return
+	}
+	if !m.pack && p.size > backwardsFrom {
+		at, packed = at+(p.count-1)*stride, unsafe.Add(packed, p.size-step)
+		stride, step = -stride, -step
+	}
 	switch {
 	case body.kind == planRun:
-		m.strided(at+body.offset, p.stride, packed, body.size, p.count, body.size)
-	case p.tiled():
-		m.transpose(p, at+body.offset+body.body.offset, packed)
+		m.strided(at+body.offset, stride, packed, step, p.count, body.size)
 	case body.runs <= inlineRuns && p.count > body.runs:
-		// Short records go field by field, so that each field has a loop of its own width.
-		const records = 8 * tile
-		for i := 0; i < p.count; i += records {
-			done := i * body.size
-			body.each(at+i*p.stride, func(r Run) bool {
-				m.strided(r.Offset, p.stride, unsafe.Add(packed, done), body.size, min(records, p.count-i), r.Length)
-				done += r.Length
-				return true
-			})
-		}
+		m.records(body, at, stride, packed, step, p.count)
 	default:
 		for i := range p.count {
-			m.run(body, at+i*p.stride, unsafe.Add(packed, i*body.size))
+			m.run(body, at+i*stride, unsafe.Add(packed, i*step))
+		}
+	}
+}
+
+// records moves short records a field or two at a time, so that each loop has widths of its own.
+func (m mover) records(body *Plan, at, stride int, packed pointer, step, count int) {
+	fields := make([]Run, 0, inlineRuns)
+	body.each(0, func(r Run) bool {
+		fields = append(fields, r)
+		return true
+	})
+	batch := max(tile, recordBytes/max(abs(stride), body.size))
+	for i := 0; i < count; i += batch {
+		n, done := min(batch, count-i), i*step
+		for rest := fields; len(rest) > 0; rest = rest[1:] {
+			f, here := rest[0], unsafe.Add(packed, done)
+			if done += f.Length; len(rest) == 1 || !pairs(f.Length) || !pairs(rest[1].Length) {
+				m.strided(at+i*stride+f.Offset, stride, here, step, n, f.Length)
+				continue
+			}
+			rest = rest[1:]
+			done += rest[0].Length
+			kernel, mem, gap := byWidths[f.Length][rest[0].Length], unsafe.Add(m.memory, at+i*stride+f.Offset), rest[0].Offset-f.Offset
+			if m.pack {
+				kernel(here, step, f.Length, mem, stride, gap, n)
+			} else {
+				kernel(mem, stride, gap, here, step, f.Length, n)
+			}
 		}
 	}
 }
@@ -108,16 +142,17 @@ func (m mover) transpose(p *Plan, at int, packed pointer) {
 	}
 }
 
-// Beyond so many items, unpacking starts at the end of the packed bytes: that was written last, and is still in the cache.
-const backwardsFrom = 4096
-
-func (m mover) strided(at, stride int, packed pointer, packedStride, n, width int) {
-	if mem := unsafe.Add(m.memory, at); m.pack {
-		strided(packed, packedStride, mem, stride, n, width, packedStride == width)
-	} else if n > backwardsFrom && abs(stride) >= width {
-		strided(unsafe.Add(mem, (n-1)*stride), -stride, unsafe.Add(packed, (n-1)*packedStride), -packedStride, n, width, false)
-	} else {
-		strided(mem, stride, packed, packedStride, n, width, false)
+func (m mover) strided(at, stride int, packed pointer, step, n, width int) {
+	mem := unsafe.Add(m.memory, at)
+	switch {
+	case !m.pack:
+		strided(mem, stride, packed, step, n, width)
+	case width < 16 && width&(width-1) != 0 && step == width && stride >= width && n > 1:
+		// All but the last can go in one move that is too wide, because the next overwrites the excess.
+		strided(packed, step, mem, stride, n-1, 1<<bits.Len(uint(width)))
+		moveBytes(packed, (n-1)*step, mem, (n-1)*stride, width)
+	default:
+		strided(packed, step, mem, stride, n, width)
 	}
 }
 
@@ -128,7 +163,7 @@ func (m mover) listed(p *Plan, at int, packed pointer) {
 	case 8:
 		gather[uint64](m, p.table, at, packed)
 	case 12:
-		gather[[3]uint32](m, p.table, at, packed)
+		gather[[12]byte](m, p.table, at, packed)
 	case 16:
 		gather[[16]byte](m, p.table, at, packed)
 	case 24:

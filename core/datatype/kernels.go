@@ -5,87 +5,85 @@ import "unsafe"
 // The inner loops of plans. A move of a width that is known at compile time is
 // one or two instructions, where copy is a call.
 
-type word interface {
-	uint8 | uint16 | uint32 | uint64 | [3]uint32 | [16]byte | [24]byte
-}
-
-func move[T word](dst pointer, to int, src pointer, from int) {
-	*(*T)(unsafe.Add(dst, to)) = *(*T)(unsafe.Add(src, from))
+// move copies as many bytes as the array T has. The struct tells the compiler that they do not overlap.
+func move[T any](dst pointer, to int, src pointer, from int) {
+	*(*struct{ bytes T })(unsafe.Add(dst, to)) = *(*struct{ bytes T })(unsafe.Add(src, from))
 }
 
 func moveBytes(dst pointer, to int, src pointer, from, n int) {
 	copy(unsafe.Slice((*byte)(unsafe.Add(dst, to)), n), unsafe.Slice((*byte)(unsafe.Add(src, from)), n))
 }
 
-// exact moves n items that are as wide as T.
-func exact[T word](dst pointer, dstStride int, src pointer, srcStride, n int) {
-	to, from := 0, 0
-	for ; n >= 4; n -= 4 {
-		d, s := unsafe.Add(dst, to), unsafe.Add(src, from)
-		move[T](d, 0, s, 0)
-		move[T](d, dstStride, s, srcStride)
-		move[T](d, 2*dstStride, s, 2*srcStride)
-		move[T](d, 3*dstStride, s, 3*srcStride)
-		to, from = to+4*dstStride, from+4*srcStride
+// exact moves n items, at least one, that are as wide as T.
+func exact[T any](dst pointer, dstStride int, src pointer, srcStride, n int) {
+	for ; n > 4; n -= 4 { // one is left over, so that no pointer leaves its memory
+		move[T](dst, 0, src, 0)
+		move[T](dst, dstStride, src, srcStride)
+		dst, src = unsafe.Add(dst, 2*dstStride), unsafe.Add(src, 2*srcStride)
+		move[T](dst, 0, src, 0)
+		move[T](dst, dstStride, src, srcStride)
+		dst, src = unsafe.Add(dst, 2*dstStride), unsafe.Add(src, 2*srcStride)
 	}
-	for ; n > 0; n-- {
-		move[T](dst, to, src, from)
-		to, from = to+dstStride, from+srcStride
+	for i := range n {
+		move[T](dst, i*dstStride, src, i*srcStride)
 	}
 }
 
-// ends moves n items as a head and a tail, which may overlap.
-func ends[Head, Tail word](dst pointer, dstStride int, src pointer, srcStride, n, width int) {
-	var t Tail
-	last := width - int(unsafe.Sizeof(t))
-	to, from := 0, 0
-	for ; n >= 2; n -= 2 {
-		d, s := unsafe.Add(dst, to), unsafe.Add(src, from)
-		d2, s2 := unsafe.Add(d, dstStride), unsafe.Add(s, srcStride)
-		move[Head](d, 0, s, 0)
-		move[Tail](d, last, s, last)
-		move[Head](d2, 0, s2, 0)
-		move[Tail](d2, last, s2, last)
-		to, from = to+2*dstStride, from+2*srcStride
-	}
-	if n > 0 {
-		moveBytes(dst, to, src, from, width)
-	}
+// byWidth holds the kernels for the usual widths of a block.
+var byWidth = [...]func(dst pointer, dstStride int, src pointer, srcStride, n int){
+	1: exact[uint8], 2: exact[uint16], 3: exact[[3]byte], 4: exact[uint32], 5: exact[[5]byte], 6: exact[[6]byte],
+	7: exact[[7]byte], 8: exact[uint64], 9: exact[[9]byte], 10: exact[[10]byte], 11: exact[[11]byte], 12: exact[[12]byte],
+	13: exact[[13]byte], 14: exact[[14]byte], 15: exact[[15]byte], 16: exact[[16]byte], 20: exact[[20]byte],
+	24: exact[[24]byte], 28: exact[[28]byte], 32: exact[[32]byte], 40: exact[[40]byte], 48: exact[[48]byte], 64: exact[[64]byte],
 }
 
-// strided moves n items of any width. With spill, each item but the last may
-// write past its end, because the next one overwrites those bytes.
-func strided(dst pointer, dstStride int, src pointer, srcStride, n, width int, spill bool) {
+// strided moves n items, at least one, of any width.
+func strided(dst pointer, dstStride int, src pointer, srcStride, n, width int) {
 	switch {
-	case width == 1:
-		exact[uint8](dst, dstStride, src, srcStride, n)
-	case width == 2:
-		exact[uint16](dst, dstStride, src, srcStride, n)
-	case width == 3 && spill && srcStride > 0:
-		exact[uint32](dst, dstStride, src, srcStride, n-1)
-		moveBytes(dst, (n-1)*dstStride, src, (n-1)*srcStride, width)
-	case width == 3:
-		ends[uint16, uint8](dst, dstStride, src, srcStride, n, width)
-	case width == 4:
-		exact[uint32](dst, dstStride, src, srcStride, n)
-	case width < 8:
-		ends[uint32, uint32](dst, dstStride, src, srcStride, n, width)
-	case width == 8:
-		exact[uint64](dst, dstStride, src, srcStride, n)
-	case width < 16:
-		ends[uint64, uint64](dst, dstStride, src, srcStride, n, width)
-	case width == 16:
+	case width < len(byWidth) && byWidth[width] != nil:
+		byWidth[width](dst, dstStride, src, srcStride, n)
+	case width < 32:
 		exact[[16]byte](dst, dstStride, src, srcStride, n)
-	case width <= 24:
-		ends[[16]byte, uint64](dst, dstStride, src, srcStride, n, width)
-	case width <= 32:
-		ends[[16]byte, [16]byte](dst, dstStride, src, srcStride, n, width)
+		byWidth[width-16](unsafe.Add(dst, 16), dstStride, unsafe.Add(src, 16), srcStride, n)
 	default:
 		for i := range n {
 			moveBytes(dst, i*dstStride, src, i*srcStride, width)
 		}
 	}
 }
+
+// paired moves n records, at least one, of two fields. The second lies at to in dst and at from in src.
+func paired[A, B any](dst pointer, dstStride, to int, src pointer, srcStride, from, n int) {
+	for ; n > 2; n -= 2 {
+		move[A](dst, 0, src, 0)
+		move[B](dst, to, src, from)
+		dst, src = unsafe.Add(dst, dstStride), unsafe.Add(src, srcStride)
+		move[A](dst, 0, src, 0)
+		move[B](dst, to, src, from)
+		dst, src = unsafe.Add(dst, dstStride), unsafe.Add(src, srcStride)
+	}
+	for i := range n {
+		move[A](dst, i*dstStride, src, i*srcStride)
+		move[B](dst, i*dstStride+to, src, i*srcStride+from)
+	}
+}
+
+type pairKernels [33]func(dst pointer, dstStride, to int, src pointer, srcStride, from, n int)
+
+func after[A any]() *pairKernels {
+	return &pairKernels{
+		1: paired[A, uint8], 4: paired[A, uint32], 8: paired[A, uint64], 12: paired[A, [12]byte],
+		16: paired[A, [16]byte], 24: paired[A, [24]byte], 32: paired[A, [32]byte],
+	}
+}
+
+// byWidths holds the kernels for the usual widths of two fields.
+var byWidths = [len(pairKernels{})]*pairKernels{
+	1: after[uint8](), 4: after[uint32](), 8: after[uint64](), 12: after[[12]byte](),
+	16: after[[16]byte](), 24: after[[24]byte](), 32: after[[32]byte](),
+}
+
+func pairs(width int) bool { return width < len(byWidths) && byWidths[width] != nil }
 
 // tiles moves a matrix of items whose columns are neighbours in dst and whose rows are in src.
 func tiles(dst pointer, dstRow, dstCol int, src pointer, srcRow, srcCol, rows, cols, width int) {
@@ -98,7 +96,7 @@ func tiles(dst pointer, dstRow, dstCol int, src pointer, srcRow, srcCol, rows, c
 	for ; done < cols; done += tile {
 		for r := range rows {
 			d, s := unsafe.Add(dst, r*dstRow+done*dstCol), unsafe.Add(src, r*srcRow+done*srcCol)
-			strided(d, dstCol, s, srcCol, min(tile, cols-done), width, false)
+			strided(d, dstCol, s, srcCol, min(tile, cols-done), width)
 		}
 	}
 }
@@ -114,16 +112,17 @@ func lines(dst pointer, dstRow int, src pointer, stream, rows int) {
 }
 
 // gather moves listed runs that are all as wide as T.
-func gather[T word](m mover, table []Run, at int, packed pointer) {
-	items := unsafe.Slice((*T)(packed), len(table))
+func gather[T any](m mover, table []Run, at int, packed pointer) {
+	var item T
+	width := int(unsafe.Sizeof(item))
 	if m.pack {
 		for i := range table {
-			items[i] = *(*T)(unsafe.Add(m.memory, at+table[i].Offset))
+			move[T](packed, i*width, m.memory, at+table[i].Offset)
 		}
 		return
 	}
-	for i := range table {
-		*(*T)(unsafe.Add(m.memory, at+table[i].Offset)) = items[i]
+	for i := len(table) - 1; i >= 0; i-- {
+		move[T](m.memory, at+table[i].Offset, packed, i*width)
 	}
 }
 
@@ -142,6 +141,9 @@ func ragged(m mover, table []Run, at int, packed pointer) {
 		case uint(n-16) <= 16:
 			move[[16]byte](dst, 0, src, 0)
 			move[[16]byte](dst, n-16, src, n-16)
+		case uint(n-4) <= 4:
+			move[uint32](dst, 0, src, 0)
+			move[uint32](dst, n-4, src, n-4)
 		default:
 			moveBytes(dst, 0, src, 0, n)
 		}

@@ -221,7 +221,7 @@ func TestMismatchFindsTheFirstDifference(t *testing.T) {
 func TestEveryKernelMovesItsWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var rules Rules
-		for width := 1; width <= 40; width++ {
+		for width := 1; width <= 66; width++ {
 			n, stride := rapid.IntRange(1, 40).Draw(t, "rows"), width*rapid.IntRange(1, 20).Draw(t, "columns")
 			column, _ := rules.Vector(Vector, n, width, stride, Byte)
 			narrow, _ := rules.Resized(column, 0, width)
@@ -238,6 +238,26 @@ func TestLongLoopsUnpackLikeShortOnes(t *testing.T) {
 		var rules Rules
 		long, _ := rules.Vector(Vector, backwardsFrom+3, rapid.IntRange(1, 9).Draw(t, "width"), rapid.IntRange(-12, 12).Draw(t, "stride"), Byte)
 		checkCopies(t, long, 1, model{entries: slices.Collect(long.Typemap(1))})
+	})
+}
+
+func TestListsThatRepeatAPatternBecomeLoops(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var rules Rules
+		pattern := rapid.SliceOfN(rapid.IntRange(1, 35), 1, inlineRuns).Draw(t, "lengths")
+		n, flaw := rapid.IntRange(300, 2000).Draw(t, "blocks"), rapid.IntRange(-2000, 299).Draw(t, "flaw")
+		var lengths, disps []int
+		for i := range n {
+			lengths, disps = append(lengths, pattern[i%len(pattern)]), append(disps, 40*i+i%len(pattern)%4)
+		}
+		if flaw >= 0 {
+			lengths[flaw] = 36
+		}
+		made, _ := rules.Indexed(Indexed, n, lengths, disps, Byte)
+		if listed := made.Plan().kind == planTable; listed != (flaw >= 0) {
+			t.Fatalf("the plan is a table: %v", listed)
+		}
+		checkCopies(t, made, 2, model{entries: slices.Collect(made.Typemap(2))})
 	})
 }
 

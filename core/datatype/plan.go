@@ -102,30 +102,42 @@ func (t *Type) compile() *Plan {
 	if closeTable(); len(steps) == 1 {
 		return steps[0]
 	}
-	p := &Plan{kind: planList, size: t.Size, steps: steps}
-	for _, step := range steps {
-		p.runs += step.runs
+	return sequence(steps...)
+}
+
+// tabulate makes a plan of some runs: a loop, if they turn out to repeat a short pattern.
+func tabulate(table []Run) *Plan {
+	if len(table) == 1 {
+		return new(run(table[0].Offset, table[0].Length))
+	}
+	for period := 1; period <= inlineRuns && period*period < len(table); period++ {
+		stride, i := table[period].Offset-table[0].Offset, period
+		for i < len(table) && table[i] == (Run{table[i-period].Offset + stride, table[i-period].Length}) {
+			i++
+		}
+		if i < len(table) {
+			continue
+		}
+		turns := len(table) / period
+		whole := new(loop(turns, stride, tabulate(slices.Clone(table[:period]))))
+		if rest := table[turns*period:]; len(rest) > 0 {
+			return sequence(whole, tabulate(slices.Clone(rest)))
+		}
+		return whole
+	}
+	p := &Plan{kind: planTable, table: slices.Clip(table), runs: len(table), width: table[0].Length}
+	for _, r := range table {
+		if p.size += r.Length; r.Length != p.width {
+			p.width = 0
+		}
 	}
 	return p
 }
 
-// tabulate makes a plan of some runs: a loop, if they turn out to be regular.
-func tabulate(table []Run) *Plan {
-	first := run(table[0].Offset, table[0].Length)
-	if len(table) == 1 {
-		return &first
-	}
-	p := &Plan{kind: planTable, table: slices.Clip(table), runs: len(table), width: first.size}
-	stride, even := table[1].Offset-first.offset, true
-	for i, r := range table {
-		p.size += r.Length
-		even = even && r.Offset == first.offset+i*stride
-		if r.Length != p.width {
-			p.width = 0
-		}
-	}
-	if even && p.width > 0 {
-		return new(loop(len(table), stride, &first))
+func sequence(steps ...*Plan) *Plan {
+	p := &Plan{kind: planList, steps: steps}
+	for _, step := range steps {
+		p.size, p.runs = p.size+step.size, p.runs+step.runs
 	}
 	return p
 }
