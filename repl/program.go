@@ -157,7 +157,7 @@ func (w *world) script(rank int) *script.Rank {
 // run is World.Run under the limit on memory.
 func (w *world) run() (interrupted, halted bool) {
 	if w.job == nil {
-		defer w.machine.WatchHeap(w.Ranks)()
+		defer w.machine.WatchHeap()()
 	}
 	outcome := w.Run()
 	return outcome == sched.Interrupted, outcome == sched.Halted

@@ -35,13 +35,17 @@ type Entry[K Key] struct {
 	deleting, gone bool
 }
 
+// Gone reports whether the attribute has been deleted.
+func (e *Entry[K]) Gone() bool { return e.gone }
+
 // Owner is the object that a table belongs to.
 type Owner[K Key] interface {
 	// Copy runs the copy callback, to fill in fresh.
 	Copy(e, fresh *Entry[K]) (keep bool, err error)
 	Delete(e *Entry[K]) error
-	// Arrange may reorder callbacks whose order MPI leaves open.
-	Arrange(entries []*Entry[K], copying bool)
+	// Arrange may return another order for callbacks whose order MPI leaves open.
+	// Copies run from the start of the list, and deletions from its end.
+	Arrange(entries []*Entry[K], copying bool) []*Entry[K]
 }
 
 // Order is an order of copy callbacks.
@@ -74,7 +78,7 @@ type Policy struct {
 
 // Table is the attributes of one object. The zero value is empty.
 type Table[K Key] struct {
-	entries []*Entry[K] // oldest first; some may be gone
+	entries []*Entry[K] // oldest first; some may be gone. It is only appended to or replaced, so loops need no copy
 	live    int
 	index   map[K]*Entry[K] // once there are many
 }
@@ -86,7 +90,7 @@ func (t *Table[K]) Len() int { return t.live }
 
 // Entries lists the attributes, oldest first.
 func (t *Table[K]) Entries() []*Entry[K] {
-	return slices.DeleteFunc(slices.Clone(t.entries), func(e *Entry[K]) bool { return e.gone })
+	return slices.DeleteFunc(slices.Clone(t.entries), (*Entry[K]).Gone)
 }
 
 // Get returns an attribute, or nil.
@@ -170,10 +174,7 @@ func (t *Table[K]) Delete(o Owner[K], e *Entry[K]) error {
 func (t *Table[K]) Clear(o Owner[K], onFailure Failure) error {
 	var first error
 	for t.live > 0 {
-		entries := t.Entries()
-		slices.Reverse(entries)
-		o.Arrange(entries, false)
-		for _, e := range entries {
+		for _, e := range slices.Backward(o.Arrange(t.entries, false)) {
 			if e.gone {
 				continue
 			}
@@ -195,15 +196,17 @@ func (t *Table[K]) CopyTo(o Owner[K], twin *Table[K], twinOwner Owner[K], p Poli
 	if t.live == 0 {
 		return nil
 	}
-	entries := t.Entries()
+	entries := t.entries
 	switch p.CopyOrder {
 	case NewestFirst:
+		entries = t.Entries()
 		slices.Reverse(entries)
 	case AsCreated:
+		entries = t.Entries()
 		slices.SortFunc(entries, func(a, b *Entry[K]) int { return cmp.Compare(a.Key.Serial(), b.Key.Serial()) })
 	case AsSet:
 	}
-	o.Arrange(entries, true)
+	entries = o.Arrange(entries, true)
 	copies := make([]Entry[K], len(entries))
 	twin.entries = make([]*Entry[K], 0, len(entries))
 	for i, e := range entries {

@@ -171,8 +171,8 @@ func layer(label string, g *mem.Region) event.Layer {
 
 // access describes a region of this rank's memory for the checker.
 func (r *Rank) access(g *mem.Region, mode event.Mode) *event.Access {
-	here := r.Here("")
-	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type, Mode: mode, Rank: r.id, Site: here.Site, Call: here.Call}
+	site, call := r.place()
+	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type, Mode: mode, Rank: r.id, Site: site, Call: call}
 	if a.Base = g.Addr; g.Block != nil {
 		a.In, a.Base = &g.Block.Object, g.Block.Base
 	}

@@ -99,21 +99,19 @@ func callbackError(err error, role string, fn Routine, k *keyval) error {
 }
 
 // owner runs the callbacks of one object's attributes.
-type owner struct {
-	r *Rank
-	o *Object
-}
+type owner struct{ o *Object }
 
 // Arrange implements attr.Owner. Only MPI_Finalize promises an order.
-func (w owner) Arrange(entries []*entry, copying bool) {
-	if r := w.r; r.w.Chooser != nil && (r.self == nil || w.o != &r.self.s.Object || copying) {
-		r.arrange(entries, copying)
+func (w owner) Arrange(entries []*entry, copying bool) []*entry {
+	if r := w.o.rank; r.w.Chooser != nil && (r.self == nil || w.o != &r.self.s.Object || copying) {
+		return r.arrange(entries, copying)
 	}
+	return entries
 }
 
 // Copy implements attr.Owner.
 func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
-	r, k, value := w.r, e.Key, e.Value
+	r, k, value := w.o.rank, e.Key, e.Value
 	fresh.Set = r.top().Site
 	before := r.beginCallback("copy callback", k.copyFn.Routine, e)
 	var detail *event.Attribute
@@ -151,7 +149,7 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 
 // Delete implements attr.Owner.
 func (w owner) Delete(e *entry) (err error) {
-	r, k := w.r, e.Key
+	r, k := w.o.rank, e.Key
 	before := r.beginCallback("delete callback", k.deleteFn.Routine, e)
 	k.Attach(1) // the callback may free the keyval, and delete this attribute
 	var detail *event.Attribute

@@ -135,7 +135,11 @@ type callbackOrder struct {
 }
 
 // arrange lets the chooser order the user's callbacks among some attributes.
-func (r *Rank) arrange(entries []*entry, copying bool) {
+func (r *Rank) arrange(entries []*entry, copying bool) []*entry {
+	if entries = slices.DeleteFunc(slices.Clone(entries), (*entry).Gone); !copying {
+		slices.Reverse(entries)
+		defer slices.Reverse(entries)
+	}
 	var places []int
 	var own []*entry
 	key := fmt.Sprint(copying)
@@ -145,7 +149,7 @@ func (r *Rank) arrange(entries []*entry, copying bool) {
 		}
 	}
 	if len(own) < 2 {
-		return
+		return entries
 	}
 	order := r.w.orders[key]
 	if order == nil {
@@ -172,4 +176,5 @@ func (r *Rank) arrange(entries []*entry, copying bool) {
 		entries[places[i]] = own[pick]
 		own = slices.Delete(own, pick, pick+1)
 	}
+	return entries
 }

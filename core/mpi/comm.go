@@ -126,10 +126,15 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 	if p.meeting.twin == nil {
 		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
 	}
-	op, later := r.newOperation(p, withdraw, &c.s.Object), r.form != blocking
-	r.perform(func() *operation { return op })
-	fresh := r.newComm(c, &member{context: p.meeting.twin, half: c.s.half, me: c.s.me, unready: later})
-	if later {
+	var op *operation
+	if r.form == blocking {
+		r.await(p, withdraw)
+	} else {
+		op = r.newOperation(p, withdraw, &c.s.Object)
+		r.perform(func() *operation { return op })
+	}
+	fresh := r.newComm(c, &member{context: p.meeting.twin, half: c.s.half, me: c.s.me, unready: op != nil})
+	if op != nil {
 		op.finish = func() Status {
 			fresh.s.unready = false
 			return emptyStatus

@@ -38,7 +38,7 @@ func (r *Rank) needInit() {
 	switch {
 	case r.phase == finalized:
 		e := errs.New(errs.Other, errs.OutsideInit, "MPI has been finalized").WithFix("make this call before MPI_Finalize")
-		panic(&fault{Error: e, related: []event.Mention{{Role: "finalized", Site: r.world.s.freed.Site, Text: either(r.world.s.freed.Site == nil, "at the end of the program", "")}}, hard: true})
+		panic(&fault{Error: e, related: []event.Mention{{Role: "finalized", Site: r.world.s.freed.site, Text: either(r.world.s.freed.site == nil, "at the end of the program", "")}}, hard: true})
 	case r.w.ExplicitInit:
 		panic(&fault{Error: errs.New(errs.Other, errs.OutsideInit, "MPI has not been initialized").WithFix("call MPI_Init first"), hard: true})
 	}
@@ -105,7 +105,7 @@ func (r *Rank) Finalize() (err error) {
 	}
 	r.meet(&member{context: r.w.last, me: r.id}, &part{})
 	r.reportUnreceived()
-	r.phase, world.freed = finalized, new(r.Here("finalized"))
+	r.phase, world.freed = finalized, &ending{site: r.top().Site}
 	return nil
 }
 

@@ -215,6 +215,9 @@ func (r *Rank) compare(from *part, given, taken *mem.Region, refuse bool) {
 func (r *Rank) take(p *part) {
 	x, m := p.data, p.meeting
 	c := x.comm.s
+	if m.results == nil {
+		m.results = &results{}
+	}
 	var moves []event.Move
 	record := func(from *part, given, taken *mem.Region) {
 		if r.w.Record && len(moves) < maxShown && taken.Size() > 0 {

@@ -147,7 +147,7 @@ func describeBlock(b *mem.Block, holders map[*event.Object][]string) event.Thing
 func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thing {
 	t := event.Thing{Object: new(o.Object), Refs: o.refs, Gone: o.dead, Holders: holders[&o.Object], Attrs: o.Attrs()}
 	if o.freed != nil && !o.Predefined() {
-		t.Freed = o.freed.Site
+		t.Freed = o.freed.site
 	}
 	fact := func(name string, value any) { t.Facts = append(t.Facts, [2]string{name, fmt.Sprint(value)}) }
 	switch h := o.self.(type) {

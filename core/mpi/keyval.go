@@ -90,7 +90,7 @@ func (r *Rank) FreeKeyval(serves event.Sort, k *Keyval) (err error) {
 	if k != nil && k.s.freed != nil && !k.s.dead {
 		r.enter(call, nil)
 		f := r.Finding(errs.DoubleFree, "%s: keyval `%s` is freed a second time", r.top().Call, k.s)
-		f.Related = append(f.Related, k.s.birth(), *k.s.freed)
+		f.Related = append(f.Related, k.s.birth(), k.s.freed.mention(r))
 		f.Fix = "free it once: its attributes keep it alive for as long as they need it"
 		r.Report(f)
 		return nil
@@ -129,7 +129,7 @@ func (r *Rank) SetAttr(object Handle, key *Keyval, value any) (err error) {
 	if k.manager != nil {
 		value = k.manager.hold(value)
 	}
-	must(o.attrs.Set(owner{r, o}, r.w.Like.Attrs, entry{Key: k, Value: value, Set: r.top().Site}))
+	must(o.attrs.Set(owner{o}, r.w.Like.Attrs, entry{Key: k, Value: value, Set: r.top().Site}))
 	if b := heapOf(value); b != nil {
 		r.tell(b, event.Mention{Role: "set", Site: r.top().Site, Text: fmt.Sprintf("on %s, under keyval `%s`", o, k)})
 	}
@@ -170,7 +170,7 @@ func (r *Rank) DeleteAttr(object Handle, key *Keyval) (err error) {
 	r.enter(attrCalls[object.Sort()][2], object)
 	o, k := r.own(r.top().subject), r.needKeyval(object.Sort(), key, true)
 	if e := o.attrs.Get(k); e != nil {
-		must(o.attrs.Delete(owner{r, o}, e))
+		must(o.attrs.Delete(owner{o}, e))
 		return nil
 	}
 	r.Report(r.unportable(func(l *Library) string { return "returns " + l.DeleteUnset.Error() },
@@ -188,7 +188,7 @@ func (r *Rank) copyAttrs(from *Object, twin Handle) {
 		return
 	}
 	r.top().twin = o
-	if err := from.attrs.CopyTo(owner{r, from}, &o.attrs, owner{r, o}, r.w.Like.Attrs); err != nil {
+	if err := from.attrs.CopyTo(owner{from}, &o.attrs, owner{o}, r.w.Like.Attrs); err != nil {
 		r.free(twin)
 		must(err)
 	}

@@ -14,10 +14,16 @@ type context struct {
 	sides   [2]*roster // the second is nil unless it is an intercommunicator
 	open    []*meeting // those that some member has yet to join, oldest first
 	closed  int
-	recent  [3]event.Mention // the last collectives, by their number modulo 3
+	recent  [3]past // the last collectives, by their number modulo 3
 	inboxes []*inbox
 	// side holds the contexts in which only some members meet.
 	side map[string]*context
+}
+
+// past is a collective that all ranks have made.
+type past struct {
+	site *event.Site
+	call string
 }
 
 func (w *World) newContext(a, b *roster) *context {
@@ -72,7 +78,8 @@ func (m *member) seat() int { return m.seatOf(m.half, m.me) }
 type meeting struct {
 	in      *context
 	number  int
-	parts   []*part // by seat
+	parts   []*part  // by seat
+	room    [2]*part // for those, if they are few
 	arrived int
 	first   *part
 	missing []int // cached for peers
@@ -82,7 +89,7 @@ type meeting struct {
 	members []*member // by seat
 	twin    *context
 	window  *sharedWindow
-	results
+	*results
 }
 
 // part is one rank's share of a meeting.
@@ -135,13 +142,19 @@ func (p *part) mention(role, text string) event.Mention {
 	return event.Mention{Role: role, Ranks: event.Ranks{p.rank.id}, Site: p.site, Call: p.call, Text: text}
 }
 
+func (m *member) newMeeting() *meeting {
+	fresh := &meeting{in: m.context, number: m.joined + 1}
+	fresh.parts = slices.Grow(fresh.room[:0], m.size())[:m.size()]
+	return fresh
+}
+
 // join enters a member's next collective, and returns the way to take that back.
 func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	in.needReady()
 	p.rank, p.call, p.site = r, r.top().Call, r.top().Site
 	i := in.joined - in.closed
 	if i == len(in.open) {
-		in.open = append(in.open, &meeting{in: in.context, number: in.joined + 1, parts: make([]*part, in.size())})
+		in.open = append(in.open, in.newMeeting())
 	}
 	m := in.open[i]
 	if p.meeting = m; m.first == nil {
@@ -155,8 +168,8 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	}
 	r.w.advance()
 	if m.arrived++; m.arrived == len(m.parts) {
-		in.recent[in.closed%len(in.recent)] = event.Mention{Site: p.site, Call: p.call}
-		in.open, in.closed = slices.Delete(in.open, 0, 1), in.closed+1
+		in.recent[in.closed%len(in.recent)] = past{p.site, p.call}
+		in.open, in.closed = without(in.open, m), in.closed+1
 		for _, other := range m.parts {
 			other.rank.task.Wake()
 		}
@@ -208,8 +221,8 @@ func trimForm(call string) string {
 func (r *Rank) disagree(in *member, first *part, problem string) {
 	var related []event.Mention
 	for n := max(0, in.closed-len(in.recent)); n < in.closed; n++ {
-		past := in.recent[n%len(in.recent)]
-		related = append(related, event.Mention{Role: "agreed", Site: past.Site, Text: fmt.Sprintf("collective %d: %s", n+1, past.Call)})
+		old := in.recent[n%len(in.recent)]
+		related = append(related, event.Mention{Role: "agreed", Site: old.site, Text: fmt.Sprintf("collective %d: %s", n+1, old.call)})
 	}
 	text := fmt.Sprintf("collective %d: ", in.joined+1)
 	mine := r.Here("differs")

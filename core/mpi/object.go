@@ -22,8 +22,23 @@ type Handle interface {
 // and each is freed by itself.
 type Ref struct {
 	object   *Object
-	freed    *event.Mention
+	freed    *ending
 	borrowed bool // given to a callback: good for as long as the object lives
+}
+
+// ending is the call that freed a handle.
+type ending struct {
+	site    *event.Site
+	call    string
+	subject *event.Object
+}
+
+func (e *ending) mention(r *Rank) event.Mention {
+	m := event.Mention{Role: "freed", Site: e.site, Call: e.call, Text: (&event.Frame{Call: e.call, Object: e.subject}).Invocation()}
+	if r != nil {
+		m.Ranks = event.Ranks{r.id}
+	}
+	return m
 }
 
 // Live reports whether the handle may be used; if not, it equals the null handle.
@@ -41,7 +56,7 @@ type Object struct {
 	holds   []*Object // those that it keeps alive
 	attrs   attr.Table[*keyval]
 	handler *errhandler
-	freed   *event.Mention // when its last handle was
+	freed   *ending // when its last handle was
 	handles int
 	fortran int
 
@@ -91,9 +106,9 @@ func (r *Rank) adopt(o *Object, sort event.Sort, self Handle) Ref {
 }
 
 func (r *Rank) identify(o *event.Object, sort event.Sort) {
-	here := r.Here("")
 	r.serial[sort] = max(r.serial[sort]+1, 1)
-	o.Sort, o.ID, o.Call, o.Made = sort, int(r.serial[sort]), here.Call, here.Site
+	o.Sort, o.ID = sort, int(r.serial[sort])
+	o.Made, o.Call = r.place()
 }
 
 // claim returns the claim of one more handle.
@@ -166,7 +181,7 @@ func (r *Rank) release(o *Object, by *event.Object) {
 func (r *Rank) clear(o *Object, onFailure attr.Failure) error {
 	defer func(was bool) { o.clearing = was }(o.clearing)
 	o.clearing = true
-	return o.attrs.Clear(owner{r, o}, onFailure)
+	return o.attrs.Clear(owner{o}, onFailure)
 }
 
 // subjectNames and handleClasses give each sort its usual argument name and its error class.
@@ -212,7 +227,7 @@ func (h *Ref) stale(kind errs.Kind, format, arg string) {
 	e.Arg = arg
 	related := []event.Mention{o.birth()}
 	if freed := either(h.freed != nil, h.freed, o.freed); freed != nil {
-		related = append(related, *freed)
+		related = append(related, freed.mention(o.rank))
 	}
 	fail(e.WithFix("free an object once, after its last use; a copy of a handle is not a new object"), related...)
 }
@@ -242,18 +257,19 @@ func (r *Rank) enterFree(call string, h Handle) *Object {
 // free ends a handle.
 func (r *Rank) free(h Handle) {
 	ref := h.Ref()
-	o, here := ref.object, r.Here("freed")
+	o := ref.object
 	if o.Predefined() && ref.borrowed {
 		return // one of the constants themselves
 	}
-	if here.Text = r.top().Invocation(); !ref.borrowed {
-		ref.freed = &here
+	here := &ending{r.top().Site, r.top().Call, r.top().Object}
+	if !ref.borrowed {
+		ref.freed = here
 	}
 	if o.Predefined() {
 		return
 	}
 	if o.handles--; o.handles == 0 {
-		o.freed = &here
+		o.freed = here
 	}
 	if r.w.Record {
 		r.emit(event.Event{Kind: event.Freed, Object: &o.Object})

@@ -97,10 +97,14 @@ func (r *Rank) complete(op *operation) Status {
 	if op.hurry != nil {
 		op.hurry()
 	}
-	r.await(op.obstacle, either(op.withdraw == nil, nil, func() {
-		op.withdraw()
-		r.dispose(op)
-	}))
+	var withdraw func()
+	if op.withdraw != nil && !op.cleared() {
+		withdraw = func() {
+			op.withdraw()
+			r.dispose(op)
+		}
+	}
+	r.await(op.obstacle, withdraw)
 	return r.finish(op)
 }
 

@@ -218,11 +218,15 @@ func (r *Rank) calling() *frame {
 
 // Here mentions the place where the rank is.
 func (r *Rank) Here(role string) event.Mention {
-	m := event.Mention{Role: role, Ranks: r.w.everyone.sides[0].ranks[r.id : r.id+1 : r.id+1], Site: r.Site}
+	site, call := r.place()
+	return event.Mention{Role: role, Ranks: r.w.everyone.sides[0].ranks[r.id : r.id+1 : r.id+1], Site: site, Call: call}
+}
+
+func (r *Rank) place() (site *event.Site, call string) {
 	if f := r.calling(); f != nil {
-		m.Call, m.Site = f.Call, f.Site
+		return f.Site, f.Call
 	}
-	return m
+	return r.Site, ""
 }
 
 // Stack lists the calls in progress, outermost first.

@@ -71,9 +71,6 @@ func (b *binding) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs [
 	}
 	*a = arguments{r: r, b: b, in: args}
 	err := b.Run(r.Rank, a)
-	if r.m.running.Load() != r.thread {
-		r.m.running.Store(r.thread)
-	}
 	v := a.result(at.targets)
 	if *a, r.spare = (arguments{}), a; err == nil {
 		return v, nil

@@ -185,16 +185,20 @@ type markKey struct {
 
 // place is a position at which the program has been.
 type place struct {
+	pos     syntax.Position
 	site    *event.Site
 	targets []string
 }
 
 func (m *Machine) place(pos syntax.Position) *place {
-	p := m.places[pos]
-	if p == nil {
-		mark := m.marks[markKey{pos.Filename(), pos.Line, pos.Col}]
-		p = &place{m.site(pos.Filename(), int(pos.Line), mark.polls), mark.targets}
-		m.places[pos] = p
+	recent := &m.recent[uint(pos.Line+pos.Col)%uint(len(m.recent))]
+	if *recent != nil && (*recent).pos == pos {
+		return *recent
 	}
-	return p
+	if *recent = m.places[pos]; *recent == nil {
+		mark := m.marks[markKey{pos.Filename(), pos.Line, pos.Col}]
+		*recent = &place{pos, m.site(pos.Filename(), int(pos.Line), mark.polls), mark.targets}
+		m.places[pos] = *recent
+	}
+	return *recent
 }

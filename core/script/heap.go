@@ -1,175 +1,132 @@
 package script
 
 import (
-	"errors"
-	"fmt"
-	"slices"
+	"runtime"
+	"runtime/metrics"
+	"strings"
+	"sync"
+	"time"
 
-	"go.starlark.net/starlark"
-
-	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/mem"
-	"github.com/mpish/mpish/core/mpi"
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// block is what malloc returns.
-type block struct {
-	opaque
-	mem.Block
-	rank  *Rank
-	value Value
-}
+// This file keeps scripts within their memory. Starlark cannot refuse an
+// allocation, so a timer looks at the heap and cancels the interpreters.
 
-// Heap implements mpi.Pointer.
-func (b *block) Heap() *mem.Block { return &b.Block }
+const (
+	baseHeap    = 2 << 30
+	heapPerRank = 32 << 10
+	smallHeap   = 32 << 20 // any process has room for this
+	heapPeriod  = 10 * time.Millisecond
+	heapReason  = "heap limit"
+)
 
-func (b *block) String() string        { return b.Block.String() }
-func (*block) Type() string            { return "block" }
-func (b *block) Hash() (uint32, error) { return uint32(b.ID), nil }
-func (*block) AttrNames() []string     { return []string{"value"} }
-
-func (b *block) Attr(name string) (Value, error) {
-	switch {
-	case name != "value":
-		return nil, nil
-	case b.Freed != nil:
-		return nil, b.rank.stale(&b.Block)
-	}
-	return b.value, nil
-}
-
-func (b *block) SetField(name string, v Value) error {
-	switch {
-	case name != "value":
-		return starlark.NoSuchAttrError("a block has only .value")
-	case b.Freed != nil:
-		return b.rank.stale(&b.Block)
-	}
-	b.value = v
-	return nil
-}
-
-// clone copies lists, dicts and sets, however nested, and nothing else.
-func clone(v Value, seen map[Value]Value) Value {
-	switch v := v.(type) {
-	case starlark.Tuple:
-		twin := slices.Clone(v)
-		for i := range twin {
-			twin[i] = clone(twin[i], seen)
+// capacity is the most live memory that this process is sure to have room for.
+// Garbage needs as much again, and the gaps between growing lists need addresses.
+var capacity = sync.OnceValue(func() uint64 {
+	most := freeAddresses() / 4
+	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
+		if n, err := provider(); err == nil {
+			most = min(most, n/2)
 		}
-		return twin
-	case *starlark.List:
-		if seen[v] == nil {
-			twin := starlark.NewList(nil)
-			seen[v] = twin
-			for item := range v.Elements() {
-				_ = twin.Append(clone(item, seen)) // it is not frozen
-			}
+	}
+	return most
+})
+
+// heap is the watch on a machine's memory.
+type heap struct {
+	allowance uint64
+
+	mu        sync.Mutex
+	threads   []*thread
+	watchers  int
+	timer     *time.Timer
+	cancelled bool
+}
+
+func (h *heap) heapLimit() uint64 { return min(max(h.allowance, baseHeap), capacity()) }
+
+func (h *heap) heapError() error {
+	return limit("the program's memory passes the limit of %d MiB", h.heapLimit()>>20)
+}
+
+func overHeap(err error) bool { return strings.HasSuffix(err.Error(), "cancelled: "+heapReason) }
+
+// fits reports whether there is room for so many more bytes.
+func (h *heap) fits(more int) bool {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	enough := func() bool {
+		metrics.Read(samples)
+		need := samples[0].Value.Uint64() + samples[1].Value.Uint64() + uint64(more)
+		return need <= smallHeap || need <= h.heapLimit()
+	}
+	if enough() {
+		return true
+	}
+	runtime.GC()
+	return enough()
+}
+
+// enrol puts a rank's thread under the watch.
+func (h *heap) enrol(t *thread) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.allowance == 0 {
+		h.allowance = baseHeap + uint64(t.rank.World().Ranks)*heapPerRank
+	}
+	h.threads = append(h.threads, t)
+}
+
+// dismiss takes back the last enrol.
+func (h *heap) dismiss() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.threads = h.threads[:len(h.threads)-1]
+}
+
+// WatchHeap stops whichever rank is running when memory passes the limit, until the function that it returns is called.
+func (h *heap) WatchHeap() (stop func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.watchers++; h.timer == nil {
+		h.timer = time.AfterFunc(heapPeriod, h.inspect)
+	} else if h.watchers == 1 {
+		h.timer.Reset(heapPeriod)
+	}
+	return func() {
+		h.mu.Lock()
+		if h.watchers--; h.watchers == 0 {
+			h.timer.Stop()
+			defer h.pardon()
 		}
-		return seen[v]
-	case *starlark.Dict:
-		if seen[v] == nil {
-			twin := starlark.NewDict(v.Len())
-			seen[v] = twin
-			for key, item := range v.Entries() {
-				_ = twin.SetKey(key, clone(item, seen)) // the key has been hashed before
-			}
+		h.mu.Unlock()
+	}
+}
+
+// inspect cancels every thread if memory is short, because it cannot tell which is running.
+func (h *heap) inspect() {
+	h.mu.Lock() // so that no more ranks start meanwhile
+	defer h.mu.Unlock()
+	if h.watchers == 0 {
+		return
+	}
+	if !h.cancelled && !h.fits(0) {
+		h.cancelled = true
+		for _, t := range h.threads {
+			t.Cancel(heapReason)
 		}
-		return seen[v]
-	case *starlark.Set:
-		twin := starlark.NewSet(v.Len())
-		for item := range v.Elements() {
-			_ = twin.Insert(item) // likewise
+	}
+	h.timer.Reset(heapPeriod)
+}
+
+// pardon lets the other threads go on, once one has taken the blame.
+func (h *heap) pardon() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for i := 0; h.cancelled && i < len(h.threads); i++ {
+		if t := h.threads[i]; t.rank.stopped == nil {
+			t.Uncancel()
 		}
-		return twin
 	}
-	return v
-}
-
-func malloc(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-	var v Value
-	if err := starlark.UnpackPositionalArgs("malloc", args, kwargs, 1, &v); err != nil {
-		return nil, err
-	}
-	b := &block{rank: r, value: clone(v, map[Value]Value{})}
-	b.Made, b.Call, b.Contents = r.here().site, "malloc", func() string { return b.value.String() }
-	r.Track(&b.Block)
-	return b, nil
-}
-
-func free(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-	var v Value
-	if err := starlark.UnpackPositionalArgs("free", args, kwargs, 1, &v); err != nil || v == starlark.None {
-		return starlark.None, err
-	}
-	b, ok := v.(*block)
-	if !ok {
-		return nil, fmt.Errorf("free: got %s; expected a block from malloc", describe(v))
-	}
-	if r.looking {
-		return nil, errors.New("free changes the world; type it as a statement")
-	}
-	r.here()
-	r.Forget(&b.Block)
-	return starlark.None, nil
-}
-
-func managedKeyval(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-	var kind, duplication string
-	var holds Value
-	if err := starlark.UnpackArgs("managed_keyval", args, kwargs, "kind", &kind, "holds", &holds, "duplication", &duplication); err != nil {
-		return nil, err
-	}
-	sort, how := slices.Index([]string{"comm", "type", "win"}, kind), slices.Index([]string{"none", "shallow", "deep"}, duplication)
-	if sort < 0 || how < 0 {
-		return nil, errors.New(`managed_keyval: kind must be "comm", "type" or "win", and duplication "none", "shallow" or "deep"`)
-	}
-	m := &mpi.Manager{Duplication: mpi.Duplication(how)}
-	if holds == starlark.String("object") {
-		manageObjects(m)
-	} else if c, err := cellOf("managed_keyval", holds); err == nil {
-		r.manageCells(m, c)
-	} else {
-		return nil, fmt.Errorf(`%w, or "object"`, err)
-	}
-	at := r.here()
-	k, err := r.ManagedKeyval(event.Sort(sort), m)
-	if err != nil {
-		return nil, err
-	}
-	if len(at.targets) == 1 {
-		label(wrap(k), at.targets[0])
-	}
-	return wrap(k), nil
-}
-
-func manageObjects(m *mpi.Manager) {
-	m.Load = func(stored any) any { return stored }
-	m.Clone = func(stored any) any { return clone(value(stored), map[Value]Value{}) }
-	m.Store = func(v any) (any, error) {
-		switch v.(type) {
-		case *starlark.List, *starlark.Dict:
-			return v, nil
-		}
-		return nil, fmt.Errorf("got %s; expected a list or a dict", describe(value(v)))
-	}
-}
-
-func (r *Rank) manageCells(m *mpi.Manager, c cell) {
-	storage := func(data []byte) *Buffer {
-		return &Buffer{rank: r, block: &mem.Block{Size: len(data), Data: data}, end: len(data), cell: c}
-	}
-	m.Size = c.size()
-	m.Store = func(v any) (any, error) {
-		b := storage(make([]byte, c.size()))
-		return b, c.store(b, value(v))
-	}
-	m.Load = func(stored any) any {
-		b, _ := stored.(*Buffer)
-		return b.Index(0)
-	}
-	m.Clone = func(stored any) any {
-		b, _ := stored.(*Buffer)
-		return storage(slices.Clone(b.block.Data))
-	}
+	h.cancelled = false
 }

@@ -1,11 +1,6 @@
 package script
 
 import (
-	"runtime"
-	"runtime/metrics"
-	"strings"
-	"time"
-
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -22,8 +17,6 @@ const (
 	maxItems       = 1 << 24 // of a list, tuple or set that is made at once
 	maxText        = 1 << 28
 	maxIntBits     = 1 << 20
-	baseHeap       = 2 << 30
-	heapPerRank    = 32 << 10
 	maxLookSteps   = 10_000_000
 
 	tickSteps = 10000
@@ -51,60 +44,7 @@ func tick(t *starlark.Thread) {
 		r.here()
 		r.Breathe()
 	}
-	r.m.running.Store(r.thread)
 }
-
-const heapReason = "heap limit"
-
-func overHeap(err error) bool { return strings.HasSuffix(err.Error(), "cancelled: "+heapReason) }
-
-func (m *Machine) heapError() error {
-	return limit("the program's memory passes the limit of %d MiB", m.heapLimit>>20)
-}
-
-// fits reports whether the heap has room for so many more bytes.
-func (m *Machine) fits(more int) bool {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	for collected := false; m.heapLimit != 0; collected = true {
-		if metrics.Read(sample); sample[0].Value.Uint64()+uint64(more) <= m.heapLimit {
-			break
-		}
-		if collected {
-			return false
-		}
-		runtime.GC()
-	}
-	return true
-}
-
-// WatchHeap stops whichever rank is running when memory passes the limit for a
-// world of that size, until the function that it returns is called.
-func (m *Machine) WatchHeap(ranks int) (stop func()) {
-	m.heapLimit = baseHeap + uint64(ranks)*heapPerRank
-	quit, ended := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(ended)
-		ticker := time.NewTicker(20 * time.Millisecond)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-quit:
-				return
-			case <-ticker.C:
-				if t := m.running.Load(); t != nil && !m.fits(0) && m.running.CompareAndSwap(t, nil) {
-					t.Cancel(heapReason)
-				}
-			}
-		}
-	}()
-	return func() {
-		close(quit)
-		<-ended
-	}
-}
-
-// Rest tells the watch that no rank is running.
-func (m *Machine) Rest() { m.running.Store(nil) }
 
 // room checks that times copies of a sequence may be made.
 func (r *Rank) room(v Value, times int) error {

@@ -9,7 +9,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"unsafe"
 
 	"go.starlark.net/starlark"
@@ -42,8 +41,8 @@ type Machine struct {
 	statements []*event.Site
 	openings   map[*event.Site]bool // the first statements of functions
 	modules    map[string]*Unit
-	running    atomic.Pointer[thread]
-	heapLimit  uint64
+	recent     [64]*place // some of places, which are quicker to find
+	heap
 }
 
 // Value is a script's value.
@@ -70,6 +69,7 @@ type Rank struct {
 func (m *Machine) NewRank(rank *mpi.Rank) *Rank {
 	r := &Rank{Rank: rank, m: m}
 	r.globals.rank, r.thread = r, r.newThread()
+	m.enrol(r.thread)
 	return r
 }
 
@@ -97,7 +97,6 @@ func (r *Rank) Exec(u *Unit, frame *Frame) bool {
 }
 
 func (r *Rank) run(u *Unit, g *globals, frame *Frame) error {
-	r.m.running.Store(r.thread)
 	if frame != nil && frame.globals != nil {
 		g = frame.globals
 	}
@@ -130,18 +129,25 @@ func (r *Rank) stop(why error) {
 	r.thread.Cancel(why.Error())
 }
 
+// cause returns why the thread was cancelled, if that is what err says.
+func (r *Rank) cause(err error) error {
+	if err != nil && overHeap(err) {
+		r.m.pardon()
+		err = r.m.heapError()
+	}
+	if r.stopped != nil {
+		err, r.stopped = r.stopped, nil
+	}
+	return err
+}
+
 // fatal reports an error as a finding, unless that has been done, and returns it as reported.
 func (r *Rank) fatal(err error) error {
 	if err == nil {
 		return nil
 	}
 	r.thread.Uncancel()
-	cause := err
-	if r.stopped != nil {
-		cause, r.stopped = r.stopped, nil
-	} else if overHeap(err) {
-		cause = r.m.heapError()
-	}
+	cause := r.cause(err)
 	e, ok := errors.AsType[*errs.Error](cause)
 	if !ok {
 		e = &errs.Error{Kind: errs.ScriptError}
@@ -202,14 +208,14 @@ func (r *Rank) here() *place {
 func (r *Rank) Eval(u *Unit, frame *Frame) (_ Value, err error) {
 	thread, looking := r.thread, r.looking
 	r.thread, r.looking = r.newThread(), true
+	r.m.enrol(r.thread)
+	defer r.m.WatchHeap()()
 	defer func() {
+		r.m.dismiss()
 		r.thread, r.looking, r.stopped = thread, looking, nil
-		r.m.running.Store(thread)
 	}()
 	r.Aside(func() { err = r.run(u, &r.globals, frame) })
-	if r.stopped != nil {
-		err = r.stopped
-	}
+	err = r.cause(err)
 	if err == nil {
 		return r.thread.result, nil
 	}
