@@ -49,7 +49,7 @@ func (b *Batch) once(search *explore.Run, streams native.Streams) (w *world, fin
 			p, err := showValues(r, values, options, b.Out.Width())
 			return b.Out.Render(p), err
 		}
-		if unit, err = w.machine.Compile(b.Program.Argv[0], 1, b.Program.source, script.File); err != nil {
+		if unit, err = w.machine.Compile(b.Program.Argv[0], 1, b.Program.source, script.Whole); err != nil {
 			return nil, nil, err
 		}
 		lines.broken = func() { b.Interrupt.Store(true) }

@@ -23,9 +23,10 @@ type Unit struct {
 // Mode says how source is compiled.
 type Mode uint8
 
-// The modes. All but File see the variables of a stopped frame.
+// The modes. Typed and Expression see the variables of a stopped frame.
 const (
 	File       Mode = iota
+	Whole           // a File that is all that its ranks will run, so that it can keep their globals to itself
 	Typed           // a lone expression prints its value
 	Expression      // for Eval
 )
@@ -70,7 +71,13 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 	if err != nil {
 		return nil, m.syntaxError(file, line, err)
 	}
-	w := rewriter{m: m, file: file, mode: mode}
+	w := rewriter{m: m, file: file, mode: mode, assigned: map[string]bool{}, kept: map[string]bool{}}
+	module, _ := f.Module.(*resolve.Module)
+	for _, b := range module.Globals {
+		if w.assigned[b.First.Name] = true; mode == Whole {
+			m.kept = append(m.kept, b.First.Name)
+		}
+	}
 	if f.Stmts, err = w.top(f.Stmts, syntax.MakePosition(&f.Path, int32(line), 1)); err != nil {
 		return nil, m.sourceError(file, line, errs.ScriptError, err.Error(), "")
 	}

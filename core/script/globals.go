@@ -66,7 +66,7 @@ func (g *globals) Get(key Value) (Value, bool, error) {
 		return g.values[slot], true, nil
 	}
 	e := errs.New(0, errs.ScriptError, "%s is not defined", name)
-	if near := Nearest(name, slices.Concat(g.names(), Names())); near != "" {
+	if near := Nearest(name, slices.Concat(g.names(), r.m.kept, Names())); near != "" {
 		e.Fix = "did you mean " + near + "?"
 	}
 	if fix := absent[name]; fix != "" {

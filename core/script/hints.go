@@ -69,6 +69,9 @@ var absent = map[string]string{
 func explain(message string) (text, fix string) {
 	if name, ok := strings.CutPrefix(message, "local variable "); ok {
 		name, _, _ = strings.Cut(name, " ")
+		if global, kept := strings.CutPrefix(name, keptPrefix); kept {
+			return global + " is not defined", ""
+		}
 		return message, "assigning to " + name + " in a function makes it local; to change a global, keep it in a list: " + name + "[0] += 1"
 	}
 	if strings.Contains(message, "format spec features") {

@@ -13,12 +13,13 @@ const (
 	topLevel    = "<toplevel>"
 	globalsName = "$globals"
 	scopeName   = "$scope" // a stopped frame's variables, then the globals
+	keptPrefix  = "$."
 )
 
 // rewriter changes a resolved syntax tree:
 //
 //	the whole       def <toplevel>($globals, $scope): ...
-//	a global x      $globals[slot]
+//	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which it stores there only to label it
 //	a statement     $globals[-1-n] before it, when debugging
 //	a * b, a % b    ($globals | a) * b, which checks sizes and formats as Python does
 //	load(m, "x")    x = $load(m, "x")
@@ -29,6 +30,9 @@ type rewriter struct {
 	functions int // how many enclose the current node
 	loops     int // and how many while loops
 	polling   bool
+	assigned  map[string]bool // the globals that the unit gives values
+	kept      map[string]bool // the globals that are locals
+	prologue  []syntax.Stmt   // which gives those their first values
 }
 
 func ident(name string, at syntax.Position) *syntax.Ident {
@@ -39,15 +43,8 @@ func slotOf(table string, n int, at syntax.Position) syntax.Expr {
 	return &syntax.IndexExpr{X: ident(table, at), Lbrack: at, Rbrack: at, Y: &syntax.Literal{Token: syntax.INT, TokenPos: at, Value: int64(n)}}
 }
 
-func (w *rewriter) global(name string, at syntax.Position) syntax.Expr {
-	if w.mode != File && w.functions == 0 {
-		return slotOf(scopeName, w.m.slot(name), at)
-	}
-	return slotOf(globalsName, w.m.slot(name), at)
-}
-
 func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
-	return &syntax.CallExpr{Fn: w.global(name, at), Lparen: at, Rparen: at, Args: args}
+	return &syntax.CallExpr{Fn: w.global(name, false, at), Lparen: at, Rparen: at, Args: args}
 }
 
 func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, error) {
@@ -59,10 +56,10 @@ func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, 
 		return nil, errors.New("expected an expression")
 	}
 	stmts = w.block(stmts)
-	if lone != nil && w.mode != File {
+	if lone != nil && w.mode >= Typed {
 		lone.X = w.call(map[Mode]string{Typed: "$echo", Expression: "$result"}[w.mode], syntax.Start(lone), lone.X)
 	}
-	body := append(stmts, &syntax.BranchStmt{Token: syntax.PASS, TokenPos: at})
+	body := append(slices.Concat(w.prologue, stmts), &syntax.BranchStmt{Token: syntax.PASS, TokenPos: at})
 	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at), Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, nil
 }
 
@@ -88,11 +85,16 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 	case *syntax.ReturnStmt:
 		s.Result = w.expr(s.Result)
 	case *syntax.AssignStmt:
-		w.assignment(s)
+		if w.assignment(s); s.Op == syntax.EQ && !plainData(s.RHS) {
+			return append([]syntax.Stmt{s}, w.labels(s.LHS)...)
+		}
 	case *syntax.IfStmt:
 		s.Cond, s.True, s.False = w.condition(s.Cond, w.loops > 0 && (leaves(s.True) || leaves(s.False))), w.block(s.True), w.block(s.False)
 	case *syntax.ForStmt:
-		s.Vars, s.X, s.Body = w.expr(s.Vars), w.expr(s.X), w.block(s.Body)
+		counts := isRange(s.X)
+		if s.Vars, s.X, s.Body = w.expr(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
+			s.Body = append(w.labels(s.Vars), s.Body...)
+		}
 	case *syntax.WhileStmt:
 		w.loops++
 		s.Cond, s.Body = w.condition(s.Cond, true), w.block(s.Body)
@@ -104,13 +106,13 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 		w.functions, w.loops = w.functions+1, 0
 		s.Body = w.block(s.Body)
 		if w.functions, w.loops = w.functions-1, loops; w.functions == 0 {
-			return []syntax.Stmt{s, assign(w.global(s.Name.Name, s.Def), ident(s.Name.Name, s.Def))}
+			return append([]syntax.Stmt{s}, w.define(s.Name.Name, ident(s.Name.Name, s.Def), s.Def)...)
 		}
 	case *syntax.LoadStmt:
 		var loads []syntax.Stmt
 		for i, from := range s.From {
 			name := &syntax.Literal{Token: syntax.STRING, TokenPos: s.Load, Value: from.Name}
-			loads = append(loads, assign(w.global(s.To[i].Name, s.Load), w.call("$load", s.Load, s.Module, name)))
+			loads = append(loads, w.define(s.To[i].Name, w.call("$load", s.Load, s.Module, name), s.Load)...)
 		}
 		return loads
 	}
@@ -168,6 +170,19 @@ func isRange(e syntax.Expr) bool {
 	return ok && nameOf(call.Fn) == "range"
 }
 
+// arithmetic reports whether an expression cannot give a string.
+func arithmetic(expr syntax.Expr) bool {
+	switch e := expr.(type) {
+	case *syntax.Literal:
+		return e.Token == syntax.INT || e.Token == syntax.FLOAT
+	case *syntax.ParenExpr:
+		return arithmetic(e.X)
+	case *syntax.BinaryExpr:
+		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH || e.Op == syntax.PLUS && (arithmetic(e.Y) || arithmetic(e.X))
+	}
+	return false
+}
+
 // guard passes an operand through globals.Binary, unless it is plainly a number.
 func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
 	if l, ok := e.(*syntax.Literal); ok && (l.Token == syntax.INT || l.Token == syntax.FLOAT) && op != syntax.AMP {
@@ -196,7 +211,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.Ident:
 		b, _ := e.Binding.(*resolve.Binding)
 		if b.Scope >= resolve.Global {
-			return w.global(e.Name, e.NamePos)
+			return w.global(e.Name, w.assigned[e.Name], e.NamePos)
 		}
 	case *syntax.BinaryExpr:
 		return w.binary(e)
@@ -255,7 +270,7 @@ func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 	switch e.X, e.Y = w.expr(e.X), w.expr(e.Y); {
 	case e.Op == syntax.STAR:
 		e.X, e.Y = guard(syntax.PIPE, e.X), guard(syntax.PIPE, e.Y)
-	case e.Op == syntax.PERCENT:
+	case e.Op == syntax.PERCENT && !arithmetic(e.X):
 		e.X = guard(syntax.PIPE, e.X)
 	case doubles:
 		e.X = guard(syntax.CIRCUMFLEX, e.X)

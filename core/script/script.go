@@ -33,7 +33,8 @@ type Machine struct {
 
 	slots      map[string]int
 	names      []string
-	builtins   []Value // by slot
+	kept       []string // the globals of a Whole
+	builtins   []Value  // by slot
 	sources    map[string][]string
 	sites      map[siteKey]*event.Site
 	places     map[syntax.Position]*place

@@ -26,8 +26,12 @@ import (
 
 // runScript runs source on some ranks, as `mpish run` does.
 func runScript(file, source string, ranks int) []*event.Finding {
+	return runAs(Whole, file, source, ranks)
+}
+
+func runAs(mode Mode, file, source string, ranks int) []*event.Finding {
 	m := &Machine{Argv: []string{file}, Print: func(int, string) {}, ReadFile: os.ReadFile}
-	unit, err := m.Compile(file, 1, source, File)
+	unit, err := m.Compile(file, 1, source, mode)
 	if bad, ok := errors.AsType[SourceError](err); ok {
 		return []*event.Finding{bad.Finding}
 	}
@@ -52,6 +56,11 @@ func ranksOf(source string) int {
 // Each file in testdata is scripts on one topic, with "---" between them. A line
 // that should have a finding ends with "### kind: words of the message".
 func TestScripts(t *testing.T) {
+	t.Run("whole", func(t *testing.T) { testScripts(t, Whole) })
+	t.Run("open", func(t *testing.T) { testScripts(t, File) })
+}
+
+func testScripts(t *testing.T, mode Mode) {
 	files, _ := filepath.Glob("testdata/*.mpish")
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
@@ -66,7 +75,7 @@ func TestScripts(t *testing.T) {
 				}
 			}
 			met := map[int]bool{}
-			for _, f := range runScript(file, source, ranksOf(chunk+string(data))) {
+			for _, f := range runAs(mode, file, source, ranksOf(chunk+string(data))) {
 				at := 0
 				if f.Site != nil {
 					at = f.Site.Line

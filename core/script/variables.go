@@ -1,0 +1,60 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"go.starlark.net/syntax"
+)
+
+// This file is the part of the rewriter that says where a global is kept.
+
+// global refers to a global variable, which the unit may assign to.
+func (w *rewriter) global(name string, assigned bool, at syntax.Position) syntax.Expr {
+	slot := w.m.slot(name)
+	given := w.m.builtins[slot] != nil || perRank[name] != nil
+	switch {
+	case w.mode >= Typed && w.functions == 0:
+		return slotOf(scopeName, slot, at)
+	case w.mode != Whole || !assigned && !given:
+		return slotOf(globalsName, slot, at)
+	case given && !w.kept[name]:
+		w.prologue = append(w.prologue, assign(ident(keptPrefix+name, at), slotOf(globalsName, slot, at)))
+	}
+	w.kept[name] = true
+	return ident(keptPrefix+name, at)
+}
+
+// labels stores the kept globals among the targets of an assignment.
+func (w *rewriter) labels(target syntax.Expr) (stores []syntax.Stmt) {
+	var parts []syntax.Expr
+	switch e := target.(type) {
+	case *syntax.Ident:
+		if name, kept := strings.CutPrefix(e.Name, keptPrefix); kept && name != "_" {
+			return []syntax.Stmt{assign(slotOf(globalsName, w.m.slot(name), e.NamePos), ident(e.Name, e.NamePos))}
+		}
+	case *syntax.ParenExpr:
+		parts = []syntax.Expr{e.X}
+	case *syntax.TupleExpr:
+		parts = e.List
+	case *syntax.ListExpr:
+		parts = e.List
+	}
+	for _, part := range parts {
+		stores = append(stores, w.labels(part)...)
+	}
+	return stores
+}
+
+// define assigns to a global.
+func (w *rewriter) define(name string, value syntax.Expr, at syntax.Position) []syntax.Stmt {
+	target := w.global(name, true, at)
+	return append([]syntax.Stmt{assign(target, value)}, w.labels(target)...)
+}
+
+// plainData reports whether an expression cannot give anything that takes a label.
+func plainData(expr syntax.Expr) bool {
+	e, binary := expr.(*syntax.BinaryExpr)
+	_, literal := expr.(*syntax.Literal)
+	return literal || binary && !slices.Contains([]syntax.Token{syntax.PLUS, syntax.MINUS, syntax.AND, syntax.OR}, e.Op)
+}
