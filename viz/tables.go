@@ -35,7 +35,7 @@ func thingName(t event.Thing) string {
 // Attrs draws the attributes of some objects, and warns of blocks that two of them will release.
 // It marks those for which changed, if it is not nil, is true.
 func Attrs(corner string, things []event.Thing, changed func(object, keyval *event.Object) bool, columns int) Picture {
-	rows := [][]Span{header(corner, "keyval", "value", "on dup", "on free")}
+	rows, hidden := [][]Span{header(corner, "keyval", "value", "on dup", "on free")}, 0
 	type claim struct{ what, release string }
 	owners, order := map[claim][]string{}, []claim{}
 	for _, t := range things {
@@ -50,7 +50,11 @@ func Attrs(corner string, things []event.Thing, changed func(object, keyval *eve
 			if changed != nil && changed(t.Object, a.Keyval) {
 				style = Changed
 			}
-			rows = append(rows, []Span{Bold.Of(name), Cyan.Of(a.Keyval.String()), style.Of(value), Dim.Of(a.OnDup), Dim.Of(a.OnFree)})
+			if len(rows) <= maxRows {
+				rows = append(rows, []Span{Bold.Of(name), Cyan.Of(a.Keyval.String()), style.Of(value), Dim.Of(a.OnDup), Dim.Of(a.OnFree)})
+			} else {
+				hidden++
+			}
 			c := claim{a.Block.String(), a.Releases}
 			if a.Storage != "" && a.Storage != "inline" {
 				c = claim{what: a.Storage + " of " + a.Keyval.String()}
@@ -65,7 +69,7 @@ func Attrs(corner string, things []event.Thing, changed func(object, keyval *eve
 	if len(rows) == 1 {
 		return Text(Dim, "no attributes")
 	}
-	rows = capped(rows)
+	rows = capped(append(rows, make([][]Span, hidden)...))
 	for _, c := range order[:min(len(order), maxListed)] {
 		names := owners[c]
 		who := strings.Join(names[:min(len(names)-1, maxListed)], ", ") + " and " + names[len(names)-1]

@@ -187,7 +187,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestImportsPointDown(t *testing.T) {
 	order := strings.Fields("cmd repl viz core/explore core/script core/native core/calls core/check core/mpi core/rma core/attr " +
-		"core/sched core/mem core/event core/reduce core/datatype core/errs")
+		"core/sched core/mem core/event core/reduce core/datatype core/interval core/errs")
 	layer := func(path string) int {
 		return slices.IndexFunc(order, func(name string) bool { return strings.HasPrefix(path+"/", "github.com/mpish/mpish/"+name+"/") })
 	}
@@ -200,6 +200,21 @@ func TestImportsPointDown(t *testing.T) {
 			if from < 0 || to >= 0 && (to < from || order[from] == "viz" && order[to] == "core/mpi") {
 				t.Errorf("%s imports %s", paths[0], imported)
 			}
+		}
+	}
+}
+
+func TestGrowthWorkloadsAreCorrectPrograms(t *testing.T) {
+	const script = "../../scripts/bench/growth.mpish"
+	list := mpish(t, script)
+	list.want(t, 0, "windows items", "groups ranks")
+	for line := range strings.Lines(list.out) {
+		name, unit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		args := map[string][]string{"items": {script, name, "300"}, "ranks": {"-n", "72", script, name}}[unit]
+		if r := mpish(t, args...); name == "unsafe_pairs" {
+			r.want(t, 0, "unsafe-send", "on ranks 0,2,4,6,…,70")
+		} else if r.status != 0 || r.err != "" {
+			t.Errorf("%s: %s", name, r.err)
 		}
 	}
 }

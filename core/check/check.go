@@ -29,12 +29,11 @@ type Checker struct {
 	fresh    []*event.Finding
 	latest   *event.Finding
 	raced    map[racePair]*event.Finding // so that a repeat costs only a count
-	random   uint32
 }
 
 // NewWorld makes a world with a checker as its first sink.
 func NewWorld(cfg mpi.Config, main func(*mpi.Rank)) (*mpi.World, *Checker) {
-	c := &Checker{ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{}, folded: map[foldKey]*event.Finding{}, raced: map[racePair]*event.Finding{}, random: 1}
+	c := &Checker{ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{}, folded: map[foldKey]*event.Finding{}, raced: map[racePair]*event.Finding{}}
 	for id := range c.ranks {
 		c.ranks[id].clock = event.Clock{}.At(event.Stamp{Rank: id, Tick: 1})
 	}

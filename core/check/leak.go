@@ -17,10 +17,7 @@ var freeCalls = [event.Sorts]string{
 // leaks reports what a rank still has when it ends. An object that is alive only
 // because a leaked one holds it is not a leak of its own.
 func (c *Checker) leaks(r *mpi.Rank) {
-	for _, t := range r.Things() {
-		if t.ID == 0 || t.Freed != nil {
-			continue
-		}
+	for _, t := range r.Unfreed() {
 		name, how := t.String(), freeCalls[t.Sort]
 		if t.Name != "" || t.Label != "" {
 			name = fmt.Sprintf("%s `%s`", t.Sort.Noun(), name)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/reduce"
 )
 
@@ -16,8 +17,7 @@ import (
 // is broken into its runs only when another comes near it.
 type memory struct {
 	classes []*class
-	windows []datatype.Run // by offset
-	longest int            // of those
+	windows interval.Tree[int] // with how many have those same bytes
 	// open are the loads and stores that may still grow at their end.
 	open []*event.Access
 	gone int // accesses that have ended since the last sweep
@@ -77,20 +77,28 @@ func bounds(a *event.Access) (lo, hi int) {
 }
 
 func (m *memory) expose(a *event.Access, exposed bool) {
-	run := datatype.Run{Offset: a.Addr, Length: a.Count}
-	i, _ := slices.BinarySearchFunc(m.windows, run, func(a, b datatype.Run) int { return a.Offset - b.Offset })
-	if exposed {
-		m.windows, m.longest = slices.Insert(m.windows, i, run), max(m.longest, run.Length)
-		return
+	k := interval.Key{Lo: a.Addr, Hi: a.Addr + a.Count}
+	switch same := m.windows.Find(k); {
+	case a.Count == 0:
+	case same == nil:
+		m.windows.Insert(k, 1)
+	case exposed:
+		same.Value++
+	case same.Value > 1:
+		same.Value--
+	default:
+		m.windows.Delete(k)
+		m.forget(k.Lo, k.Hi)
 	}
-	i += slices.Index(m.windows[i:], run)
-	m.windows = slices.Delete(m.windows, i, i+1)
-	// The memory may now be reused for anything.
+}
+
+// forget drops the finished accesses to memory that has left its window, and may now be reused for anything.
+func (m *memory) forget(lo, hi int) {
 	m.open = slices.DeleteFunc(m.open, func(a *event.Access) bool { return !m.exposes(a) })
 	for _, class := range m.classes {
 		for _, t := range []*tree{&class.coarse, &class.exact} {
-			t.root.overlapping(run.Offset, run.Offset+run.Length, func(s *span) bool {
-				s.access.Gone = s.access.Done.Tick > 0 && !m.exposes(s.access)
+			t.meeting(lo, hi, func(s *span) bool {
+				s.Value.Gone = s.Value.Done.Tick > 0 && !m.exposes(s.Value)
 				return true
 			})
 		}
@@ -98,16 +106,7 @@ func (m *memory) expose(a *event.Access, exposed bool) {
 }
 
 // exposes reports whether other ranks can reach any of an access's bytes.
-func (m *memory) exposes(a *event.Access) bool {
-	lo, hi := bounds(a)
-	i, _ := slices.BinarySearchFunc(m.windows, hi, func(w datatype.Run, hi int) int { return w.Offset - hi })
-	for i--; i >= 0 && m.windows[i].Offset+m.longest > lo; i-- {
-		if m.windows[i].Offset+m.windows[i].Length > lo {
-			return true
-		}
-	}
-	return false
-}
+func (m *memory) exposes(a *event.Access) bool { return m.windows.First(bounds(a)) != nil }
 
 func (m *memory) class(k kind) *class {
 	for _, class := range m.classes {
@@ -132,22 +131,18 @@ func (c *Checker) keep(m *memory, a *event.Access) {
 
 // place adds a span, instead of an older one like it if whatever races with that also races with this.
 func (c *Checker) place(t *tree, lo, hi int, a *event.Access, exact bool) {
-	fresh := span{lo: lo, hi: hi, rank: a.Rank, access: a}
-	if s := t.root.find(&fresh); s != nil {
-		old := s.access
-		if !s.live() || (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old) {
-			s.access = a
+	k := interval.Key{Lo: lo, Hi: hi, Tag: a.Rank}
+	if s := t.Find(k); s != nil {
+		old := s.Value
+		if !live(old) || (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old) {
+			s.Value = a
 			return
 		}
 	}
-	if t.size > 2*t.swept+16 {
-		t.sweep(nil)
+	if t.Len() > 2*t.swept+16 {
+		t.sweep(live)
 	}
-	c.random ^= c.random << 13
-	c.random ^= c.random >> 17
-	c.random ^= c.random << 5
-	fresh.priority = c.random
-	t.root, t.size = t.root.insert(new(fresh)), t.size+1
+	t.Insert(k, a)
 }
 
 // supersedes reports whether a is sure to end no earlier than old.
@@ -164,8 +159,8 @@ func sameBytes(a, b *event.Access) bool {
 
 // shatter replaces a coarse span by its runs.
 func (c *Checker) shatter(class *class, s *span) {
-	a := s.access
-	s.access = nil
+	a := s.Value
+	s.Value = nil
 	for run := range a.Type.Runs(a.Count) {
 		c.place(&class.exact, a.Addr+run.Offset, a.Addr+run.Offset+run.Length, a, true)
 	}
@@ -187,14 +182,14 @@ func (m *memory) bury() {
 	}
 	size := 0
 	for _, class := range m.classes {
-		size += class.coarse.size + class.exact.size
+		size += class.coarse.Len() + class.exact.Len()
 	}
 	if size < few || m.gone < size/2 {
 		return
 	}
 	for _, class := range m.classes {
-		class.coarse.sweep(nil)
-		class.exact.sweep(nil)
+		class.coarse.sweep(live)
+		class.exact.sweep(live)
 	}
 	m.gone = 0
 }
@@ -202,11 +197,11 @@ func (m *memory) bury() {
 // prune forgets what every rank knows to be over.
 func (m *memory) prune(known *event.Clock, c *Checker) {
 	c.close(m)
-	matters := func(a *event.Access) bool { return a.Done.Tick == 0 || !known.Knows(a.Done) }
+	matters := func(a *event.Access) bool { return live(a) && (a.Done.Tick == 0 || !known.Knows(a.Done)) }
 	for _, class := range m.classes {
 		for _, t := range []*tree{&class.coarse, &class.exact} {
 			// A small tree is cheaper to reuse, and one that has not grown is not worth another look.
-			if t.size > t.swept+t.swept/2+4 {
+			if t.Len() > t.swept+t.swept/2+4 {
 				t.sweep(matters)
 			}
 		}

@@ -71,32 +71,32 @@ func (c *Checker) check(m *memory, a *event.Access) {
 			return c.Knows(a.Rank, old.Done) || old.Rank == a.Rank && k.aligned(class.kind)
 		}
 		var near []*span
-		class.coarse.root.overlapping(lo, hi, func(s *span) bool {
-			if !ordered(s.access) {
+		class.coarse.meeting(lo, hi, func(s *span) bool {
+			if !ordered(s.Value) {
 				near = append(near, s)
-			} else if covers && sameBytes(s.access, a) {
-				s.access = nil
+			} else if covers && sameBytes(s.Value, a) {
+				s.Value = nil
 			}
 			return true
 		})
 		for _, s := range near {
 			c.shatter(class, s)
 		}
-		if class.exact.root.overlapping(lo, hi, func(*span) bool { return false }) {
+		if class.exact.meeting(lo, hi, func(*span) bool { return false }) {
 			continue
 		}
 		var partners []*event.Access
 		for run := range a.Type.Runs(a.Count) {
 			from, to := a.Addr+run.Offset, a.Addr+run.Offset+run.Length
-			class.exact.root.overlapping(from, to, func(s *span) bool {
-				switch old := s.access; {
+			class.exact.meeting(from, to, func(s *span) bool {
+				switch old := s.Value; {
 				case ordered(old):
-					if covers && from <= s.lo && s.hi <= to {
-						s.access = nil
+					if covers && from <= s.Lo && s.Hi <= to {
+						s.Value = nil
 					}
 				case !slices.Contains(partners, old):
 					partners = append(partners, old)
-					c.report(old, a, max(from, s.lo), min(to, s.hi))
+					c.report(old, a, max(from, s.Lo), min(to, s.Hi))
 				}
 				return len(partners) < maxRaces
 			})

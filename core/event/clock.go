@@ -1,5 +1,7 @@
 package event
 
+import "sync/atomic"
+
 // Stamp is a moment on one rank. Ticks start at 1.
 type Stamp struct{ Rank, Tick int }
 
@@ -20,10 +22,16 @@ const (
 	fan     = 1 << fanBits
 )
 
+var lastNode atomic.Uint64
+
 type node struct {
-	ticks  [fan]int
-	kids   *[fan]*node
-	sealed bool // shared, so it must be copied to change
+	ticks [fan]int
+	kids  *[fan]*node
+	// A node gets its id when it is shared, and must then be copied to change.
+	id uint64
+	// covers is the id of a node that knows no more than this one. When a lock passes
+	// along ranks that last met at a barrier, it saves each of them the same merge.
+	covers uint64
 }
 
 // At returns c with the tick of its own rank set.
@@ -52,7 +60,6 @@ func (c *Clock) Knows(s Stamp) bool {
 
 // Join makes c know all that other knows.
 func (c *Clock) Join(other *Clock) {
-	seal(other.root)
 	root := other.root
 	for c.level < other.level || other.own.Rank>>(fanBits*(c.level+1)) != 0 {
 		c.root, c.level = lift(c.root), c.level+1
@@ -60,7 +67,7 @@ func (c *Clock) Join(other *Clock) {
 	for range c.level - other.level {
 		root = lift(root)
 	}
-	if root != c.joined && root != nil {
+	if seal(root); root != c.joined && root != nil {
 		c.root, c.joined = merge(c.root, root), root
 	}
 	if !c.Knows(other.own) && other.own.Tick > 0 {
@@ -70,10 +77,10 @@ func (c *Clock) Join(other *Clock) {
 
 // seal gives up the right to change nodes in place, before they are shared.
 func seal(n *node) {
-	if n == nil || n.sealed {
+	if n == nil || n.id != 0 {
 		return
 	}
-	n.sealed = true
+	n.id = lastNode.Add(1)
 	if n.kids != nil {
 		for _, kid := range n.kids {
 			seal(kid)
@@ -95,13 +102,13 @@ func lift(n *node) *node {
 }
 
 func raise(n *node, level uint8, s Stamp) *node {
-	if n == nil || n.sealed {
+	if n == nil || n.id != 0 {
 		fresh := &node{}
 		if level > 0 {
 			fresh.kids = new([fan]*node)
 		}
 		if n != nil {
-			if fresh.ticks = n.ticks; level > 0 {
+			if fresh.ticks, fresh.covers = n.ticks, n.covers; level > 0 {
 				*fresh.kids = *n.kids
 			}
 		}
@@ -116,14 +123,24 @@ func raise(n *node, level uint8, s Stamp) *node {
 	return n
 }
 
-// merge returns the maximum of two trees, reusing whichever nodes it can.
+// merge returns the maximum of two trees, reusing whichever nodes it can. b is sealed.
 func merge(a, b *node) *node {
-	if a == nil || a == b {
+	switch {
+	case a == nil || a == b || b != nil && a.id != 0 && b.covers == a.id:
 		return b
-	}
-	if b == nil {
+	case b == nil || a.covers == b.id:
 		return a
 	}
+	both := maximum(a, b)
+	if both == a {
+		a.covers = b.id
+	} else if a.id != 0 {
+		both.covers = a.id
+	}
+	return both
+}
+
+func maximum(a, b *node) *node {
 	if a.kids == nil {
 		var ticks [fan]int
 		for i := range ticks {

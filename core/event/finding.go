@@ -3,6 +3,7 @@ package event
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -99,8 +100,8 @@ func (r Ranks) String() string {
 	for i := 0; i < len(r); i++ {
 		part := strconv.Itoa(r[i])
 		first := i
-		for i+1 < len(r) && r[i+1] == r[i]+1 {
-			i++
+		if i+1 < len(r) && r[i+1] == r[i]+1 {
+			i += sort.Search(len(r)-first, func(n int) bool { return r[first+n] != r[first]+n }) - 1
 		}
 		if i > first {
 			part += "-" + strconv.Itoa(r[i])

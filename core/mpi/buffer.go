@@ -7,6 +7,7 @@ import (
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -177,13 +178,16 @@ func (r *Rank) access(g *mem.Region, mode event.Mode) *event.Access {
 		a.In, a.Base = &g.Block.Object, g.Block.Base
 	}
 	lo, hi := g.Span()
-	for _, w := range r.windows {
-		if lo < w.base.Addr+w.size && w.base.Addr < hi {
-			if a.In, a.Base = &w.Object.Object, w.base.Addr; mode == event.Store {
-				w.stored = r.Site
-			}
+	newest := 0
+	r.bases.Overlapping(lo, hi, func(s *interval.Span[*window]) bool {
+		if mode == event.Store {
+			s.Value.stored = r.Site
 		}
-	}
+		if s.Tag > newest {
+			a.In, a.Base, newest = &s.Value.Object.Object, s.Lo, s.Tag
+		}
+		return true
+	})
 	return inSegment(a, g.Block)
 }
 

@@ -3,6 +3,7 @@ package mpi
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -176,11 +177,11 @@ func (w owner) Delete(e *entry) (err error) {
 const maxValueText = 200
 
 func valueText(value any) string {
-	text := []rune(fmt.Sprint(value))
-	if len(text) > maxValueText {
-		return string(text[:maxValueText]) + "…"
+	text := fmt.Sprint(value)
+	if len(text) > maxValueText && utf8.RuneCountInString(text) > maxValueText {
+		return fmt.Sprintf("%.*s…", maxValueText, text)
 	}
-	return string(text)
+	return text
 }
 
 func attrDetail(value any) *event.Attribute {

@@ -68,7 +68,7 @@ func (r *Rank) CartCreate(c *Comm, ndims int, dims, periods []int, _ bool) (cart
 		}
 		cells, g.periods[d] = cells*n, either(periods[d] != 0, 1, 0)
 	}
-	shape := (&roster{ranks: slices.Concat(g.dims, g.periods)}).fingerprint()
+	shape := digest(slices.Concat(g.dims, g.periods))
 	return r.onGrid(c, g, &part{color: either(c.s.me < cells, 0, Undefined), agree: int(shape), about: "grids"}), nil
 }
 

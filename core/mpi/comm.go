@@ -228,12 +228,13 @@ func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, e
 }
 
 func (r *Rank) subgroup(c *Comm, g *Group) {
-	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() {
+	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() || g.s.within == c.s.near() || len(g.s.ranks) == 0 {
 		return
 	}
 	if strangers := g.s.where(c.s.near(), false); len(strangers) > 0 {
 		fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", strangers[0]), "only members of %s", c.s))
 	}
+	g.s.within = c.s.near()
 }
 
 // CommCreate makes a communicator of a group. All ranks of c call it.

@@ -43,7 +43,7 @@ func (t *transfer) apply() error {
 	if t.data != nil {
 		t.capture()
 	}
-	t.applied = true
+	t.applied, t.after = true, nil
 	if !t.atomic && t.fetch == nil {
 		if w.advance(); t.copied {
 			return t.remote.Unpack(t.data)
@@ -160,17 +160,15 @@ func (t *transfer) endRemote(by *Rank) {
 	}
 }
 
-// earlier lists the origin's atomics that t must not overtake (MPI 4.1, section 12.7.2).
-func (t *transfer) earlier() (found []*transfer) {
-	for _, other := range t.from.pending.To(t.to.me) {
-		if other == t {
-			break
-		}
-		if other.atomic && t.atomic && !other.applied && near(&other.remote, &t.remote) {
-			found = append(found, other)
-		}
+// hindrance returns an atomic that must take effect before t, or nil.
+func (t *transfer) hindrance() *transfer {
+	for len(t.after) > 0 && t.after[0].applied {
+		t.after = t.after[1:]
 	}
-	return found
+	if len(t.after) == 0 {
+		return nil
+	}
+	return t.after[0]
 }
 
 // contend lets the chooser decide when an atomic takes effect, from now on.
@@ -181,7 +179,7 @@ func (t *transfer) contend() {
 		c.Commutes = int(t.op)
 	}
 	r.announce(c)
-	t.contest = r.contend(c, func() []int { return either(len(t.earlier()) == 0, []int{0}, nil) }, func(int) {
+	t.contest = r.contend(c, func() []int { return either(t.hindrance() == nil, []int{0}, nil) }, func(int) {
 		_ = t.effect() // its memory was checked when it was issued
 		t.to.rank.task.Wake()
 	})
@@ -228,12 +226,14 @@ func (s *window) completeLocally(t *transfer) {
 }
 
 func (s *window) applyInOrder(t *transfer) {
-	if t.atomic && !t.applied {
-		for _, other := range t.earlier() {
-			s.applyInOrder(other)
+	for todo := []*transfer{t}; len(todo) > 0; {
+		if last := len(todo) - 1; todo[last].hindrance() != nil {
+			todo = append(todo, todo[last].hindrance())
+		} else {
+			s.rank.settle(todo[last])
+			todo = todo[:last]
 		}
 	}
-	s.rank.settle(t)
 }
 
 // flushLocal completes the transfers to a target, or to rma.All, at the origin.

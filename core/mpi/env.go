@@ -95,7 +95,7 @@ func (r *Rank) Finalize() (err error) {
 	}
 	world := &r.CommWorld().s.Object
 	r.finalizeAttrs(world, func(l *Library) bool { return l.FinalizeWorld })
-	for _, w := range slices.Clone(r.windows) {
+	for _, w := range r.windows() {
 		r.finalizeAttrs(&w.Object, func(l *Library) bool { return l.FinalizeWindows })
 	}
 	if r.extras != nil {

@@ -21,6 +21,43 @@ type roster struct {
 	ranks    []int
 	identity bool // ranks[i] is i
 	index    map[int]int
+	// What one rank has found out, for the others.
+	hash          uint64
+	text          string
+	ascending     []int
+	equal, within *roster
+}
+
+// derivation is a call that makes a group of others.
+type derivation struct {
+	call   string
+	a, b   *roster
+	digest uint64 // of its list
+}
+
+type derived struct {
+	list []int
+	*roster
+}
+
+// maxDerived is the most members that a world remembers, of all its derived groups together.
+const maxDerived = 1 << 21
+
+// derive lets the ranks that make the same large group share it.
+func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
+	w, key := r.w, derivation{r.top().Call, a, b, digest(list)}
+	known, found := w.derived[key]
+	if found && slices.Equal(known.list, list) {
+		return r.newGroup(known.roster)
+	}
+	made := &roster{ranks: members()}
+	if size := len(made.ranks) + len(list); size > longSearch || b != nil && len(a.ranks) > longSearch {
+		if w.remembered += size + longSearch; w.derived == nil || w.remembered > maxDerived {
+			w.derived, w.remembered = map[derivation]derived{}, 0
+		}
+		w.derived[key] = derived{slices.Clone(list), made}
+	}
+	return r.newGroup(made)
 }
 
 // find returns the place of a world rank, or Undefined.
@@ -40,11 +77,21 @@ func (o *roster) find(world int) int {
 	return either(found, i, Undefined)
 }
 
+func (o *roster) sorted() []int {
+	if o.ascending == nil {
+		o.ascending = slices.Sorted(slices.Values(o.ranks))
+	}
+	return o.ascending
+}
+
 func (o *roster) has(world int) bool { return o.find(world) != Undefined }
 
 func (o *roster) compare(other *roster) int {
 	switch {
-	case o == other || slices.Equal(o.ranks, other.ranks):
+	case len(o.ranks) == 0 && len(other.ranks) == 0: // all worlds share the empty group
+		return Ident
+	case o == other || o.equal == other || slices.Equal(o.ranks, other.ranks):
+		o.equal = other
 		return Ident
 	case len(o.ranks) == len(other.ranks) && len(o.where(other, false)) == 0:
 		return Similar
@@ -54,8 +101,15 @@ func (o *roster) compare(other *roster) int {
 
 // fingerprint tells rosters apart, in a map's key.
 func (o *roster) fingerprint() uint64 {
-	hash := uint64(len(o.ranks))
-	for _, id := range o.ranks {
+	if o.hash == 0 && len(o.ranks) > 0 {
+		o.hash = digest(o.ranks)
+	}
+	return o.hash
+}
+
+func digest(numbers []int) uint64 {
+	hash := uint64(len(numbers))
+	for _, id := range numbers {
 		hash = (hash ^ uint64(id)) * 0x9e3779b97f4a7c15
 		hash ^= hash >> 32
 	}
@@ -74,7 +128,7 @@ type group struct {
 
 // GroupEmpty is MPI_GROUP_EMPTY.
 var GroupEmpty = func() *Group {
-	h := &Group{s: &group{roster: &roster{}}}
+	h := &Group{s: &group{roster: &roster{text: "no ranks"}}}
 	h.ref = h.s.predefine(event.Group, "MPI_GROUP_EMPTY", h)
 	return h
 }()
@@ -159,7 +213,7 @@ func (r *Rank) GroupCompare(a, b *Group) (result int, err error) {
 func (r *Rank) combine(call string, a, b *Group, members func(a, b *roster) []int) (g *Group, err error) {
 	defer r.leave(&err)
 	r.enterGroups(call, a, b)
-	return r.newGroup(&roster{ranks: members(a.s.roster, b.s.roster)}), nil
+	return r.derive(a.s.roster, b.s.roster, nil, func() []int { return members(a.s.roster, b.s.roster) }), nil
 }
 
 // GroupUnion has the members of a, then the other members of b.
@@ -185,8 +239,18 @@ func (r *Rank) subset(call string, g *Group, n int, list []int, width int, inclu
 	arg, size := either(width == 1, "ranks", "ranges"), len(g.s.ranks)
 	inRange(errs.Arg, "n", n, size+1)
 	long(arg, list, n*width)
-	picked, seen := &roster{}, map[int]bool{}
-	for item := range slices.Chunk(list[:n*width], width) {
+	return r.derive(g.s.roster, nil, list[:n*width], func() []int {
+		picked := g.s.pick(arg, list[:n*width], width)
+		if include {
+			return picked.ranks
+		}
+		return g.s.where(picked, false)
+	}), nil
+}
+
+func (o *roster) pick(arg string, list []int, width int) *roster {
+	picked, seen, size := &roster{}, map[int]bool{}, len(o.ranks)
+	for item := range slices.Chunk(list, width) {
 		first, last, stride := item[0], item[0], 1
 		if width == 3 {
 			last, stride = item[1], item[2]
@@ -199,13 +263,10 @@ func (r *Rank) subset(call string, g *Group, n int, list []int, width int, inclu
 			if inRange(errs.Rank, "a rank in "+arg, rank, size); seen[rank] {
 				fail(errs.Invalid(errs.Rank, arg, fmt.Sprint("a list with rank ", rank, " twice"), "distinct ranks"))
 			}
-			seen[rank], picked.ranks = true, append(picked.ranks, g.s.ranks[rank])
+			seen[rank], picked.ranks = true, append(picked.ranks, o.ranks[rank])
 		}
 	}
-	if !include {
-		picked = &roster{ranks: g.s.where(picked, false)}
-	}
-	return r.newGroup(picked), nil
+	return picked
 }
 
 // GroupIncl has the listed members, in that order.

@@ -9,10 +9,11 @@ import (
 	"github.com/mpish/mpish/core/event"
 )
 
-// The longest key and value of an info object.
+// The longest key and value of an info object, and the most keys.
 const (
-	MaxInfoKey = 255
-	MaxInfoVal = 1024
+	maxInfoKeys = 10000
+	MaxInfoKey  = 255
+	MaxInfoVal  = 1024
 )
 
 // hints are keys and values, in the order in which the keys were first set.
@@ -58,7 +59,7 @@ var InfoEnv = func() *Info {
 }()
 
 func (r *Rank) newInfo(h hints) *Info {
-	handle := &Info{s: &info{hints: h}}
+	handle := &Info{s: &info{hints: slices.Clone(h)}}
 	handle.ref = r.adopt(&handle.s.Object, event.Info, handle)
 	return handle
 }
@@ -68,7 +69,7 @@ func (r *Rank) optionalInfo(h *Info) hints {
 		return nil
 	}
 	r.need("info", h)
-	return h.s.hints
+	return slices.Clone(h.s.hints)
 }
 
 // enterInfo begins a call on an info object, which is allowed at any time.
@@ -116,10 +117,16 @@ func (r *Rank) InfoFree(h *Info) (err error) {
 // InfoSet sets a key.
 func (r *Rank) InfoSet(h *Info, key, value string) (err error) {
 	defer r.leave(&err)
-	if r.enterKey("MPI_Info_set", h, key, true); len(value) > MaxInfoVal {
+	switch i := r.enterKey("MPI_Info_set", h, key, true); {
+	case len(value) > MaxInfoVal:
 		fail(errs.Invalid(errs.InfoValue, "value", fmt.Sprint(len(value), " characters long"), "at most %d", MaxInfoVal))
+	case i >= 0:
+		h.s.hints[i][1] = value
+	case len(h.s.hints) == maxInfoKeys:
+		must(errs.New(errs.Other, errs.Limit, "an info object would pass the limit of %s keys", event.Number(maxInfoKeys)))
+	default:
+		h.s.hints = append(h.s.hints, [2]string{key, value})
 	}
-	h.s.hints = h.s.hints.with(hints{{key, value}})
 	return nil
 }
 
@@ -130,7 +137,7 @@ func (r *Rank) InfoDelete(h *Info, key string) (err error) {
 	if i < 0 {
 		fail(errs.Invalid(errs.InfoNoKey, "key", `"`+key+`"`, "one that is set"))
 	}
-	h.s.hints = slices.Delete(slices.Clone(h.s.hints), i, i+1)
+	h.s.hints = slices.Delete(h.s.hints, i, i+1)
 	return nil
 }
 

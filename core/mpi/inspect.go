@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -39,9 +41,16 @@ func (r *Rank) Blocks() []*mem.Block {
 	return slices.SortedFunc(maps.Keys(r.blocks), func(a, b *mem.Block) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-// Things describes all live objects and heap blocks, without their memory.
-func (r *Rank) Things() []event.Thing {
-	objects, holders := r.Objects(), r.holders()
+// Things describes all live objects and heap blocks, without their memory or their holders.
+func (r *Rank) Things() []event.Thing { return r.things(r.Objects(), nil) }
+
+// Unfreed describes the objects and heap blocks that the program has yet to free, with their holders.
+func (r *Rank) Unfreed() []event.Thing {
+	objects := slices.DeleteFunc(r.Objects(), func(o *Object) bool { return o.Predefined() || o.freed != nil })
+	return r.things(objects, r.holders(nil))
+}
+
+func (r *Rank) things(objects []*Object, holders map[*event.Object][]string) []event.Thing {
 	things := make([]event.Thing, 0, len(objects))
 	for _, o := range objects {
 		things = append(things, r.describe(o, holders))
@@ -55,17 +64,19 @@ func (r *Rank) Things() []event.Thing {
 // maxHolders is the most holders that are named.
 const maxHolders = 12
 
-// holders says, for each object and block, what keeps it.
-func (r *Rank) holders() map[*event.Object][]string {
+// holders says what keeps an object or block; for nil, each of them.
+func (r *Rank) holders(of *event.Object) map[*event.Object][]string {
 	all := map[*event.Object][]string{}
 	add := func(o *event.Object, format string, facts ...any) {
-		if len(all[o]) < maxHolders {
+		if (of == nil || o == of) && len(all[o]) < maxHolders {
 			all[o] = append(all[o], fmt.Sprintf(format, facts...))
 		}
 	}
 	for _, o := range r.Objects() {
-		if o.handles > 0 {
-			add(&o.Object, "%s", either(o.handles == 1, "its handle", event.Plural(o.handles, "handle")))
+		if o.handles == 1 {
+			add(&o.Object, "its handle")
+		} else if o.handles > 1 {
+			add(&o.Object, "%s", event.Plural(o.handles, "handle"))
 		}
 		for _, held := range o.holds {
 			add(&held.Object, "%s, which %s made from it at %s", o, o.Call, o.Made)
@@ -85,7 +96,7 @@ func (r *Rank) holders() map[*event.Object][]string {
 			}
 		}
 	}
-	for _, w := range r.windows {
+	for _, w := range r.windows() {
 		for _, t := range w.pending.To(rma.All) {
 			for _, held := range t.holds {
 				add(&held.Object, "the unfinished %s at %s", t.call, t.site)
@@ -97,7 +108,7 @@ func (r *Rank) holders() map[*event.Object][]string {
 
 // Describe describes the object of a handle that is not nil.
 func (r *Rank) Describe(h Handle) event.Thing {
-	return r.describe(r.Own(h), r.holders())
+	return r.describe(r.Own(h), r.holders(&r.Own(h).Object))
 }
 
 // Own returns the object of a handle that is not nil, with this rank's attributes if it is predefined.
@@ -114,8 +125,8 @@ func (w *Win) Memory() *event.Memory {
 	if w.s.dead {
 		return nil
 	}
-	if w.s.flavor == WinFlavorDynamic && len(w.s.exposed) > 0 {
-		return w.s.rank.Memory(w.s.exposed[0].Ptr, w.s.exposed[0].Count, nil)
+	if first := w.s.exposed.First(0, math.MaxInt); w.s.flavor == WinFlavorDynamic && first != nil {
+		return w.s.rank.Memory(first.Value.Ptr, first.Value.Count, nil)
 	}
 	return w.s.rank.Memory(w.s.base, w.s.size, nil)
 }
@@ -132,7 +143,7 @@ func BlockState(b *mem.Block) string {
 }
 
 // DescribeBlock describes a heap block.
-func (r *Rank) DescribeBlock(b *mem.Block) event.Thing { return describeBlock(b, r.holders()) }
+func (r *Rank) DescribeBlock(b *mem.Block) event.Thing { return describeBlock(b, r.holders(&b.Object)) }
 
 func describeBlock(b *mem.Block, holders map[*event.Object][]string) event.Thing {
 	t := event.Thing{Object: new(b.Object), Holders: holders[&b.Object], Gone: b.Freed != nil}
@@ -149,7 +160,7 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thi
 	if o.freed != nil && !o.Predefined() {
 		t.Freed = o.freed.site
 	}
-	fact := func(name string, value any) { t.Facts = append(t.Facts, [2]string{name, fmt.Sprint(value)}) }
+	fact := func(name, value string) { t.Facts = append(t.Facts, [2]string{name, value}) }
 	switch h := o.self.(type) {
 	case *Type:
 		t.Type, t.Committed = h.s.layout, h.s.committed
@@ -157,53 +168,58 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thi
 			t.Parts = append(t.Parts, part.String())
 		}
 	case *Comm:
-		if fact("group", h.s.near()); h.s.inter() {
-			fact("remote group", h.s.far())
+		if fact("group", h.s.near().String()); h.s.inter() {
+			fact("remote group", h.s.far().String())
 		}
 		if g := h.s.grid; g != nil {
 			fact("grid", fmt.Sprint(g.dims, ", periodic ", g.periods))
 		}
-		fact("error handler", o.effective())
+		fact("error handler", fmt.Sprint(o.effective()))
 	case *Win:
-		fact("group", h.s.near())
+		fact("group", h.s.near().String())
 		fact("size", fmt.Sprintf("%s, disp_unit %d", event.Plural(h.s.size, "byte"), h.s.unit))
 		if h.s.flavor == WinFlavorDynamic {
-			fact("attached", event.Plural(len(h.s.exposed), "region"))
+			fact("attached", event.Plural(h.s.exposed.Len(), "region"))
 		}
-		fact("access epoch", &h.s.epochs)
-		fact("error handler", o.effective())
+		fact("access epoch", h.s.epochs.String())
+		fact("error handler", fmt.Sprint(o.effective()))
 	case *Keyval:
 		if fact("for", h.s.serves.Noun()+"s"); h.s.value == nil {
 			fact("on dup", h.s.onDup())
 			fact("on free", h.s.onFree())
-			fact("attributes", o.refs-o.handles)
+			fact("attributes", strconv.Itoa(o.refs-o.handles))
 		}
 	case *Group:
-		fact("members", h.s.roster)
+		fact("members", h.s.roster.String())
 	case *Info:
-		fact("hints", h.s.hints)
+		fact("hints", h.s.hints.String())
 	case *Request:
 		fact("state", either(h.s.op == nil, "inactive", either(h.s.op != nil && h.s.op.cleared(), "ready to complete", "pending")))
 	case *Op:
-		fact("function", h.s.fn.Routine)
+		fact("function", h.s.fn.Routine.String())
 	case *Errhandler:
-		fact("function", h.s.fn.Routine)
+		fact("function", h.s.fn.Routine.String())
 	}
 	return t
 }
 
 func (o *roster) String() string {
-	if slices.IsSorted(o.ranks) {
-		return "world " + event.Ranks(o.ranks).Phrase()
+	switch {
+	case o.text != "":
+	case slices.IsSorted(o.ranks):
+		o.text = "world " + event.Ranks(o.ranks).Phrase()
+	default:
+		o.text = fmt.Sprint("world ranks ", strings.ReplaceAll(strings.Trim(fmt.Sprint(o.ranks[:min(len(o.ranks), 16)]), "[]"), " ", ", "), either(len(o.ranks) > 16, " …", ""))
 	}
-	return fmt.Sprint("world ranks ", strings.ReplaceAll(strings.Trim(fmt.Sprint(o.ranks[:min(len(o.ranks), 16)]), "[]"), " ", ", "), either(len(o.ranks) > 16, " …", ""))
+	return o.text
 }
 
 // Refs counts the references to the object.
 func (o *Object) Refs() int { return o.refs }
 
 // Attrs describes the object's attributes, oldest first.
-func (o *Object) Attrs() (attrs []event.Attr) {
+func (o *Object) Attrs() []event.Attr {
+	attrs := make([]event.Attr, 0, o.attrs.Len())
 	for _, e := range o.attrs.Entries() {
 		k, detail := e.Key, attrDetail(e.Value)
 		a := event.Attr{Keyval: new(k.Object.Object), Value: detail.Value, Block: detail.Block, OnDup: k.onDup(), OnFree: k.onFree(), Set: e.Set, Copied: e.Copied}
@@ -247,7 +263,7 @@ func (r *Rank) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory {
 			m.Cell = written.Type.Base
 		}
 	}
-	for _, w := range r.windows {
+	for _, w := range r.windows() {
 		for _, t := range w.incoming() {
 			if t.origin.Type != nil && near(&t.remote, &g) {
 				mark(&t.remote)
@@ -280,7 +296,7 @@ func (s *window) incoming() (all []*transfer) {
 
 // Epochs describes the rank's state on each of its windows.
 func (r *Rank) Epochs() (all []event.Epochs) {
-	for _, s := range r.windows {
+	for _, s := range r.windows() {
 		e := event.Epochs{Win: new(s.Object.Object), Access: s.epochs.String(), Exposure: "none"}
 		if s.epochs.Exposed {
 			e.Exposure = "post to " + s.epochs.Origins.Phrase()
@@ -307,7 +323,7 @@ func (r *Rank) Epochs() (all []event.Epochs) {
 
 // Pending describes the first so many transfers that this rank's calls will complete, and counts them all.
 func (r *Rank) Pending(limit int) (first []event.Pending, total int) {
-	for _, s := range r.windows {
+	for _, s := range r.windows() {
 		own := s.pending.To(rma.All)
 		transfers := own
 		if s.exposure != nil {

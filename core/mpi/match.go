@@ -23,13 +23,13 @@ const (
 
 // endpoint is what a send and a receive have in common.
 type endpoint struct {
-	rank   *Rank
-	call   string
-	site   *event.Site
-	region mem.Region
-	source int // in the communicator
-	tag    int
-	sync   event.Sync
+	rank    *Rank
+	call    string
+	site    *event.Site
+	region  mem.Region
+	pattern     // its source is a rank of the communicator
+	ticket  int // its place in a queue, or 0
+	sync    event.Sync
 }
 
 func (e *endpoint) mention(role string) event.Mention {
@@ -74,20 +74,22 @@ func (v *receive) cleared() bool { return v.message != nil }
 
 func (v *receive) peers() ([]int, bool) {
 	if v.source == AnySource {
-		return v.from.ranks, true
+		return v.from.sorted(), true
 	}
 	return []int{v.from.ranks[v.source]}, false
-}
-
-func (v *receive) accepts(m *message) bool {
-	return (v.source == AnySource || v.source == m.source) && (v.tag == AnyTag || v.tag == m.tag)
 }
 
 // inbox is one rank's queues on one communicator, each oldest first.
 type inbox struct {
 	scope    [2]int
-	messages []*message
-	receives []*receive
+	messages queue[*message]
+	receives queue[*receive]
+}
+
+// taker returns the oldest receive that accepts a message, or nil.
+func (b *inbox) taker(m *message) *receive {
+	patterns := m.wider()
+	return b.receives.first(patterns[:]...)
 }
 
 func (c *context) inbox(seat int) *inbox {
@@ -116,12 +118,11 @@ func without[T comparable](queue []T, item T) []T {
 // more than one from each source, and none that an earlier receive accepts.
 func (b *inbox) candidates(v *receive, all bool) (found []*message) {
 	var seen map[int]bool
-	for _, m := range b.messages {
-		if !v.accepts(m) || seen[m.source] {
+	for m := range b.messages.under(v.pattern) {
+		if seen[m.source] {
 			continue
 		}
-		first := slices.IndexFunc(b.receives, func(other *receive) bool { return other == v || other.accepts(m) })
-		if first < 0 || b.receives[first] == v {
+		if first := b.taker(m); first == nil || first == v {
 			found = append(found, m)
 		}
 		if v.source != AnySource || !all {
@@ -161,10 +162,10 @@ func (b *inbox) send(m *message) {
 		c.Option = m.source
 		m.rank.announce(c)
 	}
-	if i := slices.IndexFunc(b.receives, func(v *receive) bool { return v.accepts(m) }); i >= 0 && m.rank.w.Chooser == nil {
-		b.deliver(m, b.receives[i])
-	} else if b.messages = append(b.messages, m); i >= 0 {
-		b.match(b.receives[i])
+	if v := b.taker(m); v != nil && m.rank.w.Chooser == nil {
+		b.deliver(m, v)
+	} else if b.messages.add(m); v != nil {
+		b.match(v)
 	}
 	m.to.task.Wake() // it may be probing
 	m.rank.w.advance()
@@ -173,14 +174,14 @@ func (b *inbox) send(m *message) {
 func (b *inbox) post(v *receive) {
 	r := v.rank
 	if r.w.Chooser == nil {
-		if i := slices.IndexFunc(b.messages, v.accepts); i >= 0 {
-			b.deliver(b.messages[i], v)
+		if m := b.messages.first(v.pattern); m != nil {
+			b.deliver(m, v)
 		} else {
-			b.receives = append(b.receives, v)
+			b.receives.add(v)
 		}
 		return
 	}
-	if b.receives = append(b.receives, v); v.source == AnySource {
+	if b.receives.add(v); v.source == AnySource {
 		v.contest = r.contend(b.choice(v.tag), func() []int { return sourcesOf(b.candidates(v, true)) }, func(source int) {
 			b.deliver(b.from(v, source), v)
 			b.rematch()
@@ -201,14 +202,15 @@ func (b *inbox) match(v *receive) {
 
 // rematch tries every receive again, after a wildcard has gone.
 func (b *inbox) rematch() {
-	for _, v := range slices.Clone(b.receives) {
+	for _, v := range slices.DeleteFunc(slices.Clone(b.receives.items), left) {
 		b.match(v)
 	}
 }
 
 // deliver moves a message's data.
 func (b *inbox) deliver(m *message, v *receive) {
-	b.messages, b.receives = without(b.messages, m), without(b.receives, v)
+	b.messages.remove(m)
+	b.receives.remove(v)
 	w := v.rank.w
 	if m.received, v.message = v, m; m.copied {
 		v.failure, m.data = v.region.Unpack(m.data), nil
@@ -251,16 +253,16 @@ func (v *receive) finish() Status {
 
 // reportUnreceived reports this rank's messages that nobody took.
 func (r *Rank) reportUnreceived() {
-	var left []*message
+	var sent []*message
 	if r.extras != nil {
-		left = r.loose
+		sent = r.loose
 	}
 	for _, op := range r.orphans {
 		if m, ok := op.obstacle.(*message); ok && !m.copied {
-			left = append(left, m)
+			sent = append(sent, m)
 		}
 	}
-	for _, m := range left {
+	for _, m := range sent {
 		if m.received == nil {
 			r.w.Report(&event.Finding{
 				Kind: errs.Leak, Mention: m.mention(""), Fix: "receive every message before MPI_Finalize",

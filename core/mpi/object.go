@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/attr"
@@ -165,7 +164,7 @@ func (r *Rank) release(o *Object, by *event.Object) {
 	}
 	o.dead, o.prev, o.next = true, nil, nil
 	if r.alive--; o.fortran != 0 {
-		r.fortran[o.Sort][o.fortran-1] = nil
+		r.fortran[o.Sort][o.fortran-1], r.taken[o.Sort] = nil, min(r.taken[o.Sort], o.fortran-1)
 	}
 	if o.Sort == event.Type {
 		r.Safe()
@@ -292,11 +291,14 @@ func (r *Rank) ToFortran(h Handle) (index int, err error) {
 	}
 	o := r.own(r.need(subjectNames[h.Sort()], h))
 	if table := &r.more().fortran[o.Sort]; o.fortran == 0 {
-		i := slices.Index(*table, nil)
-		if i < 0 {
-			i, *table = len(*table), append(*table, nil)
+		i := r.taken[o.Sort]
+		for i < len(*table) && (*table)[i] != nil {
+			i++
 		}
-		(*table)[i], o.fortran = h, i+1
+		if i == len(*table) {
+			*table = append(*table, nil)
+		}
+		(*table)[i], o.fortran, r.taken[o.Sort] = h, i+1, i+1
 	}
 	return o.fortran, nil
 }
@@ -316,6 +318,7 @@ type extras struct {
 	shadows map[*Object]*Object
 	order   []*Object // of the shadows, as they were made
 	fortran [event.Sorts][]Handle
+	taken   [event.Sorts]int   // none of so many indices is free
 	blocks  map[*mem.Block]int // live heap blocks, each with its serial number
 	loose   []*message         // sent, and nobody is waiting for them
 	codes   []userCode

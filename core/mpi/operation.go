@@ -137,13 +137,20 @@ func (r *Rank) postpone(f *fault) {
 	}
 }
 
-// reap finishes the operations whose requests were freed.
+// reap finishes the operations whose requests were freed. When they are many, it looks at them less often.
 func (r *Rank) reap() {
-	for i := 0; i < len(r.orphans) && !r.w.muted; i++ {
-		if op := r.orphans[i]; op.cleared() {
-			r.orphans = slices.Delete(r.orphans, i, i+1)
-			r.finish(op)
-			i--
+	if r.unreaped++; r.unreaped*longSearch < len(r.orphans) && r.phase == active || r.w.muted {
+		return
+	}
+	var ripe []*operation
+	r.unreaped, r.orphans = 0, slices.DeleteFunc(r.orphans, func(op *operation) bool {
+		cleared := op.cleared()
+		if cleared {
+			ripe = append(ripe, op)
 		}
+		return cleared
+	})
+	for _, op := range ripe {
+		r.finish(op)
 	}
 }

@@ -1,8 +1,6 @@
 package mpi
 
 import (
-	"slices"
-
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -29,7 +27,7 @@ func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool
 }
 
 func (r *Rank) endpoint(g mem.Region, source, tag int) endpoint {
-	return endpoint{rank: r, call: r.top().Call, site: r.top().Site, region: g, source: source, tag: tag}
+	return endpoint{rank: r, call: r.top().Call, site: r.top().Site, region: g, pattern: pattern{source, tag}}
 }
 
 // watch keeps an operation's memory under watch, if anything else could touch it meanwhile.
@@ -49,13 +47,12 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 		r.reserve(g.Size())
 		m.buffer()
 	}
-	// Only a search keeps the order of all calls, and so can tell a receive that is early by luck.
-	if mode == ready && !slices.ContainsFunc(box.receives, func(v *receive) bool { return v.accepts(m) && (r.w.Chooser == nil || r.after(&v.sync)) }) {
+	if mode == ready && !r.surelyPosted(box.taker(m)) {
 		f := r.Finding(errs.InvalidArgument, "%s: rank %d may not have posted the receive, which a ready send promises", m.call, m.to.id)
 		f.Fix = "use MPI_Send, or synchronise after the receive is posted"
 		r.Report(f)
 	}
-	op := r.newOperation(m, func() { box.messages = without(box.messages, m) }, &c.s.Object, t)
+	op := r.newOperation(m, func() { box.messages.remove(m) }, &c.s.Object, t)
 	r.watch(op, &m.region, event.Load, false)
 	if mode == synchronous {
 		op.finish = func() Status {
@@ -68,6 +65,11 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 	}
 	box.send(m)
 	return op
+}
+
+// surelyPosted is true of any receive in a run. Only a search keeps the order of all calls, and so can tell one that is early by luck.
+func (r *Rank) surelyPosted(v *receive) bool {
+	return v != nil && (r.w.Chooser == nil || r.after(&v.sync))
 }
 
 func (r *Rank) reserve(size int) {
@@ -160,7 +162,7 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	}
 	v, box := r.newReceive(g, source, tag, c)
 	op := r.newOperation(v, func() {
-		if box.receives = without(box.receives, v); v.contest != nil {
+		if box.receives.remove(v); v.contest != nil {
 			v.contest.over = true
 			box.rematch()
 		}
@@ -294,7 +296,7 @@ func (r *Rank) mprobe(call string, source, tag int, c *Comm, block bool) (flag b
 	if m == nil {
 		return s != emptyStatus, either(s == emptyStatus, nil, &Message{r.claim(&MessageNoProc.s.Object), MessageNoProc.s}), s, nil
 	}
-	box.messages = without(box.messages, m)
+	box.messages.remove(m)
 	h = &Message{s: &matched{message: m, box: box, comm: c}}
 	h.ref = r.adopt(&h.s.Object, event.Message, h)
 	return true, h, s, nil

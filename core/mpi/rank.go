@@ -9,6 +9,7 @@ import (
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/sched"
 )
@@ -41,10 +42,11 @@ type Rank struct {
 	*extras
 
 	world, self       *Comm
-	windows           []*window
-	watching          int // the windows and pending operations on its memory
+	bases             interval.Tree[*window] // the memory of its windows, but for what is attached
+	watching          int                    // the windows and pending operations on its memory
 	contests          int
 	orphans           []*operation // whose requests were freed while active
+	unreaped          int          // calls since those were looked at
 	exited, concluded bool
 }
 

@@ -12,13 +12,11 @@ import (
 
 func sortedPeers(o obstacle) (event.Ranks, bool) {
 	peers, anyOne := o.peers()
-	if !slices.IsSorted(peers) {
-		peers = slices.Sorted(slices.Values(peers))
+	switch o.(type) {
+	case *part, *receive: // many ranks may share these lists, which are in order
+		return peers, anyOne
 	}
-	if _, shared := o.(*part); !shared {
-		peers = slices.Compact(slices.Clone(peers))
-	}
-	return peers, anyOne
+	return slices.Compact(slices.Sorted(slices.Values(peers))), anyOne
 }
 
 // leaves lists the single obstacles that o is made of, and that are not cleared.
@@ -141,22 +139,60 @@ func (w *World) bufferSend() bool {
 	}
 	path, from := w.cycle(stuck)
 	slices.Reverse(path[:from])
-	for _, r := range slices.Concat(path[from:], path[:from], stuck) {
-		m := bufferable(r)
-		if m == nil {
-			continue
-		}
-		f := r.Finding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, m.to.id)
-		if m.to.Activity() == event.Polling {
-			f.Message += fmt.Sprintf(", or if rank %d gives up polling", m.to.id)
-		}
-		f.Mention, f.Related = m.mention(""), w.waits(path[from:])
-		f.Fix = "post the receive first with MPI_Irecv, or use MPI_Sendrecv"
-		w.Report(f)
-		m.buffer()
-		return true
+	candidates := slices.Concat(path[from:], path[:from], stuck)
+	knots := w.knots(stuck, path)
+	w.bufferOne(candidates, path[from:])
+	for _, knot := range knots {
+		w.bufferOne(knot, knot)
 	}
-	return false
+	return true
+}
+
+// knots finds further cycles, away from a path, in which each rank waits for just
+// the next. No other rank can help those, so each needs a send buffered too.
+func (w *World) knots(stuck, path []*Rank) (knots [][]*Rank) {
+	walked := make([]int, len(w.ranks)) // by the walk that came there
+	for _, r := range path {
+		walked[r.id] = -1
+	}
+	for i, r := range stuck {
+		var walk []*Rank
+		for ; r != nil && walked[r.id] == 0; r = r.partner() {
+			walked[r.id], walk = i+1, append(walk, r)
+		}
+		if r != nil && walked[r.id] == i+1 {
+			knots = append(knots, walk[slices.Index(walk, r):])
+		}
+	}
+	return knots
+}
+
+// partner returns the one rank that r is blocked on in a send or receive, or nil.
+func (r *Rank) partner() *Rank {
+	switch r.obstacle.(type) {
+	case *message, *receive:
+		if peers, anyOne := r.obstacle.peers(); !anyOne && r.Activity() == event.Blocked {
+			return &r.w.ranks[peers[0]]
+		}
+	}
+	return nil
+}
+
+// bufferOne buffers the send of the first candidate that has one.
+func (w *World) bufferOne(candidates, cycle []*Rank) {
+	i := slices.IndexFunc(candidates, func(r *Rank) bool { return bufferable(r) != nil })
+	if i < 0 {
+		return
+	}
+	m := bufferable(candidates[i])
+	f := m.rank.Finding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, m.to.id)
+	if m.to.Activity() == event.Polling {
+		f.Message += fmt.Sprintf(", or if rank %d gives up polling", m.to.id)
+	}
+	f.Mention, f.Related = m.mention(""), w.waits(cycle)
+	f.Fix = "post the receive first with MPI_Irecv, or use MPI_Sendrecv"
+	w.Report(f)
+	m.buffer()
 }
 
 // maxWaits is the most different waits that a finding lists.

@@ -34,6 +34,7 @@ type transfer struct {
 	holds           []*Object
 	room            [2]*Object // for those
 	contest         *contest
+	after           []*transfer // the origin's atomics that it must not overtake (MPI 4.1, section 12.7.2)
 }
 
 // fetch is the part of a transfer that brings data back.
@@ -238,8 +239,8 @@ func (s *window) checkRange(t *transfer, o *order) {
 // attachedTo reports whether all of g is attached, and gives it its block if it has one.
 func (s *window) attachedTo(g *mem.Region) bool {
 	holder := func(lo, hi int) *mem.Region {
-		if i, _ := s.exposedAt(lo + 1); i > 0 && hi <= s.exposed[i-1].Addr+s.exposed[i-1].Count {
-			return &s.exposed[i-1]
+		if in := s.exposedIn(lo, lo+1); in != nil && hi <= in.Addr+in.Count {
+			return in
 		}
 		return nil
 	}
@@ -307,7 +308,11 @@ func (s *window) begin(t *transfer, o *order) {
 	if s.pending.Add(o.target, t); r.w.Record {
 		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Text: t.describe(), Flag: !o.origin.given})
 	}
-	if t.atomic && r.w.Chooser != nil {
+	if !t.atomic {
+		return
+	}
+	lo, hi := t.remote.Span()
+	if t.after = s.pending.Order(o.target, lo, hi, t, func(t *transfer) bool { return t.applied }); r.w.Chooser != nil {
 		t.contend()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/rma"
 )
@@ -44,8 +45,8 @@ type window struct {
 	flavor     int
 	base       mem.Ptr
 	size, unit int
-	offset     int          // in a shared segment
-	exposed    []mem.Region // the memory, or what is attached, by address
+	offset     int                        // in a shared segment
+	exposed    interval.Tree[*mem.Region] // the memory, or what is attached
 	hints      hints
 	group      *group
 	borrowed   Win
@@ -111,7 +112,7 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	}
 	s.borrowed = Win{Ref{object: &s.Object, borrowed: true}, s}
 	w := &Win{r.adopt(&s.Object, event.Win, &s.borrowed), s}
-	if r.windows = append(r.windows, s); flavor == WinFlavorShared {
+	if r.bases.Insert(s.span(), s); flavor == WinFlavorShared {
 		s.expose(mem.Ptr{Addr: s.base.Block.Base, Block: s.base.Block}, s.base.Block.Size)
 	} else if size > 0 {
 		s.expose(s.base, size)
@@ -140,16 +141,32 @@ func (s *window) allocated(b *mem.Block, err error) {
 	s.base = mem.Ptr{Addr: b.Base + s.offset, Block: b}
 }
 
-func (s *window) exposedAt(addr int) (int, bool) {
-	return slices.BinarySearchFunc(s.exposed, addr, func(g mem.Region, addr int) int { return g.Addr - addr })
+func (s *window) span() interval.Key {
+	return interval.Key{Lo: s.base.Addr, Hi: s.base.Addr + s.size, Tag: s.ID}
+}
+
+// windows lists the rank's windows, oldest first.
+func (r *Rank) windows() (all []*window) {
+	for s := range r.bases.All {
+		all = append(all, s.Value)
+	}
+	slices.SortFunc(all, func(a, b *window) int { return a.ID - b.ID })
+	return all
+}
+
+// exposedIn returns the first exposed region with bytes from lo up to hi, or nil.
+func (s *window) exposedIn(lo, hi int) (first *mem.Region) {
+	s.exposed.Overlapping(lo, hi, func(g *interval.Span[*mem.Region]) bool {
+		first = either(g.Lo < g.Hi, g.Value, nil)
+		return first == nil
+	})
+	return first
 }
 
 func (s *window) expose(base mem.Ptr, size int) {
-	r := s.rank
-	g := mem.Region{Ptr: base, Count: size, Type: datatype.Byte, Space: r.Space}
-	i, _ := s.exposedAt(base.Addr)
-	s.exposed = slices.Insert(s.exposed, i, g)
-	s.announce(event.Exposed, &g, 1)
+	g := &mem.Region{Ptr: base, Count: size, Type: datatype.Byte, Space: s.rank.Space}
+	s.exposed.Insert(interval.Key{Lo: base.Addr, Hi: base.Addr + size}, g)
+	s.announce(event.Exposed, g, 1)
 }
 
 func (s *window) announce(kind event.Kind, g *mem.Region, delta int) {
@@ -226,7 +243,7 @@ func (w *Win) Attach(base mem.Ptr, size int) (err error) {
 	s.needFlavor(WinFlavorDynamic)
 	atLeast(errs.Size, "size", size, 0)
 	base = r.region(names{"base", "size", ""}, base, size, Byte, event.Store).Ptr
-	if i, _ := s.exposedAt(base.Addr + size); i > 0 && size > 0 && s.exposed[i-1].Addr+s.exposed[i-1].Count > base.Addr {
+	if size > 0 && s.exposedIn(base.Addr, base.Addr+size) != nil {
 		fail(errs.Invalid(errs.RMAAttach, "base", "memory that is already attached", "regions that do not overlap"))
 	}
 	r.Space.Pin(base.Block)
@@ -240,12 +257,15 @@ func (w *Win) Detach(base mem.Ptr) (err error) {
 	defer s.rank.leave(&err)
 	w.enter("MPI_Win_detach")
 	s.needFlavor(WinFlavorDynamic)
-	i, found := s.exposedAt(base.Addr)
-	if !found {
+	var found interval.Span[*mem.Region]
+	if s.exposed.Overlapping(base.Addr-1, base.Addr+1, func(g *interval.Span[*mem.Region]) bool {
+		found = *g
+		return g.Lo != base.Addr
+	}) {
 		fail(errs.Invalid(errs.RMAAttach, "base", fmt.Sprintf("%#x", base.Addr), "an address given to MPI_Win_attach"))
 	}
-	s.announce(event.Withdrawn, &s.exposed[i], -1)
-	s.exposed = slices.Delete(s.exposed, i, i+1)
+	s.announce(event.Withdrawn, s.exposed.Find(found.Key).Value, -1)
+	s.exposed.Delete(found.Key)
 	return nil
 }
 
@@ -263,10 +283,10 @@ func (w *Win) Free() (err error) {
 	}
 	must(r.clear(o, r.w.Like.Attrs.OnFailure))
 	r.meet(&s.member, &part{orders: true})
-	for i := range s.exposed {
-		s.announce(event.Withdrawn, &s.exposed[i], -1)
+	for g := range s.exposed.All {
+		s.announce(event.Withdrawn, g.Value, -1)
 	}
-	if r.windows = without(r.windows, s); s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
+	if r.bases.Delete(s.span()); s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
 		s.base.Block.Freed = new(r.Here("freed"))
 		r.Space.Free(s.base.Block)
 	}

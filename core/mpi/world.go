@@ -65,25 +65,27 @@ type World struct {
 	// AbortCode is what a rank gave to MPI_Abort.
 	AbortCode int
 
-	ranks    []Rank
-	everyone *context
-	last     *context // where MPI_Finalize meets
-	contexts int
-	segments int
-	windows  int // so many ranks' windows exist
-	scratch  mem.Scratch
-	calls    int // the virtual clock, in microseconds
-	progress int // counts effects that a polling rank might be waiting for
-	pollers  []*Rank
-	contests []*contest
-	layouts  map[*event.Site]*datatype.Type // the last that each place made
-	orders   map[string]*callbackOrder
-	failed   bool
-	muted    bool
-	emitting []*event.Event
-	depth    int
-	brief    event.Event
-	refused  bool // the chooser took none of the last options
+	ranks      []Rank
+	everyone   *context
+	last       *context // where MPI_Finalize meets
+	contexts   int
+	segments   int
+	windows    int // so many ranks' windows exist
+	scratch    mem.Scratch
+	calls      int // the virtual clock, in microseconds
+	progress   int // counts effects that a polling rank might be waiting for
+	pollers    []*Rank
+	contests   []*contest
+	layouts    map[*event.Site]*datatype.Type // the last that each place made
+	derived    map[derivation]derived
+	remembered int // members of those
+	orders     map[string]*callbackOrder
+	failed     bool
+	muted      bool
+	emitting   []*event.Event
+	depth      int
+	brief      event.Event
+	refused    bool // the chooser took none of the last options
 }
 
 // NewWorld makes a world in which each rank will run main.

@@ -1,6 +1,10 @@
 package rma
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mpish/mpish/core/interval"
+)
 
 // Pending is one origin's unfinished transfers, by target and in the order of issue.
 type Pending[T comparable] struct {
@@ -10,7 +14,8 @@ type Pending[T comparable] struct {
 type queue[T comparable] struct {
 	target int
 	items  []T
-	local  int // so many are complete at the origin
+	local  int               // so many are complete at the origin
+	latest *interval.Tree[T] // the ordered transfers that no later one covers
 }
 
 func (p *Pending[T]) find(target int) (int, bool) {
@@ -36,6 +41,33 @@ func (p *Pending[T]) Add(target int, transfer T) {
 		p.queues = slices.Insert(p.queues, i, queue[T]{target: target})
 	}
 	p.queues[i].items = append(p.queues[i].items, transfer)
+}
+
+// Order puts the last transfer to a target behind the ordered ones that overlap lo to hi and
+// have not been applied. It returns those, but for any that one of them is behind already.
+func (p *Pending[T]) Order(target, lo, hi int, transfer T, applied func(T) bool) (after []T) {
+	i, _ := p.find(target)
+	q := &p.queues[i]
+	if q.latest == nil {
+		q.latest = &interval.Tree[T]{}
+	}
+	var covered []interval.Key
+	q.latest.Overlapping(lo, hi, func(s *interval.Span[T]) bool {
+		if !applied(s.Value) {
+			after = append(after, s.Value)
+		}
+		if applied(s.Value) || lo <= s.Lo && s.Hi <= hi {
+			covered = append(covered, s.Key)
+		}
+		return true
+	})
+	for _, k := range covered {
+		q.latest.Delete(k)
+	}
+	if lo < hi {
+		q.latest.Insert(interval.Key{Lo: lo, Hi: hi}, transfer)
+	}
+	return after
 }
 
 // Empty reports whether nothing is pending.

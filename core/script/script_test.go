@@ -257,7 +257,7 @@ func TestRandomCallsNeverBreakTheWorld(t *testing.T) {
 				if err != nil || !r.Exec(unit, nil) && i == 0 {
 					panic(fmt.Sprint(line, err))
 				}
-				r.Things()
+				r.Unfreed()
 			}
 			done++
 		})

@@ -92,4 +92,19 @@ func main() {
 		fmt.Printf("| %s | %.1f | %.1f | %.1f | %.2f× |\n", layout, each(0), each(1), each(2), ratio)
 	}
 	fmt.Printf("| geometric mean | | | | %.2f× |\n", math.Pow(product, 1/float64(len(layouts))))
+	growth(mpish)
+}
+
+// growth prints what ten times the input costs.
+func growth(mpish string) {
+	fmt.Println("\n| Workload | Size | Time | Memory | Against a tenth of that size |\n| --- | --- | --- | --- | --- |")
+	for line := range strings.Lines(measure(1, mpish+"1 growth.mpish")[0].output) {
+		name, unit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		command, size, shown := mpish+"%d growth.mpish "+name, 10000, "10,000"
+		if unit == "items" {
+			command, size, shown = mpish+"2 growth.mpish "+name+" %d", 100000, "100,000"
+		}
+		s := measure(3, fmt.Sprintf(command, size/10), fmt.Sprintf(command, size))
+		fmt.Printf("| %s | %s %s | %.2f s | %.0f MB | %.0f× |\n", name, shown, unit, s[1].seconds, s[1].megabytes, s[1].seconds/s[0].seconds)
+	}
 }
