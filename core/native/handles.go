@@ -42,7 +42,7 @@ func (p *process) number(h mpi.Handle, sort event.Sort) uint32 {
 	switch stack := t.stacks[n]; {
 	case len(stack) == 0 || stack[0].Ref().Object() != o:
 		t.stacks[n] = []mpi.Handle{h}
-	case h != o.Borrow() && !slices.Contains(stack, h):
+	case h != o.Borrow() && h != stack[len(stack)-1]:
 		t.stacks[n] = append(stack, h)
 	}
 	return n
@@ -59,9 +59,6 @@ func (p *process) handle(n uint32, sort event.Sort) (mpi.Handle, bool) {
 			stack = stack[:len(stack)-1]
 		}
 		p.handles.stacks[n], h = stack, stack[len(stack)-1]
-		if i := slices.IndexFunc(stack, func(h mpi.Handle) bool { return h.Ref().Live() }); i >= 0 && !h.Ref().Live() {
-			h = stack[i]
-		}
 		// A keyval lives on for its attributes, and an object for its delete callbacks.
 		if o := h.Ref().Object(); !h.Ref().Live() && (sort == event.Keyval || o.Clearing() || slices.Contains(p.handles.lent, o)) && o.Borrow().Ref().Live() {
 			h = o.Borrow()

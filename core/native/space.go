@@ -1,11 +1,10 @@
 package native
 
 import (
-	"slices"
-
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -20,49 +19,31 @@ type memory struct {
 }
 
 func newMemory() memory {
-	return memory{heap: blocks{small: map[int][]*mem.Block{}}, watched: map[[2]int]int{}, segments: map[*mem.Block]*segment{}}
+	return memory{watched: map[[2]int]int{}, segments: map[*mem.Block]*segment{}}
 }
 
 // blocks finds heap blocks by any address inside them.
-type blocks struct {
-	small map[int][]*mem.Block // by Base / bucket
-	large []*mem.Block         // by Base
+type blocks struct{ interval.Tree[*mem.Block] }
+
+func extentOf(b *mem.Block) interval.Key {
+	return interval.Key{Lo: b.Base, Hi: b.Base + max(b.Size, 1)}
 }
 
-const bucket = 1024
-
-func (h *blocks) place(addr int) int {
-	i, _ := slices.BinarySearchFunc(h.large, addr, func(b *mem.Block, addr int) int { return b.Base - addr })
-	return i
-}
-
-func (h *blocks) add(b *mem.Block) {
-	if b.Size > bucket {
-		h.large = slices.Insert(h.large, h.place(b.Base), b)
-	} else {
-		h.small[b.Base/bucket] = append(h.small[b.Base/bucket], b)
-	}
-}
+func (h *blocks) add(b *mem.Block) { h.Insert(extentOf(b), b) }
 
 func (h *blocks) remove(b *mem.Block) {
-	if i := h.place(b.Base); i < len(h.large) && h.large[i] == b {
-		h.large = slices.Delete(h.large, i, i+1)
-	} else if rest := slices.DeleteFunc(h.small[b.Base/bucket], func(other *mem.Block) bool { return other == b }); len(rest) > 0 {
-		h.small[b.Base/bucket] = rest
-	} else {
-		delete(h.small, b.Base/bucket)
+	if s := h.Find(extentOf(b)); s != nil && s.Value == b {
+		h.Delete(s.Key)
 	}
 }
 
-func (h *blocks) find(addr int) *mem.Block {
-	for _, near := range [][]*mem.Block{h.small[addr/bucket], h.small[addr/bucket-1], h.large[max(0, h.place(addr+1)-1):h.place(addr+1)]} {
-		for _, b := range near {
-			if b.Holds(addr, addr+1) || b.Base == addr {
-				return b
-			}
-		}
-	}
-	return nil
+// find prefers the block that starts last, since an older one may not be known to have gone.
+func (h *blocks) find(addr int) (last *mem.Block) {
+	h.Overlapping(addr, addr+1, func(s *interval.Span[*mem.Block]) bool {
+		last = s.Value
+		return true
+	})
+	return last
 }
 
 func (p *process) Read(runs []datatype.Run, into []byte) error {
