@@ -17,6 +17,7 @@ type output struct {
 	partial map[int]string
 	silent  bool // it is a replay
 	since   time.Time
+	bytes   int // of the lines among the items
 }
 
 // item is a line or a picture from one rank. It is drawn late, when objects have their labels.
@@ -34,6 +35,9 @@ type tracing struct {
 
 // maxTraced is the most calls of one rank that are traced under one statement.
 const maxTraced = 8
+
+// maxQueued is the most printed bytes that wait to be merged with other ranks'.
+const maxQueued = 4 << 20
 
 // say queues a picture, unless it has been shown before going back.
 func (r *run) say(rank int, draw func(columns int) viz.Picture) {
@@ -63,6 +67,9 @@ func (r *run) print(rank int, text string) {
 			break
 		}
 		r.say(rank, func(int) viz.Picture { return viz.Text(viz.Plain, line) })
+	}
+	if r.output.bytes += len(text); r.output.bytes > maxQueued && r.Current() >= 0 {
+		r.flush()
 	}
 }
 
@@ -171,7 +178,7 @@ func (r *run) flush() {
 		at := places[key][i]
 		groups[at].Ranks, last[it.rank] = groups[at].Ranks.With(it.rank), at+1
 	}
-	r.output.items = nil
+	r.output.items, r.output.bytes = nil, 0
 	var all viz.Picture
 	for _, g := range groups {
 		all.Join(r.tagged(g.Ranks, g.Value))

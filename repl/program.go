@@ -15,6 +15,7 @@ import (
 	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/explore"
+	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native"
 	"github.com/mpish/mpish/core/sched"
@@ -74,6 +75,8 @@ func CheckRanks(n int) error {
 		return fmt.Errorf("the number of ranks is %d; expected 1 or more", n)
 	} else if n > mpi.MaxRanks {
 		return fmt.Errorf("limit: %s ranks pass the limit of %s", event.Number(n), event.Number(mpi.MaxRanks))
+	} else if err := (mem.Budget{Ranks: n}).Afford(n * rankBytes); err != nil {
+		return fmt.Errorf("limit: with %s ranks, %w", event.Number(n), err)
 	}
 	return nil
 }
@@ -113,6 +116,9 @@ func (o *Options) size(p *Program) int {
 	}
 	return DefaultRanks
 }
+
+// rankBytes is the least memory that a rank takes.
+const rankBytes = 11 << 10
 
 // world is a world with its checker and the driver of its ranks.
 type world struct {

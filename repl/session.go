@@ -155,7 +155,7 @@ func (s *Session) execute(c Chunk, file string) bool {
 	if s.sourcing == 0 {
 		s.Interrupt.Store(false)
 	}
-	err := s.dispatch(c, file)
+	err := s.survive(func() error { return s.dispatch(c, file) })
 	if bad, ok := errors.AsType[script.SourceError](err); ok && bad.Site.File != "" {
 		s.Screen.Complain(viz.Finding(bad.Finding, s.Screen.Width()))
 	} else if err != nil {
@@ -164,6 +164,24 @@ func (s *Session) execute(c Chunk, file string) bool {
 	ok := err == nil && !s.failed
 	s.failed = failedBefore || !ok
 	return ok
+}
+
+// survive runs a line. If a fault in mpish itself breaks the world, it replays the session up to that line.
+func (s *Session) survive(line func() error) (err error) {
+	journal, done := slices.Clip(s.journal), s.run.done
+	defer func() {
+		p := recover()
+		if p == nil {
+			return
+		}
+		if s.journal = journal; s.run.job != nil || s.afresh() != nil {
+			panic(p)
+		}
+		s.replay(min(done, len(journal)), nil)
+		s.forgetOutput()
+		err = fmt.Errorf("internal error: %v. The line has been undone; please report it, with the file that `save` writes", p)
+	}()
+	return line()
 }
 
 // parse splits a line into its ranks, its command if it is one, and the rest.

@@ -90,29 +90,56 @@ func TestAMistakeLeavesTheWorldUsable(t *testing.T) {
 	u := newUser(t, 2, "")
 	u.types("kept = 7")
 	for line, want := range map[string]string{
-		"MPI_Type_vectr(1, 1, 1, MPI_INT)":                             "MPI_Type_vector",
-		"MPI_Type_vector(-1, 1, 1, MPI_INT)":                           "MPI_ERR_COUNT",
-		"shwo kept":                                                    "show",
-		"MPI_Datatype t;":                                              "not declared",
-		"MPI_Type_commit(&t)":                                          "&",
-		"print(“a”)":                                                   "curly",
-		"a = []\nfor i in range(2000): a = [a]\n\nstr(a)":              "limit",
-		"s = 'a' * 100000\ns.replace('a', s)":                          "limit",
-		"'x'.join(['y' * 100000] * 100000)":                            "limit",
-		"a = [1]\na.append(a)\nprint('-'.join(['{}'.format(a), 'b']))": "[1, [...]]-b",
-		"pow(10, 1 << 40)":                                             "limit",
-		"@9 1":                                                         "rank",
-		"buffer(MPI_INT, 1 << 40)":                                     "limit",
-		"list(range(1 << 40))":                                         "limit",
-		"'x' * (1 << 40)":                                              "limit",
-		"def f():\n    f()\nf()":                                       "limit",
-		"MPI_Type_contiguous(1 << 62, MPI_DOUBLE)":                     "error",
-		"x = " + strings.Repeat("(", 20000) + "1":                      "error",
+		"MPI_Type_vectr(1, 1, 1, MPI_INT)":                              "MPI_Type_vector",
+		"MPI_Type_vector(-1, 1, 1, MPI_INT)":                            "MPI_ERR_COUNT",
+		"shwo kept":                                                     "show",
+		"MPI_Datatype t;":                                               "not declared",
+		"MPI_Type_commit(&t)":                                           "&",
+		"print(“a”)":                                                    "curly",
+		"a = []\nfor i in range(2000): a = [a]\n\nstr(a)":               "limit",
+		"s = 'a' * 100000\ns.replace('a', s)":                           "limit",
+		"'x'.join(['y' * 100000] * 100000)":                             "limit",
+		"a = [1]\na.append(a)\nprint('-'.join(['{}'.format(a), 'b']))":  "[1, [...]]-b",
+		"a = [1]\nfor i in range(2000): a = [a]\n\nmalloc(a)":           "limit",
+		"a = ('x' * 100000,)\nfor i in range(60): a = (a, a)\n\n{a: 1}": "limit",
+		"a = 'x' * 1000\nfor i in range(60):\n    b = a\n    a = b + a": "limit",
+		"a = []\nshow a.append(1)":                                      "only looks",
+		"pow(10, 1 << 40)":                                              "limit",
+		"@9 1":                                                          "rank",
+		"buffer(MPI_INT, 1 << 40)":                                      "limit",
+		"list(range(1 << 40))":                                          "limit",
+		"'x' * (1 << 40)":                                               "limit",
+		"def f():\n    f()\nf()":                                        "limit",
+		"MPI_Type_contiguous(1 << 62, MPI_DOUBLE)":                      "error",
+		"x = " + strings.Repeat("(", 20000) + "1":                       "error",
 		"def c(o, k, e, v):\n    return MPI_Type_dup(o), 1\n" + "t = MPI_Type_dup(MPI_INT)\nMPI_Type_set_attr(t, MPI_Type_create_keyval(c, None), 1)\nMPI_Type_dup(t)": "limit",
 	} {
 		u.sees(line, want)
 		u.sees("kept + size", "[0-1] 9")
 	}
+}
+
+// brokenScreen fails in the middle of a statement.
+type brokenScreen struct{ *Capture }
+
+func (brokenScreen) Progress(text string) {
+	if text != "" {
+		panic("broken")
+	}
+}
+
+func TestAFaultInMpishCostsOnlyTheLine(t *testing.T) {
+	u := newUser(t, 2, "")
+	u.Screen = brokenScreen{u.screen}
+	u.types("kept = [7]\n@0 MPI_Barrier()")
+	u.sees("@1 for i in range(100000): kept[0] += 1", "internal error: broken")
+	u.sees("@1 MPI_Barrier()\nkept", "[0-1] [7]")
+}
+
+func TestEqualCallbacksAreTracedAsOne(t *testing.T) {
+	u := newUser(t, 1, "")
+	u.types("def again(o, k, v, e):\n    t = MPI_Type_dup(MPI_INT)\n    MPI_Type_set_attr(t, k, 1)\n    MPI_Type_free(t)\nkey = MPI_Type_create_keyval(None, again)")
+	u.sees("again(None, key, 1, None)", "× 19", "!rows more")
 }
 
 func TestUsersTextCannotDriveTheTerminal(t *testing.T) {
@@ -272,7 +299,7 @@ func FuzzCommands(f *testing.F) {
 		if strings.Contains(first+second, "while") {
 			t.Skip("an endless loop waits for Ctrl-C")
 		}
-		if got := u.types(first + "\n" + second); strings.Contains(got, "runtime error") {
+		if got := u.types(first + "\n" + second); strings.Contains(got, "runtime error") || strings.Contains(got, "internal error") {
 			t.Error(got)
 		}
 		u.Quit = false

@@ -140,7 +140,7 @@ func Trace(call *event.Event, callbacks []*event.Event, columns int) Picture {
 		}
 		rows = append(rows, []Span{Dim.Of(branch + " " + verb), Cyan.Of(e.Other.String()), Dim.Of(e.Callback), style.Of(result)})
 	}
-	return append(Picture{head.Cut(columns)}, Table(columns, capped(rows))...)
+	return append(Picture{head.Cut(columns)}, Table(columns, capped(folded(rows)))...)
 }
 
 // Numbered is an event with its number in the session.

@@ -18,6 +18,23 @@ func capped(rows [][]Span) [][]Span {
 	return append(rows[:maxRows], []Span{Dim.Ofs("… %s more", event.Plural(len(rows)-maxRows, "row"))})
 }
 
+// folded writes three or more equal rows as one.
+func folded(rows [][]Span) (fewer [][]Span) {
+	for len(rows) > 0 {
+		n := 1
+		for n < len(rows) && slices.Equal(rows[n], rows[0]) {
+			n++
+		}
+		if n < 3 {
+			fewer = append(fewer, rows[:n]...)
+		} else {
+			fewer = append(fewer, append(rows[0], Dim.Ofs("× %s", number(n))))
+		}
+		rows = rows[n:]
+	}
+	return fewer
+}
+
 func line(site *event.Site) string {
 	if site == nil || site.Line == 0 {
 		return site.String()

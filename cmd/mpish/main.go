@@ -14,6 +14,7 @@ import (
 	"github.com/mpish/mpish/core/explore"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native"
+	_ "github.com/mpish/mpish/internal/hush"
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/repl/prompt"
 	"github.com/mpish/mpish/repl/tui"

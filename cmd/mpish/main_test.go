@@ -47,7 +47,7 @@ func runIn(t *testing.T, input, program string, args ...string) result {
 	var out, errors bytes.Buffer
 	c := exec.CommandContext(ctx, program, args...)
 	c.Stdin, c.Stdout, c.Stderr = strings.NewReader(input), &out, &errors
-	if err := c.Run(); c.ProcessState == nil || ctx.Err() != nil || strings.Contains(errors.String(), "goroutine ") {
+	if err := c.Run(); c.ProcessState == nil || ctx.Err() != nil || regexp.MustCompile("goroutine |internal error").Match(errors.Bytes()) {
 		t.Fatalf("%s %v: %v\n%s", program, args, err, &errors)
 	}
 	return result{out.String(), errors.String(), c.ProcessState.ExitCode()}

@@ -211,3 +211,21 @@ func TestExportedCBuildsTheSameTypeInMPICH(t *testing.T) {
 	// The same binary runs on mpish, and leaks nothing.
 	mpish(t, "run", "--strict", "-n", "1", app).want(t, 0, want)
 }
+
+func TestThePromptLivesOnUnderAMemoryCap(t *testing.T) {
+	capped := func(input string, args ...string) result {
+		return runIn(t, input, "sh", append([]string{"-c", `ulimit -v 2500000; exec "$@"`, "sh", binary}, args...)...)
+	}
+	for _, greedy := range []string{
+		"x = []\nwhile True: x.append([0] * 1000)\n\nx = None",
+		"x = [MPI_Alloc_mem(1 << 30) for i in range(100)]",
+		"x = [1]\nwhile True:\n    y = x\n    x = x + y\n\nx, y = 0, 0",
+		"s = 'a' * 30000000\nshow [s + str(i) for i in range(1000)]",
+	} {
+		capped("kept = 7\n"+greedy+"\nprint('kept', kept)\n", "-n", "1").want(t, 1, "passes the limit", "kept 7")
+	}
+	capped("", "-n", "1000000").want(t, 2, "with 1,000,000 ranks")
+	if r := capped("print(1)\n", "-n", "1"); r.out != "1\n" || r.err != "" {
+		t.Errorf("a small session gives %+v", r)
+	}
+}

@@ -15,6 +15,7 @@ const spacing = 1 << 32
 // Local is the Space of a rank that runs in this process. It holds on to a
 // block only once its address has been taken; the others go with their last pointer.
 type Local struct {
+	Budget Budget
 	last   int
 	wide   int            // watched regions that span blocks
 	pinned map[int]*Block // by Base/spacing
@@ -25,6 +26,9 @@ type Local struct {
 func (l *Local) Alloc(size int) (*Block, error) {
 	if size > MaxBlock {
 		return nil, errs.New(errs.NoMem, errs.Limit, "%s bytes pass the limit of 1 GiB for one buffer", event.Number(size))
+	}
+	if err := l.Budget.Afford(size); err != nil {
+		return nil, err
 	}
 	return l.place(make([]byte, size)), nil
 }

@@ -109,6 +109,9 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 	for id := range w.ranks {
 		r := &w.ranks[id]
 		r.w, r.id, r.task, r.Catching = w, id, w.Task(id), !cfg.Driven
+		if cfg.Driven { // a Go program's heap is its own business
+			r.local.Budget.Ranks = cfg.Ranks
+		}
 		if r.Space = &r.local; cfg.Space != nil {
 			r.Space = cfg.Space(id)
 		}

@@ -66,6 +66,11 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 		contents = starlark.Bytes(text)
 	}
 	if data, ok := contents.(starlark.Bytes); ok {
+		if len(data) > maxItems {
+			return nil, limit("a buffer's first values pass the limit of %s items", event.Number(maxItems))
+		} else if err := r.Local().Budget.Afford(itemBytes * len(data)); err != nil {
+			return nil, err
+		}
 		contents = listOf([]byte(data), func(c byte) Value { return starlark.MakeInt(int(c)) })
 	}
 	values, filled := contents.(starlark.Sequence)
@@ -85,9 +90,6 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 		}
 		lo, hi = l.Span(n)
 		lo, hi = min(lo, 0), max(hi, l.LB+n*l.Extent(), 0)
-	}
-	if hi-lo > 1<<20 && hi-lo <= mem.MaxBlock && !r.m.fits(hi-lo) {
-		return nil, r.m.heapError()
 	}
 	block, err := r.Space.Alloc(hi - lo)
 	if err != nil {

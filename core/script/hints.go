@@ -23,6 +23,7 @@ var foreignSyntax = []hint{
 	{`^\s*with\s`, "there is no with", "call the opening and the closing function yourself"},
 	{`^\s*del\s`, "there is no del", "write d.pop(key) or items.pop(i)"},
 	{`[\w)\]]\s*\*\*\s*[\w(-]`, "there is no ** operator", "write pow(x, y)"},
+	{`^\s*[\w\[\].]+\s*=\s*[\w\[\].]+\s*=[^=]`, "assignments do not chain", "write a, b = 0, 0"},
 	{`\sis\s`, "there is no is operator", "write == or !="},
 	{`^\s*#\s*include|\bMPI::`, "this is C, not a script", "save it as a .c file and run that"},
 	{`^\s*(const\s+)?(MPI_[A-Z][a-z]+|int|double|float|char|long)\s+\*?\w+\s*[\[;,=]`, "variables are not declared", "just assign: t = MPI_Type_vector(...), x = buffer(MPI_INT, 4)"},

@@ -20,6 +20,7 @@ const (
 	maxLookSteps   = 10_000_000
 
 	tickSteps = 10000
+	itemBytes = 16
 )
 
 func limit(format string, facts ...any) error {
@@ -48,7 +49,7 @@ func tick(t *starlark.Thread) {
 
 // room checks that times copies of a sequence may be made.
 func (r *Rank) room(v Value, times int) error {
-	n, most, each := starlark.Len(v), maxItems, 16
+	n, most, each := starlark.Len(v), maxItems, itemBytes
 	switch v.(type) {
 	case starlark.String, starlark.Bytes:
 		most, each = maxText, 1
@@ -57,10 +58,8 @@ func (r *Rank) room(v Value, times int) error {
 	case n <= 0 || times <= 0:
 	case n > most/times:
 		return limit("a %s would pass the limit of %s items", v.Type(), event.Number(most))
-	case n*times*each > 1<<20 && !r.m.fits(n*times*each):
-		return r.m.heapError()
 	}
-	return nil
+	return r.Local().Budget.Afford(max(n, 0) * max(times, 0) * each)
 }
 
 // operand is a value whose * or % this package does itself.
@@ -69,10 +68,31 @@ type operand struct {
 	rank *Rank
 }
 
-// guarded prepares an operand: | for * and %, & for *=, and ^ for a sequence that is about to be copied.
+// The guards, as the operators that the rewriter writes them with.
+const (
+	guardFactor  = syntax.PIPE       // of * or %
+	guardWrapped = syntax.AMP        // always becomes an operand
+	guardCopied  = syntax.CIRCUMFLEX // a sequence that is about to be copied
+	guardAddend  = syntax.PLUS
+	guardNested  = syntax.MINUS // a value that a tuple is about to hold twice
+)
+
+// guarded checks or prepares a value for the operation that follows.
 func (r *Rank) guarded(op syntax.Token, v Value) (Value, error) {
-	if op == syntax.CIRCUMFLEX {
+	switch op {
+	case guardAddend:
+		switch v.(type) {
+		case starlark.Int, starlark.Float, *Buffer:
+			return v, nil
+		}
 		return v, r.room(v, 1)
+	case guardCopied:
+		return v, r.room(v, 1)
+	case guardNested:
+		if _, hashed := v.(starlark.Tuple); hashed {
+			return v, walkable(v)
+		}
+		return v, nil
 	}
 	switch n := v.(type) {
 	case starlark.Int:
@@ -80,9 +100,9 @@ func (r *Rank) guarded(op syntax.Token, v Value) (Value, error) {
 			return nil, limit("an integer passes the limit of %s bits", event.Number(maxIntBits))
 		}
 	case starlark.String, starlark.Bytes, *starlark.List, starlark.Tuple:
-		op = syntax.AMP
+		op = guardWrapped
 	}
-	if op == syntax.AMP {
+	if op == guardWrapped {
 		return operand{v, r}, nil
 	}
 	return v, nil

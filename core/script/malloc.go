@@ -91,6 +91,9 @@ func malloc(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error
 	if err := starlark.UnpackPositionalArgs("malloc", args, kwargs, 1, &v); err != nil {
 		return nil, err
 	}
+	if err := walkable(v); err != nil {
+		return nil, err
+	}
 	b := &block{rank: r, value: clone(v, map[Value]Value{})}
 	b.Made, b.Call, b.Contents = r.here().site, "malloc", func() string { return b.value.String() }
 	r.Track(&b.Block)
@@ -149,7 +152,7 @@ func manageObjects(m *mpi.Manager) {
 	m.Store = func(v any) (any, error) {
 		switch v.(type) {
 		case *starlark.List, *starlark.Dict:
-			return v, nil
+			return v, walkable(value(v))
 		}
 		return nil, fmt.Errorf("got %s; expected a list or a dict", describe(value(v)))
 	}

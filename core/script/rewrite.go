@@ -2,7 +2,9 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/syntax"
@@ -21,18 +23,20 @@ const (
 //	the whole       def <toplevel>($globals, $scope): ...
 //	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which it stores there only to label it
 //	a statement     $globals[-1-n] before it, when debugging
-//	a * b, a % b    ($globals | a) * b, which checks sizes and formats as Python does
+//	a * b, a + b    ($globals | a) * b and the like, which check sizes, and format % as Python does
 //	load(m, "x")    x = $load(m, "x")
 type rewriter struct {
-	m         *Machine
-	file      string
-	mode      Mode
-	functions int // how many enclose the current node
-	loops     int // and how many while loops
-	polling   bool
-	assigned  map[string]bool // the globals that the unit gives values
-	kept      map[string]bool // the globals that are locals
-	prologue  []syntax.Stmt   // which gives those their first values
+	m               *Machine
+	file            string
+	mode            Mode
+	functions       int // how many enclose the current node
+	loops           int // and how many while loops
+	polling, target bool
+	assigned        map[string]bool // the globals that the unit gives values
+	counters        []string        // the variables of the enclosing loops over ranges
+	refusal         error
+	kept            map[string]bool // the globals that are locals
+	prologue        []syntax.Stmt   // which gives those their first values
 }
 
 func ident(name string, at syntax.Position) *syntax.Ident {
@@ -60,7 +64,7 @@ func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, 
 		lone.X = w.call(map[Mode]string{Typed: "$echo", Expression: "$result"}[w.mode], syntax.Start(lone), lone.X)
 	}
 	body := append(slices.Concat(w.prologue, stmts), &syntax.BranchStmt{Token: syntax.PASS, TokenPos: at})
-	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at), Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, nil
+	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at), Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, w.refusal
 }
 
 func (w *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
@@ -91,8 +95,12 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 	case *syntax.IfStmt:
 		s.Cond, s.True, s.False = w.condition(s.Cond, w.loops > 0 && (leaves(s.True) || leaves(s.False))), w.block(s.True), w.block(s.False)
 	case *syntax.ForStmt:
-		counts := isRange(s.X)
-		if s.Vars, s.X, s.Body = w.expr(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
+		counts, outer := isRange(s.X), w.counters
+		if counts {
+			w.counters = append(slices.Clip(outer), nameOf(s.Vars))
+			defer func() { w.counters = outer }()
+		}
+		if s.Vars, s.X, s.Body = w.assignee(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
 			s.Body = append(w.labels(s.Vars), s.Body...)
 		}
 	case *syntax.WhileStmt:
@@ -147,12 +155,12 @@ func (w *rewriter) assignment(s *syntax.AssignStmt) {
 		}
 		w.mark(call.Lparen, m)
 	}
-	grows := s.Op == syntax.PLUS_EQ && (sameName(s.LHS, s.RHS) || isRange(s.RHS))
-	s.LHS, s.RHS = w.expr(s.LHS), w.expr(s.RHS)
+	grows := s.Op == syntax.PLUS_EQ && !w.counts(s.RHS)
+	s.LHS, s.RHS = w.assignee(s.LHS), w.expr(s.RHS)
 	if s.Op == syntax.STAR_EQ {
-		s.RHS = guard(syntax.AMP, s.RHS)
+		s.RHS = guard(guardWrapped, s.RHS)
 	} else if grows {
-		s.RHS = guard(syntax.CIRCUMFLEX, s.RHS)
+		s.RHS = guard(guardAddend, s.RHS)
 	}
 }
 
@@ -163,33 +171,16 @@ func nameOf(e syntax.Expr) string {
 	return ""
 }
 
-func sameName(a, b syntax.Expr) bool { return nameOf(a) != "" && nameOf(a) == nameOf(b) }
+// assignee rewrites what is assigned to.
+func (w *rewriter) assignee(e syntax.Expr) syntax.Expr {
+	w.target = true
+	defer func() { w.target = false }()
+	return w.expr(e)
+}
 
 func isRange(e syntax.Expr) bool {
 	call, ok := e.(*syntax.CallExpr)
 	return ok && nameOf(call.Fn) == "range"
-}
-
-// arithmetic reports whether an expression cannot give a string.
-func arithmetic(expr syntax.Expr) bool {
-	switch e := expr.(type) {
-	case *syntax.Literal:
-		return e.Token == syntax.INT || e.Token == syntax.FLOAT
-	case *syntax.ParenExpr:
-		return arithmetic(e.X)
-	case *syntax.BinaryExpr:
-		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH || e.Op == syntax.PLUS && (arithmetic(e.Y) || arithmetic(e.X))
-	}
-	return false
-}
-
-// guard passes an operand through globals.Binary, unless it is plainly a number.
-func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
-	if l, ok := e.(*syntax.Literal); ok && (l.Token == syntax.INT || l.Token == syntax.FLOAT) && op != syntax.AMP {
-		return e
-	}
-	at := syntax.Start(e)
-	return &syntax.BinaryExpr{X: ident(globalsName, at), OpPos: at, Op: op, Y: e}
 }
 
 func (w *rewriter) defaults(params []syntax.Expr) {
@@ -229,7 +220,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 		e.X, e.Lo, e.Hi, e.Step = w.expr(e.X), w.expr(e.Lo), w.expr(e.Hi), w.expr(e.Step)
 	case *syntax.UnaryExpr:
 		if e.X = w.expr(e.X); e.Op == syntax.STAR {
-			e.X = guard(syntax.CIRCUMFLEX, e.X)
+			e.X = guard(guardCopied, e.X)
 		}
 	case *syntax.ParenExpr:
 		e.X = w.expr(e.X)
@@ -238,7 +229,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.ListExpr:
 		w.exprs(e.List)
 	case *syntax.TupleExpr:
-		w.exprs(e.List)
+		w.tuple(e)
 	case *syntax.DictExpr:
 		w.exprs(e.List)
 	case *syntax.DictEntry:
@@ -251,7 +242,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.Comprehension:
 		for _, clause := range e.Clauses {
 			if loop, ok := clause.(*syntax.ForClause); ok {
-				loop.Vars, loop.X = w.expr(loop.Vars), w.expr(loop.X)
+				loop.Vars, loop.X = w.assignee(loop.Vars), w.expr(loop.X)
 			} else if test, ok := clause.(*syntax.IfClause); ok {
 				test.Cond = w.expr(test.Cond)
 			}
@@ -266,29 +257,34 @@ func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 		e.Y = w.expr(e.Y)
 		return e
 	}
-	doubles := e.Op == syntax.PLUS && sameName(e.X, e.Y)
+	grows := e.Op == syntax.PLUS && !w.counts(e)
 	switch e.X, e.Y = w.expr(e.X), w.expr(e.Y); {
 	case e.Op == syntax.STAR:
-		e.X, e.Y = guard(syntax.PIPE, e.X), guard(syntax.PIPE, e.Y)
-	case e.Op == syntax.PERCENT && !arithmetic(e.X):
-		e.X = guard(syntax.PIPE, e.X)
-	case doubles:
-		e.X = guard(syntax.CIRCUMFLEX, e.X)
+		e.X, e.Y = guard(guardFactor, e.X), guard(guardFactor, e.Y)
+	case e.Op == syntax.PERCENT && !arithmetic(e.X, nil):
+		e.X = guard(guardFactor, e.X)
+	case grows:
+		e.X, e.Y = guard(guardAddend, e.X), guard(guardAddend, e.Y)
 	}
 	return e
 }
 
+var changingMethods = strings.Fields("add append clear discard extend insert pop popitem remove setdefault update")
+
 func (w *rewriter) callExpr(e *syntax.CallExpr) {
 	e.Fn = w.expr(e.Fn)
 	w.exprs(e.Args)
+	if dot, ok := e.Fn.(*syntax.DotExpr); ok && w.mode == Expression && slices.Contains(changingMethods, dot.Name.Name) {
+		w.refusal = fmt.Errorf("%s would change a value, and a command only looks; type it as a statement", dot.Name.Name)
+	}
 	if dot, ok := e.Fn.(*syntax.DotExpr); ok && slices.Contains(textMethods, dot.Name.Name) {
-		dot.X = guard(syntax.AMP, dot.X)
+		dot.X = guard(guardWrapped, dot.X)
 	}
 	if dot, ok := e.Fn.(*syntax.DotExpr); ok && len(e.Args) == 1 && slices.Contains([]string{"extend", "union", "join"}, dot.Name.Name) {
 		switch e.Args[0].(type) {
 		case *syntax.BinaryExpr, *syntax.UnaryExpr:
 		default:
-			e.Args[0] = guard(syntax.CIRCUMFLEX, e.Args[0])
+			e.Args[0] = guard(guardCopied, e.Args[0])
 		}
 	}
 }

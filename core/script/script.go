@@ -134,7 +134,7 @@ func (r *Rank) stop(why error) {
 func (r *Rank) cause(err error) error {
 	if err != nil && overHeap(err) {
 		r.m.pardon()
-		err = r.m.heapError()
+		err = r.Local().Budget.Passed()
 	}
 	if r.stopped != nil {
 		err, r.stopped = r.stopped, nil
@@ -149,6 +149,10 @@ func (r *Rank) fatal(err error) error {
 	}
 	r.thread.Uncancel()
 	cause := r.cause(err)
+	if w := r.World(); overHeap(err) && !w.Interactive {
+		w.Fail()
+		w.Limit = w.Turns + 1 // the other ranks would only take more
+	}
 	e, ok := errors.AsType[*errs.Error](cause)
 	if !ok {
 		e = &errs.Error{Kind: errs.ScriptError}

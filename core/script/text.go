@@ -23,6 +23,14 @@ func printable(values ...Value) error {
 	return y.measure(starlark.Tuple(values), 0)
 }
 
+// walkable checks that a value can be walked to its leaves, as hashing and copying do.
+func walkable(v Value) error {
+	if printable(v) != nil {
+		return limit("a value nests deeper than the limit of %s, or has more than %s parts", event.Number(maxValueDepth), event.Number(maxItems))
+	}
+	return nil
+}
+
 func (y *yardstick) measure(v Value, depth int) error {
 	const perItem = maxText / maxItems
 	if depth > maxValueDepth {
@@ -63,7 +71,7 @@ func errLongText() error {
 }
 
 // textMethods are the methods of a string whose result can be far longer than their arguments.
-var textMethods = []string{"join", "replace", "format"}
+var textMethods = []string{"join", "replace", "format", "split", "rsplit", "splitlines"}
 
 // Attr implements starlark.HasAttrs, for the receiver of such a method.
 func (o operand) Attr(name string) (Value, error) {
@@ -86,6 +94,13 @@ func (o operand) Attr(name string) (Value, error) {
 		}
 		if each > 0 && times > maxText/each {
 			return nil, errLongText()
+		}
+		size := times * each
+		if strings.Contains(name, "split") {
+			size = 3 * itemBytes * len(text) // at worst
+		}
+		if err := o.rank.Local().Budget.Afford(size); err != nil {
+			return nil, err
 		}
 		if err := printable(args...); err != nil {
 			return nil, err

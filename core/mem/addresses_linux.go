@@ -1,4 +1,4 @@
-package script
+package mem
 
 import (
 	"fmt"

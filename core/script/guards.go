@@ -1,0 +1,47 @@
+package script
+
+import (
+	"slices"
+
+	"go.starlark.net/syntax"
+)
+
+// This file is the part of the rewriter that decides which operands limits.go must see.
+
+// arithmetic reports whether an expression cannot give a sequence, if some names are numbers.
+func arithmetic(expr syntax.Expr, numbers []string) bool {
+	switch e := expr.(type) {
+	case *syntax.Ident:
+		return slices.Contains(numbers, e.Name)
+	case *syntax.Literal:
+		return e.Token == syntax.INT || e.Token == syntax.FLOAT
+	case *syntax.ParenExpr:
+		return arithmetic(e.X, numbers)
+	case *syntax.BinaryExpr:
+		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH || e.Op == syntax.PLUS && (arithmetic(e.Y, numbers) || arithmetic(e.X, numbers))
+	}
+	return false
+}
+
+// counts is arithmetic that trusts loop counters. If one is rebound, the watch on the heap still holds.
+func (w *rewriter) counts(e syntax.Expr) bool { return arithmetic(e, w.counters) }
+
+// guard passes an operand through globals.Binary, unless it is plainly a number.
+func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
+	if l, ok := e.(*syntax.Literal); ok && (l.Token == syntax.INT || l.Token == syntax.FLOAT) && op != guardWrapped {
+		return e
+	}
+	at := syntax.Start(e)
+	return &syntax.BinaryExpr{X: ident(globalsName, at), OpPos: at, Op: op, Y: e}
+}
+
+// tuple guards against t = (t, t): hashing that would soon never end, and cannot be stopped.
+func (w *rewriter) tuple(e *syntax.TupleExpr) {
+	seen := map[string]int{}
+	for i, item := range e.List {
+		name := nameOf(item)
+		if e.List[i], seen[name] = w.expr(item), seen[name]+1; name != "" && seen[name] == 2 && !w.target {
+			e.List[i] = guard(guardNested, e.List[i])
+		}
+	}
+}
