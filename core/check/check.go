@@ -25,6 +25,7 @@ type Checker struct {
 	world    *mpi.World
 	ranks    []rankState
 	segments map[int]*memory
+	used     []*memory // the segments that have been, since all ranks last met
 	folded   map[foldKey]*event.Finding
 	fresh    []*event.Finding
 	latest   *event.Finding
@@ -76,7 +77,11 @@ func (c *Checker) handle(e *event.Event) {
 	case event.Touched:
 		c.touch(e.Access)
 	case event.Exposed, event.Withdrawn:
-		c.memory(e.Access.Memory).expose(e.Access, e.Kind == event.Exposed)
+		m := c.memory(e.Access.Memory)
+		if m.expose(e.Access, e.Kind == event.Exposed); m.windows.Len() == 0 && e.Access.Memory < 0 {
+			delete(c.segments, e.Access.Memory)
+			c.used = slices.DeleteFunc(c.used, func(other *memory) bool { return other == m })
+		}
 	case event.Found:
 		c.add(e.Finding)
 	case event.Finalized:

@@ -20,7 +20,8 @@ type memory struct {
 	windows interval.Tree[int] // with how many have those same bytes
 	// open are the loads and stores that may still grow at their end.
 	open []*event.Access
-	gone int // accesses that have ended since the last sweep
+	used bool // it is a segment in Checker.used
+	gone int  // accesses that have ended since the last sweep
 }
 
 type class struct {
@@ -63,7 +64,11 @@ func (c *Checker) memory(id int) *memory {
 		if c.segments[id] == nil {
 			c.segments[id] = &memory{}
 		}
-		return c.segments[id]
+		m := c.segments[id]
+		if !m.used {
+			m.used, c.used = true, append(c.used, m)
+		}
+		return m
 	}
 	if c.ranks[id].memory == nil {
 		c.ranks[id].memory = &memory{}
@@ -131,16 +136,16 @@ func (c *Checker) keep(m *memory, a *event.Access) {
 
 // place adds a span, instead of an older one like it if whatever races with that also races with this.
 func (c *Checker) place(t *tree, lo, hi int, a *event.Access, exact bool) {
-	k := interval.Key{Lo: lo, Hi: hi, Tag: a.Rank}
-	if s := t.Find(k); s != nil {
-		old := s.Value
-		if !live(old) || (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old) {
-			s.Value = a
-			return
-		}
+	replaces := func(a, old *event.Access) bool {
+		return (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old)
 	}
-	if t.Len() > 2*t.swept+16 {
-		t.sweep(live)
+	k := interval.Key{Lo: lo, Hi: hi, Tag: a.Rank}
+	if s := t.Find(k); s != nil && (!live(s.Value) || replaces(a, s.Value)) {
+		s.Value = a
+		return
+	}
+	if t.Len() > 2*t.thinned+16 {
+		t.thin(replaces)
 	}
 	t.Insert(k, a)
 }

@@ -47,9 +47,11 @@ func (c *Checker) await(rank int, s *event.Sync, everyone bool) {
 		r.memory.prune(&s.Clock, c)
 	}
 	if everyone && rank == 0 {
-		for _, m := range c.segments {
+		for _, m := range c.used {
 			m.prune(&s.Clock, c)
+			m.used = false
 		}
+		c.used = c.used[:0]
 	}
 }
 

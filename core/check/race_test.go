@@ -184,6 +184,15 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 			target := (r.ID() + 1) % r.World().Ranks
 			return errors.Join(w.Lock(mpi.LockExclusive, target, 0), put(r, w, i), w.Unlock(target))
 		},
+		"atomics": func(r *mpi.Rank, w *mpi.Win, _ mem.Ptr, i int) error {
+			one, old, sum, target := mem.Slice([]int32{1}), mem.Slice([]int32{0}), mpi.Builtin(reduce.Sum), (r.ID()+1)%r.World().Ranks
+			return errors.Join(w.LockAll(0), w.Accumulate(one, 1, mpi.Int, target, i%4, 1, mpi.Int, sum), w.FetchAndOp(one, old, mpi.Int, target, i%4, sum), w.UnlockAll())
+		},
+		"shared": func(r *mpi.Rank, _ *mpi.Win, _ mem.Ptr, _ int) error {
+			base, w, err := r.WinAllocateShared(4, 4, nil, r.CommWorld())
+			r.Touch(base, 4, event.Store)
+			return errors.Join(err, w.Free())
+		},
 		"collectives": func(r *mpi.Rank, _ *mpi.Win, base mem.Ptr, _ int) error {
 			sum, world := mpi.Builtin(reduce.Sum), r.CommWorld()
 			return errors.Join(r.Allreduce(base, base.Add(4), 1, mpi.Int, sum, world), r.Bcast(base, 1, mpi.Int, 0, world), r.Scan(base, base.Add(4), 1, mpi.Int, sum, world))

@@ -13,7 +13,7 @@ func live(a *event.Access) bool { return a != nil && !a.Gone }
 // tree is a set of spans. Dead ones stay until it has doubled.
 type tree struct {
 	interval.Tree[*event.Access]
-	swept int
+	swept, thinned int // its size after those
 }
 
 // meeting visits the live spans that meet lo to hi, while visit returns true.
@@ -24,5 +24,25 @@ func (t *tree) meeting(lo, hi int, visit func(*span) bool) bool {
 // sweep drops the spans that keep rejects.
 func (t *tree) sweep(keep func(*event.Access) bool) {
 	t.Keep(keep)
-	t.swept = t.Len()
+	t.swept, t.thinned = t.Len(), min(t.thinned, t.Len())
+}
+
+// thin sweeps, and also keeps only the last to end of the spans that were pending together on the same bytes.
+func (t *tree) thin(replaces func(a, old *event.Access) bool) {
+	var last *span
+	for s := range t.All {
+		switch {
+		case !live(s.Value) || s.Value.Done.Tick == 0:
+		case last == nil || last.Key != s.Key:
+			last = s
+		case replaces(last.Value, s.Value):
+			s.Value = nil
+		case replaces(s.Value, last.Value):
+			last.Value, last = nil, s
+		default:
+			last = s
+		}
+	}
+	t.sweep(live)
+	t.thinned = t.Len()
 }

@@ -40,6 +40,34 @@ func (t *Type) move(packed, memory []byte, origin, count int, pack bool) {
 	mover{pointer(&memory[0]), pack}.run(&p, origin, pointer(&packed[0]))
 }
 
+// Copy moves count elements straight between two memories, if their layout is nested loops. It reports whether it did.
+func (t *Type) Copy(to []byte, toOrigin int, from []byte, fromOrigin, count int) bool {
+	p := t.repeated(count)
+	for in := &p; in.kind != planRun; in = in.body {
+		if in.kind != planLoop || in.tiled() {
+			return false
+		}
+	}
+	if lo, hi := t.Span(count); lo < hi {
+		_, _, _, _ = to[toOrigin+lo], to[toOrigin+hi-1], from[fromOrigin+lo], from[fromOrigin+hi-1]
+		p.mirror(pointer(&to[0]), toOrigin, pointer(&from[0]), fromOrigin)
+	}
+	return true
+}
+
+func (p *Plan) mirror(dst pointer, to int, src pointer, from int) {
+	switch to, from = to+p.offset, from+p.offset; {
+	case p.kind == planRun:
+		moveBytes(dst, to, src, from, p.size)
+	case p.body.kind == planRun:
+		strided(unsafe.Add(dst, to+p.body.offset), p.stride, unsafe.Add(src, from+p.body.offset), p.stride, p.count, p.body.size)
+	default:
+		for i := range p.count {
+			p.body.mirror(dst, to+i*p.stride, src, from+i*p.stride)
+		}
+	}
+}
+
 // mover copies between memory and packed bytes, in one direction. Positions in
 // memory are offsets until they are used, because an origin may lie outside it.
 type mover struct {

@@ -195,6 +195,9 @@ func checkCopies(t *rapid.T, made *Type, count int, all model) {
 		if made.Unpack(filled, -lo, want[:n]); !bytes.Equal(filled, expected) {
 			t.Fatalf("unpacking %d bytes differs", n)
 		}
+		if clear(filled); n == len(want) && made.Copy(filled, -lo, memory, -lo, count) && !bytes.Equal(filled, expected) {
+			t.Fatal("a direct copy differs")
+		}
 	}
 	if _, found := made.Overlap(count, math.MaxInt); found != slices.ContainsFunc(uses, func(n int) bool { return n > 1 }) {
 		t.Fatalf("overlap is %v", found)

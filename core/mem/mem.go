@@ -168,7 +168,7 @@ func (r *Region) part(from, n int) *Region {
 	return &Region{Ptr: r.Add(r.Type.TrueLB + from), Count: n, Type: datatype.Byte, Space: r.Space}
 }
 
-// Copy moves src to dst, through scratch only if neither is plain bytes.
+// Copy moves src to dst, through scratch only if neither is plain bytes and they are not the same simple layout.
 func Copy(dst, src *Region, scratch *Scratch) error {
 	if dst.Block != src.Block {
 		if packed := src.Bytes(); packed != nil {
@@ -176,6 +176,10 @@ func Copy(dst, src *Region, scratch *Scratch) error {
 		}
 		if packed := dst.Bytes(); len(packed) >= src.Size() {
 			return src.Pack(packed[:src.Size()])
+		}
+		if dst.Type == src.Type && dst.Count >= src.Count && dst.direct() && src.direct() && (dst.Block.Segment == 0 || src.Block.Segment == 0) &&
+			src.Type.Copy(dst.Block.Data, dst.Addr-dst.Block.Base, src.Block.Data, src.Addr-src.Block.Base, src.Count) {
+			return nil
 		}
 	}
 	if size := min(src.Size(), dst.Size()); size > piece && src.Type.Dense(src.Count) && dst.Type.Dense(dst.Count) {

@@ -18,7 +18,11 @@ func arithmetic(expr syntax.Expr, numbers []string) bool {
 	case *syntax.ParenExpr:
 		return arithmetic(e.X, numbers)
 	case *syntax.BinaryExpr:
-		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH || e.Op == syntax.PLUS && (arithmetic(e.Y, numbers) || arithmetic(e.X, numbers))
+		left := e.X
+		if sum, ok := left.(*syntax.BinaryExpr); ok && sum.Op == syntax.PLUS {
+			left = sum.Y // so that a long sum is not walked for each of its terms
+		}
+		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH || e.Op == syntax.PLUS && (arithmetic(e.Y, numbers) || arithmetic(left, numbers))
 	}
 	return false
 }
@@ -31,7 +35,12 @@ func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
 	if l, ok := e.(*syntax.Literal); ok && (l.Token == syntax.INT || l.Token == syntax.FLOAT) && op != guardWrapped {
 		return e
 	}
-	at := syntax.Start(e)
+	var at syntax.Position
+	if chain, ok := e.(*syntax.BinaryExpr); ok {
+		at = chain.OpPos // finding its start would walk all of it
+	} else {
+		at = syntax.Start(e)
+	}
 	return &syntax.BinaryExpr{X: ident(globalsName, at), OpPos: at, Op: op, Y: e}
 }
 
