@@ -28,13 +28,17 @@ type Checker struct {
 	used     []*memory // the segments that have been, since all ranks last met
 	folded   map[foldKey]*event.Finding
 	fresh    []*event.Finding
+	isFresh  map[*event.Finding]bool
 	latest   *event.Finding
 	raced    map[racePair]*event.Finding // so that a repeat costs only a count
 }
 
 // NewWorld makes a world with a checker as its first sink.
 func NewWorld(cfg mpi.Config, main func(*mpi.Rank)) (*mpi.World, *Checker) {
-	c := &Checker{ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{}, folded: map[foldKey]*event.Finding{}, raced: map[racePair]*event.Finding{}}
+	c := &Checker{
+		ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{},
+		folded: map[foldKey]*event.Finding{}, isFresh: map[*event.Finding]bool{}, raced: map[racePair]*event.Finding{},
+	}
 	for id := range c.ranks {
 		c.ranks[id].clock = event.Clock{}.At(event.Stamp{Rank: id, Tick: 1})
 	}
@@ -69,7 +73,7 @@ func (c *Checker) handle(e *event.Event) {
 	case event.Signal:
 		c.signal(e.Rank, e.Sync)
 	case event.Await:
-		c.await(e.Rank, e.Sync, e.Flag)
+		c.await(e.Rank, e.Sync, e.N > 0, e.N == len(c.ranks))
 	case event.Began:
 		c.begin(e.Access)
 	case event.Ended:
@@ -123,8 +127,8 @@ func (c *Checker) add(f *event.Finding) {
 }
 
 func (c *Checker) again(f *event.Finding) {
-	if f.Count, c.latest = f.Count+1, f; !slices.Contains(c.fresh, f) {
-		c.fresh = append(c.fresh, f)
+	if f.Count, c.latest = f.Count+1, f; !c.isFresh[f] {
+		c.fresh, c.isFresh[f] = append(c.fresh, f), true
 	}
 }
 
@@ -138,6 +142,7 @@ func merge(into, from *event.Mention) {
 func (c *Checker) Fresh() []*event.Finding {
 	fresh := c.fresh
 	c.fresh = nil
+	clear(c.isFresh)
 	return fresh
 }
 

@@ -19,9 +19,10 @@ type memory struct {
 	classes []*class
 	windows interval.Tree[int] // with how many have those same bytes
 	// open are the loads and stores that may still grow at their end.
-	open []*event.Access
-	used bool // it is a segment in Checker.used
-	gone int  // accesses that have ended since the last sweep
+	open    []*event.Access
+	settled event.Clock // what all that can reach it knew, when they last met
+	used    bool        // it is a segment in Checker.used
+	gone    int         // accesses that have ended since the last sweep
 }
 
 type class struct {
@@ -131,23 +132,28 @@ func (c *Checker) keep(m *memory, a *event.Access) {
 		t = &class.exact
 	}
 	lo, hi := bounds(a)
-	c.place(t, lo, hi, a, t == &class.exact)
+	c.place(m, t, lo, hi, a, t == &class.exact)
 }
 
 // place adds a span, instead of an older one like it if whatever races with that also races with this.
-func (c *Checker) place(t *tree, lo, hi int, a *event.Access, exact bool) {
-	replaces := func(a, old *event.Access) bool {
-		return (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old)
-	}
+func (c *Checker) place(m *memory, t *tree, lo, hi int, a *event.Access, exact bool) {
 	k := interval.Key{Lo: lo, Hi: hi, Tag: a.Rank}
-	if s := t.Find(k); s != nil && (!live(s.Value) || replaces(a, s.Value)) {
+	if s := t.Find(k); s != nil && (!live(s.Value) || c.replaces(a, s.Value, exact)) {
 		s.Value = a
 		return
 	}
 	if t.Len() > 2*t.thinned+16 {
-		t.thin(replaces)
+		c.thin(m, t, exact)
 	}
 	t.Insert(k, a)
+}
+
+func (c *Checker) replaces(a, old *event.Access, exact bool) bool {
+	return (exact || sameBytes(old, a)) && old.Remote == a.Remote && c.supersedes(a, old)
+}
+
+func (c *Checker) thin(m *memory, t *tree, exact bool) {
+	t.thin(m.matters, func(a, old *event.Access) bool { return c.replaces(a, old, exact) })
 }
 
 // supersedes reports whether a is sure to end no earlier than old.
@@ -163,11 +169,11 @@ func sameBytes(a, b *event.Access) bool {
 }
 
 // shatter replaces a coarse span by its runs.
-func (c *Checker) shatter(class *class, s *span) {
+func (c *Checker) shatter(m *memory, class *class, s *span) {
 	a := s.Value
 	s.Value = nil
 	for run := range a.Type.Runs(a.Count) {
-		c.place(&class.exact, a.Addr+run.Offset, a.Addr+run.Offset+run.Length, a, true)
+		c.place(m, &class.exact, a.Addr+run.Offset, a.Addr+run.Offset+run.Length, a, true)
 	}
 }
 
@@ -199,15 +205,19 @@ func (m *memory) bury() {
 	m.gone = 0
 }
 
-// prune forgets what every rank knows to be over.
+func (m *memory) matters(a *event.Access) bool {
+	return live(a) && (a.Done.Tick == 0 || !m.settled.Knows(a.Done))
+}
+
+// prune forgets what every rank that can reach the memory knows to be over.
 func (m *memory) prune(known *event.Clock, c *Checker) {
 	c.close(m)
-	matters := func(a *event.Access) bool { return live(a) && (a.Done.Tick == 0 || !known.Knows(a.Done)) }
+	m.settled = known.Snapshot()
 	for _, class := range m.classes {
 		for _, t := range []*tree{&class.coarse, &class.exact} {
 			// A small tree is cheaper to reuse, and one that has not grown is not worth another look.
 			if t.Len() > t.swept+t.swept/2+4 {
-				t.sweep(matters)
+				t.sweep(m.matters)
 			}
 		}
 	}

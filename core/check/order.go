@@ -33,7 +33,7 @@ func flatten(s *event.Sync) {
 	}
 }
 
-func (c *Checker) await(rank int, s *event.Sync, everyone bool) {
+func (c *Checker) await(rank int, s *event.Sync, neighbours, everyone bool) {
 	r := &c.ranks[rank]
 	if flatten(s); s.Clock.Empty() {
 		return
@@ -43,7 +43,7 @@ func (c *Checker) await(rank int, s *event.Sync, everyone bool) {
 	} else {
 		r.clock.Join(&s.Clock)
 	}
-	if r.signalled = nil; everyone && r.memory != nil {
+	if r.signalled = nil; neighbours && r.memory != nil {
 		r.memory.prune(&s.Clock, c)
 	}
 	if everyone && rank == 0 {

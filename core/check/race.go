@@ -67,6 +67,10 @@ func (c *Checker) check(m *memory, a *event.Access) {
 		if !k.conflicts(class.kind) {
 			continue
 		}
+		if class.coarse.worn() || class.exact.worn() {
+			c.thin(m, &class.coarse, false)
+			c.thin(m, &class.exact, true)
+		}
 		ordered := func(old *event.Access) bool {
 			return c.Knows(a.Rank, old.Done) || old.Rank == a.Rank && k.aligned(class.kind)
 		}
@@ -80,7 +84,7 @@ func (c *Checker) check(m *memory, a *event.Access) {
 			return true
 		})
 		for _, s := range near {
-			c.shatter(class, s)
+			c.shatter(m, class, s)
 		}
 		if class.exact.meeting(lo, hi, func(*span) bool { return false }) {
 			continue

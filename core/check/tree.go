@@ -14,21 +14,28 @@ func live(a *event.Access) bool { return a != nil && !a.Gone }
 type tree struct {
 	interval.Tree[*event.Access]
 	swept, thinned int // its size after those
+	visits         int // to its spans, since the last sweep
 }
 
 // meeting visits the live spans that meet lo to hi, while visit returns true.
 func (t *tree) meeting(lo, hi int, visit func(*span) bool) bool {
-	return t.Len() == 0 || t.Overlapping(lo, hi, func(s *span) bool { return !live(s.Value) || visit(s) })
+	return t.Len() == 0 || t.Overlapping(lo, hi, func(s *span) bool {
+		t.visits++
+		return !live(s.Value) || visit(s)
+	})
 }
 
 // sweep drops the spans that keep rejects.
 func (t *tree) sweep(keep func(*event.Access) bool) {
 	t.Keep(keep)
-	t.swept, t.thinned = t.Len(), min(t.thinned, t.Len())
+	t.swept, t.thinned, t.visits = t.Len(), min(t.thinned, t.Len()), 0
 }
 
+// worn reports whether searches have cost more than thinning would.
+func (t *tree) worn() bool { return t.visits > 8*t.Len()+1024 }
+
 // thin sweeps, and also keeps only the last to end of the spans that were pending together on the same bytes.
-func (t *tree) thin(replaces func(a, old *event.Access) bool) {
+func (t *tree) thin(keep func(*event.Access) bool, replaces func(a, old *event.Access) bool) {
 	var last *span
 	for s := range t.All {
 		switch {
@@ -43,6 +50,6 @@ func (t *tree) thin(replaces func(a, old *event.Access) bool) {
 			last = s
 		}
 	}
-	t.sweep(live)
+	t.sweep(keep)
 	t.thinned = t.Len()
 }

@@ -133,7 +133,7 @@ const (
 	Exposed                // memory joins a window: Access
 	Withdrawn              // and leaves it
 	Signal                 // all that the rank did so far precedes whoever awaits Sync
-	Await                  // Sync; Flag if every rank of the world does so before it goes on
+	Await                  // Sync; if N is not 0, so many ranks do so before they go on, and no other can reach this one's memory
 	Contended              // the rank enters a contest that MPI leaves open: Choice
 	Observed               // and now depends on its outcome
 	Found                  // Finding

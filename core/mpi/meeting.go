@@ -192,8 +192,9 @@ func (r *Rank) meet(in *member, p *part) *meeting {
 
 func (r *Rank) followAll(p *part) {
 	if p.orders && r.w.ordering() {
-		everyone := len(p.meeting.parts) == r.w.Ranks && r.top().Call == p.call // and they all block
-		r.orders(event.Await, &p.meeting.sync, everyone)
+		m := p.meeting
+		closed := len(m.parts) == r.w.Ranks || m.in.sides[0] == r.neighbours
+		r.orders(event.Await, &m.sync, either(closed && r.top().Call == p.call, len(m.parts), 0)) // the same call, so they all block
 	}
 }
 

@@ -43,6 +43,7 @@ type Rank struct {
 
 	world, self       *Comm
 	bases             interval.Tree[*window] // the memory of its windows, but for what is attached
+	neighbours        *roster                // the group of its windows, if they all have the same
 	watching          int                    // the windows and pending operations on its memory
 	contests          int
 	orphans           []*operation // whose requests were freed while active
@@ -264,13 +265,13 @@ func (r *Rank) note(kind event.Kind, o *Object, text string, peer int) {
 
 func (r *Rank) signal(s *event.Sync) {
 	if r.w.ordering() {
-		r.orders(event.Signal, s, false)
+		r.orders(event.Signal, s, 0)
 	}
 }
 
 func (r *Rank) follow(s *event.Sync) {
 	if r.w.ordering() {
-		r.orders(event.Await, s, false)
+		r.orders(event.Await, s, 0)
 	}
 }
 

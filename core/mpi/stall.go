@@ -148,7 +148,7 @@ func (w *World) bufferSend() bool {
 	return true
 }
 
-// knots finds further cycles, away from a path, in which each rank waits for just
+// knots finds further cycles, away from a path, in which each rank cannot do without
 // the next. No other rank can help those, so each needs a send buffered too.
 func (w *World) knots(stuck, path []*Rank) (knots [][]*Rank) {
 	walked := make([]int, len(w.ranks)) // by the walk that came there
@@ -156,6 +156,10 @@ func (w *World) knots(stuck, path []*Rank) (knots [][]*Rank) {
 		walked[r.id] = -1
 	}
 	for i, r := range stuck {
+		if to := r.partner(); walked[r.id] == 0 && to != nil && to.misses(r) {
+			walked[r.id], knots = i+1, append(knots, []*Rank{r, to})
+			continue
+		}
 		var walk []*Rank
 		for ; r != nil && walked[r.id] == 0; r = r.partner() {
 			walked[r.id], walk = i+1, append(walk, r)
@@ -178,21 +182,41 @@ func (r *Rank) partner() *Rank {
 	return nil
 }
 
-// bufferOne buffers the send of the first candidate that has one.
+// misses reports whether r is blocked in a collective that another rank has yet to join.
+func (r *Rank) misses(other *Rank) bool {
+	p, ok := r.obstacle.(*part)
+	if !ok || p.cleared() {
+		return false
+	}
+	missing, _ := p.peers()
+	return event.Ranks(missing).Has(other.id)
+}
+
+// bufferOne frees the first candidate that has a send: of that, or of all to the same rank if it needs them all.
 func (w *World) bufferOne(candidates, cycle []*Rank) {
 	i := slices.IndexFunc(candidates, func(r *Rank) bool { return bufferable(r) != nil })
 	if i < 0 {
 		return
 	}
-	m := bufferable(candidates[i])
-	f := m.rank.Finding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, m.to.id)
-	if m.to.Activity() == event.Polling {
-		f.Message += fmt.Sprintf(", or if rank %d gives up polling", m.to.id)
+	r := candidates[i]
+	to, waits := bufferable(r).to, w.waits(cycle)
+	for _, leaf := range leaves(r.obstacle) {
+		m, ok := leaf.(*message)
+		if !ok || m.mode != standard || m.to != to {
+			continue
+		}
+		f := r.Finding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, to.id)
+		if to.Activity() == event.Polling {
+			f.Message += fmt.Sprintf(", or if rank %d gives up polling", to.id)
+		}
+		f.Mention, f.Related = m.mention(""), slices.Clone(waits)
+		f.Fix = "post the receive first with MPI_Irecv, or use MPI_Sendrecv"
+		w.Report(f)
+		m.buffer()
+		if all, ok := r.obstacle.(*several); !ok || all.anyOne || r.parked {
+			return
+		}
 	}
-	f.Mention, f.Related = m.mention(""), w.waits(cycle)
-	f.Fix = "post the receive first with MPI_Irecv, or use MPI_Sendrecv"
-	w.Report(f)
-	m.buffer()
 }
 
 // maxWaits is the most different waits that a finding lists.

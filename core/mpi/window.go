@@ -93,6 +93,7 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 		s.allocated(r.Space.Alloc(size))
 	}
 	r.w.windows++
+	r.neighbours = either(r.bases.Len() == 0 || r.neighbours == c.s.near(), c.s.near(), nil)
 	m := r.meet(&c.s.member, &part{window: s, orders: true})
 	if m.window == nil {
 		m.window = r.w.newSharedWindow(m)

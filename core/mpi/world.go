@@ -208,9 +208,9 @@ func (r *Rank) after(s *event.Sync) bool {
 	return r.w.Knows == nil || r.w.Knows(r.id, s.Clock.Own())
 }
 
-func (r *Rank) orders(kind event.Kind, s *event.Sync, everyone bool) {
+func (r *Rank) orders(kind event.Kind, s *event.Sync, together int) {
 	e := &r.w.brief
-	e.Kind, e.Rank, e.Sync, e.Flag = kind, r.id, s, everyone
+	e.Kind, e.Rank, e.Sync, e.N = kind, r.id, s, together
 	r.w.send(e)
 }
 
