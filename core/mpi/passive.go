@@ -50,7 +50,7 @@ func (s *window) lock(q *rma.Request, assert int) {
 			event.Mention{Role: "held", Ranks: event.Ranks{s.worldRank(holder.Origin)}, Site: holder.Site})
 	}
 	var k *contest
-	if locks.Queue = append(locks.Queue, q); r.w.Chooser != nil {
+	if locks.Ask(q); r.w.Chooser != nil {
 		k = s.contendFor(q)
 	} else if locks.Free(q) && locks.Ahead(q) == nil {
 		locks.Grant(q)
@@ -158,8 +158,9 @@ func (s *window) unlock(target int) {
 	default:
 		r.signal(&s.shared.parts[target].sharedUnlocked)
 	}
-	s.shared.locks.Release(q)
-	s.grant(target)
+	if s.shared.locks.Release(q) {
+		s.grant(target)
+	}
 	s.stored = nil
 	r.note(event.Closed, &s.Object, either(target == rma.All, "unlock_all", "unlock"), s.peerOf(target))
 	r.poll(nil)

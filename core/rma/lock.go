@@ -26,6 +26,7 @@ func (q *Request) Conflicts(other *Request) bool {
 // Locks is the locks of one window, on all of its ranks.
 type Locks struct {
 	Queue     []*Request // in the order of asking
+	readers   int        // the shared locks on one target among those
 	held      map[int]map[*Request]bool
 	exclusive map[int]*Request // by target
 }
@@ -79,6 +80,7 @@ func (l *Locks) Ahead(q *Request) *Request {
 // Next returns the first request that can be granted, in the order of asking,
 // now that a lock on target has gone; or nil.
 func (l *Locks) Next(target int) *Request {
+	var exclusive, all bool
 	for _, q := range l.Queue {
 		if l.Free(q) && l.Ahead(q) == nil {
 			return q
@@ -86,13 +88,29 @@ func (l *Locks) Next(target int) *Request {
 		if q.Exclusive && q.Target == target {
 			break // all that the change could help must wait for this one
 		}
+		if exclusive, all = exclusive || q.Exclusive, all || q.Target == All; exclusive && all && l.readers == 0 {
+			break // or for one of these two
+		}
 	}
 	return nil
 }
 
+func (q *Request) reads() bool { return !q.Exclusive && q.Target != All }
+
+// Ask puts a request in the queue.
+func (l *Locks) Ask(q *Request) {
+	if l.Queue = append(l.Queue, q); q.reads() {
+		l.readers++
+	}
+}
+
 // Withdraw takes a request out of the queue.
 func (l *Locks) Withdraw(q *Request) {
-	if i := slices.Index(l.Queue, q); i == 0 {
+	i := slices.Index(l.Queue, q)
+	if i >= 0 && q.reads() {
+		l.readers--
+	}
+	if i == 0 {
 		l.Queue = l.Queue[1:]
 	} else if i > 0 {
 		l.Queue = slices.Delete(l.Queue, i, i+1)
@@ -113,9 +131,10 @@ func (l *Locks) Grant(q *Request) {
 	}
 }
 
-// Release takes a lock back.
-func (l *Locks) Release(q *Request) {
+// Release takes a lock back. It reports whether that was the last on its target: otherwise no request can gain.
+func (l *Locks) Release(q *Request) (last bool) {
 	if delete(l.held[q.Target], q); l.exclusive[q.Target] == q {
 		delete(l.exclusive, q.Target)
 	}
+	return len(l.held[q.Target]) == 0
 }
