@@ -22,6 +22,8 @@ func (s *Session) Inspect(n, columns int) (title string, p viz.Picture) {
 	if n != s.Now() && n >= r.log.oldest() && n <= r.log.len {
 		return fmt.Sprint("event ", n), s.inspectEvent(n, in)
 	}
+	const maxGone = 16 // each costs a search of the living
+	gone := map[*event.Object]bool{}
 	for e := range r.log.before(n, n-1<<14) {
 		if e.Rank != lead || e.Object == nil || e.Kind == event.Enter || e.Kind == event.Leave || e.Kind == event.Released || e.Kind == event.Retained {
 			continue
@@ -33,8 +35,14 @@ func (s *Session) Inspect(n, columns int) (title string, p viz.Picture) {
 			p, _ = s.attrs(in)
 			return "attributes", p
 		}
+		if gone[e.Object] {
+			continue
+		}
 		if p = s.inspectObject(e, in); p != nil {
 			return e.Object.Sort.Noun() + " " + e.Object.String(), p
+		}
+		if gone[e.Object] = true; len(gone) > maxGone {
+			break
 		}
 	}
 	p, _ = s.locals(in)

@@ -47,6 +47,15 @@ type screen struct {
 	progress atomic.Pointer[string]
 }
 
+// maxOutput is the most lines of one command's output that are sure to be kept.
+const maxOutput = 10000
+
+func (s *screen) Draw(p viz.Picture) {
+	if s.Capture.Draw(p); len(s.Picture) > 2*maxOutput {
+		s.Picture = append(viz.Text(viz.Dim, "… earlier lines are not kept"), s.Picture[len(s.Picture)-maxOutput:]...)
+	}
+}
+
 func (s *screen) Progress(text string) { s.progress.Store(&text) }
 
 type model struct {
