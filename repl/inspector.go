@@ -24,7 +24,7 @@ func (s *Session) Inspect(n, columns int) (title string, p viz.Picture) {
 	}
 	const maxGone = 16 // each costs a search of the living
 	gone := map[*event.Object]bool{}
-	for e := range r.log.before(n, n-1<<14) {
+	for e := range r.log.before(n, n-s.lookBack()) {
 		if e.Rank != lead || e.Object == nil || e.Kind == event.Enter || e.Kind == event.Leave || e.Kind == event.Released || e.Kind == event.Retained {
 			continue
 		}
@@ -84,7 +84,7 @@ func (s *Session) inspectObject(e viz.Numbered, in input) viz.Picture {
 		return p
 	}
 	written := map[[2]int]bool{}
-	for recent := range r.log.before(r.log.len, max(r.began+1, r.log.len-1<<14)) {
+	for recent := range r.log.before(r.log.len, max(r.began+1, r.log.len-s.lookBack())) {
 		if recent.Kind == event.Completed && ranks.Has(recent.Moves[0].To.Rank) && recent.Moves[0].To.In == recent.Object {
 			to, n := recent.Moves[0].To, 0
 			for entry := range to.Type.Typemap(to.Count) {

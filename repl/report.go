@@ -91,12 +91,15 @@ func noteworthy(e *event.Event) bool {
 	return true
 }
 
+// lookBack is how many events a picture of the recent past searches.
+func (s *Session) lookBack() int { return max(1<<14, 64*s.Size()) }
+
 // changes says in a line or two what each rank did on its way to the stop.
 func (s *Session) changes(ranks event.Ranks, before variables) (p viz.Picture) {
-	const most, lookBack = 2, 1 << 14
+	const most = 2
 	r := s.run
 	recent := map[int][]viz.Numbered{}
-	for e := range r.log.before(r.log.len, max(r.began+1, r.log.len-lookBack)) {
+	for e := range r.log.before(r.log.len, max(r.began+1, r.log.len-s.lookBack())) {
 		if noteworthy(e.Event) && e.Number != r.ranks[e.Rank].stop && len(recent[e.Rank]) < most && (ranks.Has(e.Rank) || ranks.Has(e.Peer) && len(e.Moves) > 0) {
 			recent[e.Rank] = append(recent[e.Rank], e)
 		}

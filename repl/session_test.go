@@ -136,6 +136,13 @@ func TestAFaultInMpishCostsOnlyTheLine(t *testing.T) {
 	u.sees("@1 MPI_Barrier()\nkept", "[0-1] [7]")
 }
 
+func TestALargeWorldIsReportedWhole(t *testing.T) {
+	u := newUser(t, 9000, "")
+	u.types("base, win = MPI_Win_allocate(4, 4)")
+	u.sees("next MPI_Win_fence(0, win); x = 1", "[0-8999] passed fence 1")
+	u.sees("continue\nfor i in range(4): MPI_Comm_rank()\n\ntimeline", "rank 0 ┃fence")
+}
+
 func TestEqualCallbacksAreTracedAsOne(t *testing.T) {
 	u := newUser(t, 1, "")
 	u.types("def again(o, k, v, e):\n    t = MPI_Type_dup(MPI_INT)\n    MPI_Type_set_attr(t, k, 1)\n    MPI_Type_free(t)\nkey = MPI_Type_create_keyval(None, again)")
