@@ -65,16 +65,14 @@ func (b *Batch) once(search *explore.Run, streams native.Streams) (w *world, fin
 	interrupted, _ := w.run()
 	if lines != nil {
 		if err := lines.finish(w.Ranks); err != nil {
-			return w, nil, outputError{err}
+			b.Out.Lost = err
 		}
 	}
-	if interrupted {
+	if interrupted && b.Out.Lost == nil {
 		w.Report(b.interruption(w))
 	}
 	return w, w.checker.Findings, nil
 }
-
-type outputError struct{ error }
 
 // interruption says where each rank was when time ran out, or at Ctrl-C.
 func (b *Batch) interruption(w *world) *event.Finding {
@@ -176,9 +174,6 @@ func (o *Options) Refuse(c *Console, err error) int {
 		return CannotStart
 	}
 	c.Draw(viz.Text(viz.Bad, "mpish: "+err.Error()))
-	if _, late := errors.AsType[outputError](err); late {
-		return Failure
-	}
 	return CannotStart
 }
 

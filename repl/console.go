@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
@@ -20,10 +21,14 @@ type Console struct {
 	Writer   io.Writer
 	Terminal bool
 	Colour   bool
+	// Lost is why a picture was lost. Work goes on, since it may yet be saved, until GiveUp is set after many.
+	Lost   error
+	GiveUp *atomic.Bool
 
-	file     *os.File
-	busy     time.Time // since when work has gone on
-	reported time.Time // and when that was last said
+	unwritten int
+	file      *os.File
+	busy      time.Time // since when work has gone on
+	reported  time.Time // and when that was last said
 }
 
 // PlainWidth is the width of pictures that do not go to a terminal.
@@ -58,7 +63,13 @@ func (c *Console) Draw(p viz.Picture) {
 	if c.Progress(""); c.Terminal {
 		p = p.Wrap(c.Width(), 2)
 	}
-	_, _ = io.WriteString(c.Writer, c.Render(p)) // there is nowhere else to say that this failed
+	text := c.Render(p)
+	if _, err := io.WriteString(c.Writer, text); err != nil {
+		const perWrite, most = 1 << 10, 1 << 24
+		if c.Lost, c.unwritten = err, c.unwritten+perWrite+len(text); c.unwritten > most && c.GiveUp != nil {
+			c.GiveUp.Store(true)
+		}
+	}
 }
 
 // Progress keeps a line on a terminal up to date, once work has gone on for a moment. "" removes it.

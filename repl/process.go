@@ -23,6 +23,7 @@ func CatchSignals() *atomic.Bool {
 	interrupt, signals := new(atomic.Bool), make(chan os.Signal, 1)
 	saved, _ := term.GetState(int(os.Stdin.Fd()))
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that writing to a closed pipe is only an error
 	go func() {
 		var first time.Time
 		for s := range signals {

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,11 @@ func main() {
 	root.SetArgs(longRankFlag(os.Args[1:]))
 	if err := root.Execute(); err != nil {
 		a.status = a.Refuse(a.err, err)
+	}
+	if err := a.out.Lost; err != nil {
+		if a.status = max(a.status, repl.Failure); !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe knows
+			a.Refuse(a.err, err)
+		}
 	}
 	os.Exit(a.status)
 }
@@ -142,6 +148,7 @@ func (a *app) session(p *repl.Program, fullScreen bool) error {
 		return errors.New("--tui needs a terminal")
 	}
 	a.Interrupt = repl.CatchSignals()
+	a.out.GiveUp = a.Interrupt
 	s, err := repl.New(a.Options, p, repl.Consoles{Console: a.out, Err: a.err})
 	if err != nil {
 		return err

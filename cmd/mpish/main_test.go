@@ -211,8 +211,8 @@ func TestGrowthWorkloadsAreCorrectPrograms(t *testing.T) {
 	for line := range strings.Lines(list.out) {
 		name, unit, _ := strings.Cut(strings.TrimSpace(line), " ")
 		args := map[string][]string{"items": {script, name, "300"}, "ranks": {"-n", "72", script, name}}[unit]
-		if r := mpish(t, args...); name == "unsafe_pairs" {
-			r.want(t, 0, "unsafe-send", "on ranks 0,2,4,6,…,70")
+		if r := mpish(t, args...); strings.HasPrefix(name, "unsafe") {
+			r.want(t, 0, "unsafe-send", map[string]string{"unsafe_pairs": "on ranks 0,2,4,6,…,70"}[name])
 		} else if r.status != 0 || r.err != "" {
 			t.Errorf("%s: %s", name, r.err)
 		}

@@ -220,12 +220,27 @@ func TestThePromptLivesOnUnderAMemoryCap(t *testing.T) {
 		"x = []\nwhile True: x.append([0] * 1000)\n\nx = None",
 		"x = [MPI_Alloc_mem(1 << 30) for i in range(100)]",
 		"x = [1]\nwhile True:\n    y = x\n    x = x + y\n\nx, y = 0, 0",
+		"set(range(16000000))",
+		"zip(range(10000000), range(10000000))",
+		"buffer(MPI_BYTE, 100000000)[:]",
 		"s = 'a' * 30000000\nshow [s + str(i) for i in range(1000)]",
 	} {
-		capped("kept = 7\n"+greedy+"\nprint('kept', kept)\n", "-n", "1").want(t, 1, "passes the limit", "kept 7")
+		capped("kept = 7\n"+greedy+"\nprint('kept', kept)\n", "-n", "1").want(t, 1, "the limit of", "kept 7")
 	}
+	dropped := write(t, "dropped.mpish", "a = buffer(MPI_BYTE, 1 << 26)\na = 0\nb = buffer(MPI_BYTE, 1 << 26)\nb = 0\nprint(len(('x' * 999 + '\\n').join([''] * 20000).splitlines()))")
+	capped("", "-n", "1", dropped).want(t, 0, "19999")
 	capped("", "-n", "1000000").want(t, 2, "with 1,000,000 ranks")
 	if r := capped("print(1)\n", "-n", "1"); r.out != "1\n" || r.err != "" {
 		t.Errorf("a small session gives %+v", r)
 	}
+}
+
+func TestOutputThatIsLostCostsNothingElse(t *testing.T) {
+	t.Chdir(t.TempDir())
+	shell := func(input, command string) result { return runIn(t, input, "sh", "-c", command, "sh", binary) }
+	shell("print(1)", `"$1" >/dev/full`).want(t, 1, "no space left")
+	shell("for i in range(30000): print(i)\n\nsave kept.mpish", `"$1" -n 1 | head -1; cat kept.mpish`).want(t, 0, "range(30000)")
+	shell("while True: print('x' * 999)\n", `"$1" -n 1 | head -c 3`).want(t, 0, "xxx")
+	shell("MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN)\ncatch(MPI_Bcast, None, 0, MPI_INT, 9)\nwhile True: print(1)",
+		`cat >p.mpish; "$1" --report r.json p.mpish | head -1; cat r.json`).want(t, 0, `"kind": "invalid-argument"`)
 }

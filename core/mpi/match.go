@@ -30,6 +30,7 @@ type endpoint struct {
 	pattern     // its source is a rank of the communicator
 	ticket  int // its place in a queue, or 0
 	sync    event.Sync
+	orphan  *operation // if its request was freed
 }
 
 func (e *endpoint) mention(role string) event.Mention {
@@ -52,14 +53,19 @@ func (m *message) peers() ([]int, bool) { return []int{m.to.id}, false }
 func (m *message) buffer() {
 	m.data, _ = m.region.Packed() // it was checked when it was sent
 	m.copied = true
+	m.loosen()
+	m.rank.task.Wake()
+	m.rank.w.advance()
+}
+
+// loosen notes that the sender no longer waits for the message.
+func (m *message) loosen() {
 	x := m.rank.more()
 	if len(x.loose) == cap(x.loose) {
 		x.loose = slices.DeleteFunc(x.loose, func(m *message) bool { return m.received != nil })
 		x.loose = slices.Grow(x.loose, len(x.loose))
 	}
 	x.loose = append(x.loose, m)
-	m.rank.task.Wake()
-	m.rank.w.advance()
 }
 
 type receive struct {
@@ -143,10 +149,14 @@ func sourcesOf(messages []*message) (sources []int) {
 	return sources
 }
 
-// from returns the candidate that a source sent.
+// from returns the first candidate that a source sent, or nil.
 func (b *inbox) from(v *receive, source int) *message {
-	found := b.candidates(v, v.rank.w.Chooser != nil)
-	return found[slices.Index(sourcesOf(found), source)]
+	for _, m := range b.candidates(v, v.rank.w.Chooser != nil) {
+		if source == AnySource || m.source == source {
+			return m
+		}
+	}
+	return nil
 }
 
 func (b *inbox) choice(tag int) event.Choice {
@@ -225,8 +235,11 @@ func (b *inbox) deliver(m *message, v *receive) {
 		move.Tag = m.tag
 		v.rank.emit(event.Event{Kind: event.Received, Site: v.site, Call: v.call, Peer: m.rank.id, Moves: []event.Move{move}})
 	}
-	m.rank.task.Wake()
-	v.rank.task.Wake()
+	for _, e := range [...]*endpoint{&m.endpoint, &v.endpoint} {
+		if e.rank.task.Wake(); e.orphan != nil {
+			e.rank.ripe = append(e.rank.ripe, e.orphan)
+		}
+	}
 	w.advance()
 }
 
@@ -253,16 +266,10 @@ func (v *receive) finish() Status {
 
 // reportUnreceived reports this rank's messages that nobody took.
 func (r *Rank) reportUnreceived() {
-	var sent []*message
-	if r.extras != nil {
-		sent = r.loose
+	if r.extras == nil {
+		return
 	}
-	for _, op := range r.orphans {
-		if m, ok := op.obstacle.(*message); ok && !m.copied {
-			sent = append(sent, m)
-		}
-	}
-	for _, m := range sent {
+	for _, m := range r.loose {
 		if m.received == nil {
 			r.w.Report(&event.Finding{
 				Kind: errs.Leak, Mention: m.mention(""), Fix: "receive every message before MPI_Finalize",

@@ -26,15 +26,15 @@ type operation struct {
 	// finish is the operation's last step, which runs on its own rank.
 	finish func() Status
 	// hurry, if set, lets a wait or test do what the operation is waiting for.
-	hurry     func()
-	cancelled bool
+	hurry             func()
+	cancelled, reaped bool
 }
 
 type request struct {
 	Object
 	op     *operation        // nil if inactive
 	start  func() *operation // of a persistent one
-	listed *several          // by the last wait or test
+	listed int               // by the last wait or test
 }
 
 // inForm makes a call in a form that returns a request.
@@ -137,20 +137,27 @@ func (r *Rank) postpone(f *fault) {
 	}
 }
 
-// reap finishes the operations whose requests were freed. When they are many, it looks at them less often.
-func (r *Rank) reap() {
-	if r.unreaped++; r.unreaped*longSearch < len(r.orphans) && r.phase == active || r.w.muted {
-		return
-	}
-	var ripe []*operation
-	r.unreaped, r.orphans = 0, slices.DeleteFunc(r.orphans, func(op *operation) bool {
-		cleared := op.cleared()
-		if cleared {
-			ripe = append(ripe, op)
+// abandon lets an operation go on without its request.
+func (r *Rank) abandon(op *operation) {
+	r.ripe = append(r.ripe, op)
+	for _, leaf := range leaves(op.obstacle) {
+		switch leaf := leaf.(type) {
+		case *message:
+			leaf.orphan = op
+			leaf.loosen()
+		case *receive:
+			leaf.orphan = op
 		}
-		return cleared
-	})
-	for _, op := range ripe {
-		r.finish(op)
+	}
+}
+
+// reap finishes the abandoned operations that are over.
+func (r *Rank) reap() {
+	for len(r.ripe) > 0 && !r.w.muted {
+		op := r.ripe[0]
+		if r.ripe = without(r.ripe, op); op.cleared() && !op.reaped {
+			op.reaped = true
+			r.finish(op)
+		}
 	}
 }

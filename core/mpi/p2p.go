@@ -249,12 +249,21 @@ func (r *Rank) probe(source, tag int, c *Comm, block bool) (*message, *inbox, St
 	if !block && !r.test(arrived) {
 		return nil, nil, emptyStatus
 	}
-	if source == AnySource {
+	switch {
+	case source == AnySource && r.w.Chooser != nil:
 		source = r.pick(box.choice(tag), arrived, options)
-	} else {
+	case block:
 		r.await(arrived, func() {})
+	default:
+		r.yield()
 	}
 	m := box.from(v, source)
+	if m == nil { // its sender has cancelled it meanwhile
+		if block {
+			return r.probe(v.source, tag, c, block)
+		}
+		return nil, nil, emptyStatus
+	}
 	r.follow(&m.sync)
 	return m, box, Status{Source: m.source, Tag: m.tag, Bytes: m.region.Size()}
 }

@@ -45,9 +45,9 @@ type Rank struct {
 	bases             interval.Tree[*window] // the memory of its windows, but for what is attached
 	neighbours        *roster                // the group of its windows, if they all have the same
 	watching          int                    // the windows and pending operations on its memory
+	listings          int                    // so many waits and tests
 	contests          int
-	orphans           []*operation // whose requests were freed while active
-	unreaped          int          // calls since those were looked at
+	ripe              []*operation // whose requests were freed, and which may now be over
 	exited, concluded bool
 }
 
@@ -138,7 +138,7 @@ func (r *Rank) leave(err *error) {
 	if p != nil && !ok {
 		panic(p)
 	}
-	if r.form = blocking; f == nil && len(r.orphans) > 0 {
+	if r.form = blocking; f == nil && len(r.ripe) > 0 {
 		r.reap()
 	}
 	if f == nil {

@@ -43,12 +43,13 @@ func (r *Rank) enterRequests(call string, count int, requests []*Request, anyOne
 	atLeast(errs.Count, "count", count, 0)
 	long("array_of_requests", requests, count)
 	s := &several{anyOne: anyOne}
+	r.listings++
 	for _, q := range requests[:count] {
 		if q.active() {
-			if r.need("request", q); q.s.listed == s {
+			if r.need("request", q); q.s.listed == r.listings {
 				fail(errs.Invalid(errs.Request, "array_of_requests", "one with "+q.s.String()+" twice", "each active request once"))
 			}
-			q.s.listed = s
+			q.s.listed = r.listings
 			if s.ops = append(s.ops, q.s.op); q.s.op.hurry != nil {
 				q.s.op.hurry()
 			}
@@ -248,7 +249,7 @@ func (r *Rank) RequestFree(q *Request) (err error) {
 		for i := range q.s.op.uses {
 			r.end(&q.s.op.uses[i])
 		}
-		r.orphans = append(r.orphans, q.s.op)
+		r.abandon(q.s.op)
 	}
 	r.free(q)
 	return nil

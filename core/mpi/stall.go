@@ -133,6 +133,11 @@ func bufferable(r *Rank) *message {
 // bufferSend lets one send return early, if only that can move the world on.
 // It prefers one on the cycle, because the others are its victims.
 func (w *World) bufferSend() bool {
+	// One unsafe send mostly leads straight to the next, which is found without a look at every rank.
+	recent := w.stirred
+	if w.stirred = nil; len(recent) > 0 && w.Ranks > maxWaits && w.untie(w.knots(recent, nil, maxWaits)) {
+		return true
+	}
 	stuck := w.stuck(false)
 	if !slices.ContainsFunc(stuck, func(r *Rank) bool { return bufferable(r) != nil }) {
 		return false
@@ -140,31 +145,36 @@ func (w *World) bufferSend() bool {
 	path, from := w.cycle(stuck)
 	slices.Reverse(path[:from])
 	candidates := slices.Concat(path[from:], path[:from], stuck)
-	knots := w.knots(stuck, path)
+	knots := w.knots(stuck, path, len(w.ranks))
 	w.bufferOne(candidates, path[from:])
-	for _, knot := range knots {
-		w.bufferOne(knot, knot)
-	}
+	w.untie(knots)
 	return true
 }
 
-// knots finds further cycles, away from a path, in which each rank cannot do without
-// the next. No other rank can help those, so each needs a send buffered too.
-func (w *World) knots(stuck, path []*Rank) (knots [][]*Rank) {
-	walked := make([]int, len(w.ranks)) // by the walk that came there
-	for _, r := range path {
-		walked[r.id] = -1
+func (w *World) untie(knots [][]*Rank) (moved bool) {
+	for _, knot := range knots {
+		moved = w.bufferOne(knot, knot) || moved
 	}
-	for i, r := range stuck {
-		if to := r.partner(); walked[r.id] == 0 && to != nil && to.misses(r) {
-			walked[r.id], knots = i+1, append(knots, []*Rank{r, to})
+	return moved
+}
+
+// knots finds cycles in which each rank cannot do without the next, within so many steps of
+// some ranks and away from a path. No other rank can help those, so each needs a send buffered.
+func (w *World) knots(ranks, path []*Rank, steps int) (knots [][]*Rank) {
+	walked := map[*Rank]int{} // by the walk that came there
+	for _, r := range path {
+		walked[r] = -1
+	}
+	for i, r := range ranks {
+		if to := r.partner(); walked[r] == 0 && to != nil && to.misses(r) {
+			walked[r], knots = i+1, append(knots, []*Rank{r, to})
 			continue
 		}
 		var walk []*Rank
-		for ; r != nil && walked[r.id] == 0; r = r.partner() {
-			walked[r.id], walk = i+1, append(walk, r)
+		for ; r != nil && walked[r] == 0 && len(walk) < steps; r = r.partner() {
+			walked[r], walk = i+1, append(walk, r)
 		}
-		if r != nil && walked[r.id] == i+1 {
+		if r != nil && walked[r] == i+1 {
 			knots = append(knots, walk[slices.Index(walk, r):])
 		}
 	}
@@ -193,13 +203,16 @@ func (r *Rank) misses(other *Rank) bool {
 }
 
 // bufferOne frees the first candidate that has a send: of that, or of all to the same rank if it needs them all.
-func (w *World) bufferOne(candidates, cycle []*Rank) {
+func (w *World) bufferOne(candidates, cycle []*Rank) bool {
 	i := slices.IndexFunc(candidates, func(r *Rank) bool { return bufferable(r) != nil })
 	if i < 0 {
-		return
+		return false
 	}
 	r := candidates[i]
 	to, waits := bufferable(r).to, w.waits(cycle)
+	if w.stirred == nil {
+		w.stirred = make([]*Rank, 0, maxWaits)
+	}
 	for _, leaf := range leaves(r.obstacle) {
 		m, ok := leaf.(*message)
 		if !ok || m.mode != standard || m.to != to {
@@ -214,9 +227,10 @@ func (w *World) bufferOne(candidates, cycle []*Rank) {
 		w.Report(f)
 		m.buffer()
 		if all, ok := r.obstacle.(*several); !ok || all.anyOne || r.parked {
-			return
+			break
 		}
 	}
+	return true
 }
 
 // maxWaits is the most different waits that a finding lists.

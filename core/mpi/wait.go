@@ -57,8 +57,9 @@ func (r *Rank) yield() {
 // await gives the other ranks their turns, and then blocks until o is cleared.
 func (r *Rank) await(o obstacle, withdraw func()) {
 	if o.cleared() {
-		r.yield()
-		return
+		if r.yield(); o.cleared() { // a message may be cancelled meanwhile
+			return
+		}
 	}
 	if r.obstacle != nil {
 		if withdraw != nil {
@@ -66,7 +67,9 @@ func (r *Rank) await(o obstacle, withdraw func()) {
 		}
 		panic(&fault{Error: errs.New(errs.Other, errs.ScriptError, "this rank is already waiting in another call"), hard: true})
 	}
-	r.obstacle, r.withdraw, r.reported = o, withdraw, false
+	if r.obstacle, r.withdraw, r.reported = o, withdraw, false; len(r.w.stirred) < cap(r.w.stirred) {
+		r.w.stirred = append(r.w.stirred, r)
+	}
 	for !o.cleared() && !r.cancelled {
 		r.task.Sleep()
 		r.attend()

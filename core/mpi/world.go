@@ -72,8 +72,9 @@ type World struct {
 	segments   int
 	windows    int // so many ranks' windows exist
 	scratch    mem.Scratch
-	calls      int // the virtual clock, in microseconds
-	progress   int // counts effects that a polling rank might be waiting for
+	calls      int     // the virtual clock, in microseconds
+	progress   int     // counts effects that a polling rank might be waiting for
+	stirred    []*Rank // the first to block since a send was buffered
 	pollers    []*Rank
 	contests   []*contest
 	layouts    map[*event.Site]*datatype.Type // the last that each place made

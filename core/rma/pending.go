@@ -43,6 +43,8 @@ func (p *Pending[T]) Add(target int, transfer T) {
 	p.queues[i].items = append(p.queues[i].items, transfer)
 }
 
+const maxAhead = 8
+
 // Order puts the last transfer to a target behind the ordered ones that overlap lo to hi and
 // have not been applied. It returns those, but for any that one of them is behind already.
 func (p *Pending[T]) Order(target, lo, hi int, transfer T, applied func(T) bool) (after []T) {
@@ -51,18 +53,21 @@ func (p *Pending[T]) Order(target, lo, hi int, transfer T, applied func(T) bool)
 	if q.latest == nil {
 		q.latest = &interval.Tree[T]{}
 	}
-	var covered []interval.Key
+	var met []interval.Span[T]
 	q.latest.Overlapping(lo, hi, func(s *interval.Span[T]) bool {
+		met = append(met, *s)
+		return true
+	})
+	for _, s := range met {
 		if !applied(s.Value) {
 			after = append(after, s.Value)
 		}
-		if applied(s.Value) || lo <= s.Lo && s.Hi <= hi {
-			covered = append(covered, s.Key)
+		if len(met) > maxAhead { // this one stands in for them all, or the next would list them again
+			lo, hi = min(lo, s.Lo), max(hi, s.Hi)
 		}
-		return true
-	})
-	for _, k := range covered {
-		q.latest.Delete(k)
+		if applied(s.Value) || lo <= s.Lo && s.Hi <= hi {
+			q.latest.Delete(s.Key)
+		}
 	}
 	if lo < hi {
 		q.latest.Insert(interval.Key{Lo: lo, Hi: hi}, transfer)

@@ -225,11 +225,14 @@ func (b *Buffer) Index(i int) Value {
 
 // Slice implements starlark.Sliceable. It gives a list.
 func (b *Buffer) Slice(start, end, step int) Value {
-	var items []Value
+	n := max(0, (end-start)/step)
+	if err := b.rank.roomFor(starlark.NewList(nil), n, 1); err != nil {
+		b.rank.stop(err)
+		n = 0
+	}
+	items := make([]Value, 0, n+1)
 	for i := start; (step > 0 && i < end || step < 0 && i > end) && b.rank.stopped == nil; i += step {
-		if items = append(items, b.Index(i)); len(items) > maxItems {
-			b.rank.stop(b.rank.room(starlark.NewList(items), 1))
-		}
+		items = append(items, b.Index(i))
 	}
 	return starlark.NewList(items)
 }

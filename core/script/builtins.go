@@ -88,9 +88,13 @@ func listOf[T any](items []T, convert func(T) Value) *starlark.List {
 func precheck(name string) func(*Rank, starlark.Tuple) error {
 	switch name {
 	case "list", "tuple", "set", "dict", "bytes", "sorted", "reversed", "enumerate", "zip", "max", "min", "all", "any":
+		perItem := map[string]int{"set": 200, "dict": 200, "enumerate": 100, "zip": 100, "sorted": 3 * itemBytes}[name]
 		return func(r *Rank, args starlark.Tuple) error {
 			for _, arg := range args {
 				if err := r.room(arg, 1); err != nil {
+					return err
+				}
+				if err := r.Local().Budget.Afford(perItem * starlark.Len(arg)); err != nil {
 					return err
 				}
 			}

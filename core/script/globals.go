@@ -82,11 +82,12 @@ func (g *globals) set(slot int, v Value) {
 	g.values[slot] = v
 }
 
-// SetKey implements starlark.HasSetKey.
+// SetKey implements starlark.HasSetKey. A negative key only labels the value.
 func (g *globals) SetKey(key, v Value) error {
 	slot := slotNumber(key)
-	label(v, g.rank.m.names[slot])
-	g.set(slot, v)
+	if label(v, g.rank.m.names[max(slot, -1-slot)]); slot >= 0 {
+		g.set(slot, v)
+	}
 	return nil
 }
 

@@ -44,13 +44,20 @@ func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
 	return &syntax.BinaryExpr{X: ident(globalsName, at), OpPos: at, Op: op, Y: e}
 }
 
-// tuple guards against t = (t, t): hashing that would soon never end, and cannot be stopped.
-func (w *rewriter) tuple(e *syntax.TupleExpr) {
-	seen := map[string]int{}
-	for i, item := range e.List {
-		name := nameOf(item)
-		if e.List[i], seen[name] = w.expr(item), seen[name]+1; name != "" && seen[name] == 2 && !w.target {
-			e.List[i] = guard(guardNested, e.List[i])
+// doubling returns the last place in t = (t, t) that holds t, or nil. Hashing such a tuple would soon never end, and cannot be stopped.
+func doubling(s *syntax.AssignStmt) (last *syntax.Expr) {
+	value, times := s.RHS, 0
+	if inner, ok := value.(*syntax.ParenExpr); ok {
+		value = inner.X
+	}
+	if tuple, ok := value.(*syntax.TupleExpr); ok && nameOf(s.LHS) != "" {
+		for i, item := range tuple.List {
+			if nameOf(item) == nameOf(s.LHS) {
+				if times++; times > 1 {
+					last = &tuple.List[i]
+				}
+			}
 		}
 	}
+	return last
 }

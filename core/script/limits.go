@@ -49,7 +49,12 @@ func tick(t *starlark.Thread) {
 
 // room checks that times copies of a sequence may be made.
 func (r *Rank) room(v Value, times int) error {
-	n, most, each := starlark.Len(v), maxItems, itemBytes
+	return r.roomFor(v, starlark.Len(v), times)
+}
+
+// roomFor is room for n items of a sequence.
+func (r *Rank) roomFor(v Value, n, times int) error {
+	most, each := maxItems, itemBytes
 	switch v.(type) {
 	case starlark.String, starlark.Bytes:
 		most, each = maxText, 1

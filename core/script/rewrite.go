@@ -21,22 +21,22 @@ const (
 // rewriter changes a resolved syntax tree:
 //
 //	the whole       def <toplevel>($globals, $scope): ...
-//	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which it stores there only to label it
+//	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which goes to $globals[-1-slot] only to be labelled
 //	a statement     $globals[-1-n] before it, when debugging
 //	a * b, a + b    ($globals | a) * b and the like, which check sizes, and format % as Python does
 //	load(m, "x")    x = $load(m, "x")
 type rewriter struct {
-	m               *Machine
-	file            string
-	mode            Mode
-	functions       int // how many enclose the current node
-	loops           int // and how many while loops
-	polling, target bool
-	assigned        map[string]bool // the globals that the unit gives values
-	counters        []string        // the variables of the enclosing loops over ranges
-	refusal         error
-	kept            map[string]bool // the globals that are locals
-	prologue        []syntax.Stmt   // which gives those their first values
+	m         *Machine
+	file      string
+	mode      Mode
+	functions int // how many enclose the current node
+	loops     int // and how many while loops
+	polling   bool
+	assigned  map[string]bool // the globals that the unit gives values
+	counters  []string        // the variables of the enclosing loops over ranges
+	refusal   error
+	kept      map[string]bool // the globals that are locals
+	prologue  []syntax.Stmt   // which gives those their first values
 }
 
 func ident(name string, at syntax.Position) *syntax.Ident {
@@ -100,7 +100,7 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 			w.counters = append(slices.Clip(outer), nameOf(s.Vars))
 			defer func() { w.counters = outer }()
 		}
-		if s.Vars, s.X, s.Body = w.assignee(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
+		if s.Vars, s.X, s.Body = w.expr(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
 			s.Body = append(w.labels(s.Vars), s.Body...)
 		}
 	case *syntax.WhileStmt:
@@ -155,8 +155,10 @@ func (w *rewriter) assignment(s *syntax.AssignStmt) {
 		}
 		w.mark(call.Lparen, m)
 	}
-	grows := s.Op == syntax.PLUS_EQ && !w.counts(s.RHS)
-	s.LHS, s.RHS = w.assignee(s.LHS), w.expr(s.RHS)
+	grows, doubled := s.Op == syntax.PLUS_EQ && !w.counts(s.RHS), doubling(s)
+	if s.LHS, s.RHS = w.expr(s.LHS), w.expr(s.RHS); doubled != nil {
+		*doubled = guard(guardNested, *doubled)
+	}
 	if s.Op == syntax.STAR_EQ {
 		s.RHS = guard(guardWrapped, s.RHS)
 	} else if grows {
@@ -169,13 +171,6 @@ func nameOf(e syntax.Expr) string {
 		return id.Name
 	}
 	return ""
-}
-
-// assignee rewrites what is assigned to.
-func (w *rewriter) assignee(e syntax.Expr) syntax.Expr {
-	w.target = true
-	defer func() { w.target = false }()
-	return w.expr(e)
 }
 
 func isRange(e syntax.Expr) bool {
@@ -229,7 +224,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.ListExpr:
 		w.exprs(e.List)
 	case *syntax.TupleExpr:
-		w.tuple(e)
+		w.exprs(e.List)
 	case *syntax.DictExpr:
 		w.exprs(e.List)
 	case *syntax.DictEntry:
@@ -242,7 +237,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.Comprehension:
 		for _, clause := range e.Clauses {
 			if loop, ok := clause.(*syntax.ForClause); ok {
-				loop.Vars, loop.X = w.assignee(loop.Vars), w.expr(loop.X)
+				loop.Vars, loop.X = w.expr(loop.Vars), w.expr(loop.X)
 			} else if test, ok := clause.(*syntax.IfClause); ok {
 				test.Cond = w.expr(test.Cond)
 			}

@@ -97,7 +97,7 @@ func (o operand) Attr(name string) (Value, error) {
 		}
 		size := times * each
 		if strings.Contains(name, "split") {
-			size = 3 * itemBytes * len(text) // at worst
+			size = 3 * itemBytes * pieces(string(text), name, args)
 		}
 		if err := o.rank.Local().Budget.Afford(size); err != nil {
 			return nil, err
@@ -111,3 +111,17 @@ func (o operand) Attr(name string) (Value, error) {
 
 // AttrNames implements starlark.HasAttrs.
 func (operand) AttrNames() []string { return nil }
+
+// pieces is at least how many strings a method that splits will make.
+func pieces(text, method string, args starlark.Tuple) (n int) {
+	separators := []string{"\n", " ", "\t"}
+	if method == "splitlines" {
+		separators = separators[:1]
+	} else if len(args) > 0 && args[0] != starlark.None {
+		separators = []string{Text(args[0])}
+	}
+	for _, separator := range separators {
+		n += strings.Count(text, separator)
+	}
+	return n + 1
+}

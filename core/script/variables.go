@@ -25,13 +25,13 @@ func (w *rewriter) global(name string, assigned bool, at syntax.Position) syntax
 	return ident(keptPrefix+name, at)
 }
 
-// labels stores the kept globals among the targets of an assignment.
+// labels gives their names to the values of the kept globals among the targets of an assignment.
 func (w *rewriter) labels(target syntax.Expr) (stores []syntax.Stmt) {
 	var parts []syntax.Expr
 	switch e := target.(type) {
 	case *syntax.Ident:
 		if name, kept := strings.CutPrefix(e.Name, keptPrefix); kept && name != "_" {
-			return []syntax.Stmt{assign(slotOf(globalsName, w.m.slot(name), e.NamePos), ident(e.Name, e.NamePos))}
+			return []syntax.Stmt{assign(slotOf(globalsName, -1-w.m.slot(name), e.NamePos), ident(e.Name, e.NamePos))}
 		}
 	case *syntax.ParenExpr:
 		parts = []syntax.Expr{e.X}
