@@ -190,15 +190,15 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thi
 			fact("attributes", strconv.Itoa(o.refs-o.handles))
 		}
 	case *Group:
-		fact("members", h.s.roster.String())
+		fact("members", h.s.String())
 	case *Info:
 		fact("hints", h.s.hints.String())
 	case *Request:
 		fact("state", either(h.s.op == nil, "inactive", either(h.s.op != nil && h.s.op.cleared(), "ready to complete", "pending")))
 	case *Op:
-		fact("function", h.s.fn.Routine.String())
+		fact("function", h.s.fn.String())
 	case *Errhandler:
-		fact("function", h.s.fn.Routine.String())
+		fact("function", h.s.fn.String())
 	}
 	return t
 }
