@@ -25,7 +25,7 @@ type Checker struct {
 	world    *mpi.World
 	ranks    []rankState
 	segments map[int]*memory
-	used     []*memory // the segments that have been, since all ranks last met
+	used     []*memory // the segments accessed since all ranks last met
 	folded   map[foldKey]*event.Finding
 	fresh    []*event.Finding
 	isFresh  map[*event.Finding]bool

@@ -13,7 +13,7 @@ func live(a *event.Access) bool { return a != nil && !a.Gone }
 // tree is a set of spans. Dead ones stay until it has doubled.
 type tree struct {
 	interval.Tree[*event.Access]
-	swept, thinned int // its size after those
+	swept, thinned int // its size after the last sweep, and the last thinning
 	visits         int // to its spans, since the last sweep
 }
 

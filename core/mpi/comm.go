@@ -228,13 +228,13 @@ func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, e
 }
 
 func (r *Rank) subgroup(c *Comm, g *Group) {
-	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() || g.s.within == c.s.near() || len(g.s.ranks) == 0 {
+	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() || g.s.within == c.s.near().fingerprint() || len(g.s.ranks) == 0 {
 		return
 	}
 	if strangers := g.s.where(c.s.near(), false); len(strangers) > 0 {
 		fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", strangers[0]), "only members of %s", c.s))
 	}
-	g.s.within = c.s.near()
+	g.s.within = c.s.near().fingerprint()
 }
 
 // CommCreate makes a communicator of a group. All ranks of c call it.
@@ -247,7 +247,7 @@ func (r *Rank) CommCreate(c *Comm, g *Group) (sub *Comm, err error) {
 		p.color = either(c.s.inter(), 0, g.s.ranks[0])
 	}
 	m := r.split(&c.s.member, p)
-	if m != nil && m.near().compare(g.s.roster) != Ident {
+	if m != nil && m.near().fingerprint() != g.s.fingerprint() {
 		fail(errs.New(errs.Group, errs.CollectiveMismatch, "the members of %s did not all pass this same group", g.s))
 	}
 	return r.newComm(c, m), nil

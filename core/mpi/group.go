@@ -22,10 +22,9 @@ type roster struct {
 	identity bool // ranks[i] is i
 	index    map[int]int
 	// What one rank has found out, for the others.
-	hash          uint64
-	text          string
-	ascending     []int
-	equal, within *roster
+	hash, within uint64 // its fingerprint, and that of a roster that has all its members
+	text         string
+	ascending    []int
 }
 
 // derivation is a call that makes a group of others.
@@ -40,8 +39,8 @@ type derived struct {
 	*roster
 }
 
-// maxDerived is the most members that a world remembers, of all its derived groups together.
-const maxDerived = 1 << 21
+// A world remembers derived groups until they have so many members for each of its ranks.
+const maxDerived = 64
 
 // derive lets the ranks that make the same large group share it.
 func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
@@ -52,7 +51,7 @@ func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
 	}
 	made := &roster{ranks: members()}
 	if size := len(made.ranks) + len(list); size > longSearch || b != nil && len(a.ranks) > longSearch {
-		if w.remembered += size + longSearch; w.derived == nil || w.remembered > maxDerived {
+		if w.remembered += size + longSearch; w.derived == nil || w.remembered > maxDerived*w.Ranks {
 			w.derived, w.remembered = map[derivation]derived{}, 0
 		}
 		w.derived[key] = derived{slices.Clone(list), made}
@@ -88,10 +87,7 @@ func (o *roster) has(world int) bool { return o.find(world) != Undefined }
 
 func (o *roster) compare(other *roster) int {
 	switch {
-	case len(o.ranks) == 0 && len(other.ranks) == 0: // all worlds share the empty group
-		return Ident
-	case o == other || o.equal == other || slices.Equal(o.ranks, other.ranks):
-		o.equal = other
+	case o == other || slices.Equal(o.ranks, other.ranks):
 		return Ident
 	case len(o.ranks) == len(other.ranks) && len(o.where(other, false)) == 0:
 		return Similar

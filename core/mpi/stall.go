@@ -134,6 +134,7 @@ func bufferable(r *Rank) *message {
 // It prefers one on the cycle, because the others are its victims.
 func (w *World) bufferSend() bool {
 	// One unsafe send mostly leads straight to the next, which is found without a look at every rank.
+	// A small world is always looked at whole, so that its lowest cycle is the one reported.
 	recent := w.stirred
 	if w.stirred = nil; len(recent) > 0 && w.Ranks > maxWaits && w.untie(w.knots(recent, nil, maxWaits)) {
 		return true
