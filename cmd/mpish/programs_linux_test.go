@@ -121,6 +121,28 @@ func TestCornersOfTheCInterface(t *testing.T) {
     MPI_Win_free(&w);`)).want(t, 0, "MPI_DATATYPE_NULL", "MPI_WIN_NULL", "shared 9")
 }
 
+func TestManySmallTransfersSeeEachOther(t *testing.T) {
+	mpish(t, "run", "--strict", "-n", "2", program(t, "p.c", `
+    static int cells[600]; int ones[100], got[300], *shared, bad = 0; MPI_Win w[2]; MPI_Datatype gaps;
+    for (int i = 0; i < 100; i++) ones[i] = 1;
+    MPI_Type_vector(2, 1, 2, MPI_INT, &gaps); MPI_Type_commit(&gaps);
+    MPI_Win_create(cells, sizeof cells, 4, MPI_INFO_NULL, MPI_COMM_WORLD, w);
+    MPI_Win_allocate_shared(sizeof cells, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &shared, w + 1);
+    for (int k = 0; k < 2; k++) {
+        MPI_Win_fence(0, w[k]);
+        for (int i = 0; i < 300 && rank; i++) {
+            MPI_Fetch_and_op(ones, got + i, MPI_INT, 0, i, MPI_SUM, w[k]);
+            MPI_Accumulate(ones, 100, MPI_INT, 0, i + 1, 100, MPI_INT, MPI_SUM, w[k]);
+            MPI_Accumulate(ones, 2, MPI_INT, 0, i + 1, 1, gaps, MPI_SUM, w[k]);
+        }
+        MPI_Win_fence(0, w[k]);
+        for (int i = 3; i < 300 && rank; i++) bad += got[i] != (i < 100 ? i : 100) + 2;
+        MPI_Win_free(w + k);
+    }
+    MPI_Type_free(&gaps);
+    if (rank) printf("wrong: %d\n", bad);`)).want(t, 0, "wrong: 0\n")
+}
+
 func TestAReductionMayUseATypeThatWasFreedMeanwhile(t *testing.T) {
 	source := strings.Replace(read(t, program(t, "p.c", `int a[4] = {0}; MPI_Datatype t; MPI_Op op; MPI_Request q;
     MPI_Type_contiguous(2, MPI_INT, &t); MPI_Type_commit(&t); MPI_Op_create(measure, 1, &op);

@@ -44,6 +44,7 @@ type Job struct {
 	shared    *os.File
 	size      int // of that
 	boxes     []byte
+	cache     cache
 	spins     int
 	served    int
 	symbols   symbols

@@ -72,6 +72,7 @@ func (p *process) serve() (results [3]int, err error) {
 			p.mourn()
 			return results, errOver
 		}
+		p.job.cache.used = 0
 		m, err := p.box.decode(functions)
 		if err != nil {
 			return results, p.garbled()

@@ -47,11 +47,19 @@ func (h *blocks) find(addr int) (last *mem.Block) {
 }
 
 func (p *process) Read(runs []datatype.Run, into []byte) error {
+	// The debugger reads at any time, and its user may have changed memory with gdb.
+	if len(runs) == 1 && !p.rank.World().Record && p.job.cache.read(p, runs[0], into) {
+		return nil
+	}
 	return copyRemote(p.pid(), runs, into, false)
 }
 
 func (p *process) Write(runs []datatype.Run, from []byte) error {
-	return copyRemote(p.pid(), runs, from, true)
+	err := copyRemote(p.pid(), runs, from, true)
+	if p.job.cache.written(p, runs, from); err != nil {
+		p.job.cache.used = 0
+	}
+	return err
 }
 
 func (p *process) Pin(*mem.Block) {}
