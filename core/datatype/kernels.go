@@ -87,27 +87,34 @@ func pairs(width int) bool { return width < len(byWidths) && byWidths[width] != 
 
 // tiles moves a matrix of items whose columns are neighbours in dst and whose rows are in src.
 func tiles(dst pointer, dstRow, dstCol int, src pointer, srcRow, srcCol, rows, cols, width int) {
-	done := 0
-	if width == 8 && dstCol == 8 && srcRow == 8 {
-		for ; done+8 <= cols; done += 8 {
-			lines(unsafe.Add(dst, done*8), dstRow, unsafe.Add(src, done*srcCol), srcCol, rows)
+	const band = 64 // rows
+	for first := 0; first < rows; first += band {
+		to, from, n, done := unsafe.Add(dst, first*dstRow), unsafe.Add(src, first*srcRow), min(band, rows-first), 0
+		for ; width == 8 && dstCol == 8 && srcRow == 8 && done+8 <= cols; done += 8 {
+			lines(unsafe.Add(to, done*8), dstRow, unsafe.Add(from, done*srcCol), srcCol, n)
 		}
-	}
-	for ; done < cols; done += tile {
-		for r := range rows {
-			d, s := unsafe.Add(dst, r*dstRow+done*dstCol), unsafe.Add(src, r*srcRow+done*srcCol)
-			strided(d, dstCol, s, srcCol, min(tile, cols-done), width)
+		for ; done < cols; done += tile {
+			for r := range n {
+				d, s := unsafe.Add(to, r*dstRow+done*dstCol), unsafe.Add(from, r*srcRow+done*srcCol)
+				strided(d, dstCol, s, srcCol, min(tile, cols-done), width)
+			}
 		}
 	}
 }
 
 // lines fills a cache line in each row of dst from eight streams of 8-byte items.
 func lines(dst pointer, dstRow int, src pointer, stream, rows int) {
-	for r := range rows {
-		d, s := (*[8]uint64)(unsafe.Add(dst, r*dstRow)), unsafe.Add(src, r*8)
-		at := func(k int) uint64 { return *(*uint64)(unsafe.Add(s, k*stream)) }
-		d[0], d[1], d[2], d[3] = at(0), at(1), at(2), at(3)
-		d[4], d[5], d[6], d[7] = at(4), at(5), at(6), at(7)
+	s1, s2, s3, s4 := unsafe.Add(src, stream), unsafe.Add(src, 2*stream), unsafe.Add(src, 3*stream), unsafe.Add(src, 4*stream)
+	s5, s6, s7 := unsafe.Add(src, 5*stream), unsafe.Add(src, 6*stream), unsafe.Add(src, 7*stream)
+	for to, from, end := 0, 0, 8*rows; from < end; to, from = to+dstRow, from+8 {
+		move[uint64](dst, to, src, from)
+		move[uint64](dst, to+8, s1, from)
+		move[uint64](dst, to+16, s2, from)
+		move[uint64](dst, to+24, s3, from)
+		move[uint64](dst, to+32, s4, from)
+		move[uint64](dst, to+40, s5, from)
+		move[uint64](dst, to+48, s6, from)
+		move[uint64](dst, to+56, s7, from)
 	}
 }
 

@@ -236,6 +236,17 @@ func TestEveryKernelMovesItsWidth(t *testing.T) {
 	})
 }
 
+func TestTransposesLargerThanATile(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var rules Rules
+		cell := rapid.SampledFrom([]*Type{Double, Int}).Draw(t, "cell")
+		rows, cols := rapid.IntRange(2, 140).Draw(t, "rows"), rapid.IntRange(2, 140).Draw(t, "columns")
+		column, _ := rules.Vector(Vector, rows, 1, cols, cell)
+		narrow, _ := rules.Resized(column, 0, cell.Size)
+		checkCopies(t, narrow, cols, model{entries: slices.Collect(narrow.Typemap(cols))})
+	})
+}
+
 func TestLongLoopsUnpackLikeShortOnes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var rules Rules

@@ -16,9 +16,9 @@ var (
 // up each bytes, and returns them.
 func (r *Rank) packing(pack bool, buf mem.Ptr, count int, t *Type, each func(*datatype.Type) int,
 	packed mem.Ptr, size, position int) (data, bytes mem.Region) {
-	n, reads, writes := unpackNames, event.Store, event.Load
+	n, reads, writes := &unpackNames, event.Store, event.Load
 	if pack {
-		n, reads, writes = packNames, event.Load, event.Store
+		n, reads, writes = &packNames, event.Load, event.Store
 	}
 	data = r.region(n[0], buf, count, t, reads)
 	atLeast(errs.Count, n[1].count, size, 0)

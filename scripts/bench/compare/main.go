@@ -82,7 +82,7 @@ func main() {
 		for _, program := range []string{mpish + "1 pack.mpish", in("pack-mpich"), in("pack-openmpi")} {
 			commands = append(commands, fmt.Sprint(program, " ", layout, " ", repeats+1), fmt.Sprint(program, " ", layout, " 1"))
 		}
-		s := measure(3, commands...)
+		s := measure(5, commands...)
 		each := func(i int) float64 { return (s[2*i].seconds - s[2*i+1].seconds) * 1e6 / float64(repeats) }
 		if s[0].output != s[2].output {
 			log.Fatalf("%s: mpish prints %q, and MPICH %q", layout, s[0].output, s[2].output)
