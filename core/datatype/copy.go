@@ -123,6 +123,11 @@ func (m mover) loop(p *Plan, at int, packed pointer) {
 		m.strided(at+body.offset, stride, packed, step, p.count, body.size)
 	case body.runs <= inlineRuns && p.count > body.runs:
 		m.records(body, at, stride, packed, step, p.count)
+	case body.kind == planLoop && body.body.kind == planRun && body.size <= backwardsFrom:
+		at += body.offset + body.body.offset
+		for i := range p.count {
+			m.strided(at+i*stride, body.stride, unsafe.Add(packed, i*step), body.body.size, body.count, body.body.size)
+		}
 	default:
 		for i := range p.count {
 			m.run(body, at+i*stride, unsafe.Add(packed, i*step))

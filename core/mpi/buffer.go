@@ -59,11 +59,11 @@ func (r *Rank) blockOf(p mem.Ptr, first int) *mem.Block {
 const nullPage = 4096
 
 // region checks a triple, which MPI will read or write.
-func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) mem.Region {
+func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) (g mem.Region) {
 	if count == 0 && t == nil {
 		t = Byte // no library looks at the type of nothing
 	}
-	g := mem.Region{Ptr: p, Count: count, Type: r.layout(n, count, t), Space: r.Space}
+	g.Ptr, g.Count, g.Type, g.Space = p, count, r.layout(n, count, t), r.Space
 	if g.Size() == 0 {
 		return g
 	}

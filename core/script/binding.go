@@ -69,7 +69,7 @@ func (b *binding) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs [
 	if r.spare = nil; a == nil {
 		a = &arguments{}
 	}
-	*a = arguments{r: r, b: b, in: args}
+	a.r, a.b, a.in = r, b, args
 	err := b.Run(r.Rank, a)
 	v := a.result(at.targets)
 	if *a, r.spare = (arguments{}), a; err == nil {
