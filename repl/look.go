@@ -228,7 +228,7 @@ func (s *Session) delivery(n int) int {
 // timelineEvents lists what a timeline of some ranks draws, up to event n.
 func (s *Session) timelineEvents(ranks event.Ranks, n int) (events []viz.Numbered) {
 	ranks = ranks[:min(len(ranks), viz.MaxGroups)]
-	for e := range s.run.log.before(n, n-4*s.lookBack()) {
+	for e := range s.run.log.before(n, n-max(1<<16, s.lookBack())) {
 		if viz.OnTimeline(e.Event) && ranks.Has(e.Rank) {
 			if events = append(events, e); len(events) == 64*len(ranks) {
 				break

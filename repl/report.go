@@ -92,7 +92,7 @@ func noteworthy(e *event.Event) bool {
 }
 
 // lookBack is how many events a picture of the recent past searches.
-func (s *Session) lookBack() int { return max(1<<14, 64*s.Size()) }
+func (s *Session) lookBack() int { return max(1<<14, 32*s.Size()) }
 
 // changes says in a line or two what each rank did on its way to the stop.
 func (s *Session) changes(ranks event.Ranks, before variables) (p viz.Picture) {

@@ -183,6 +183,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		mpish(t, "play", "--check", write(t, "my lesson.md", saved(lesson))).want(t, 0)
 		mpish(t, "play", "--check", write(t, "wrong.md", saved(strings.Replace(lesson, "size", "not size", 1)))).want(t, 1, "- размер")
 	}
+	mpish(t, write(t, "cut.mpish", "print(1)\n# \x00\nprint(2)\n")).want(t, 2, "cut.mpish:2", "NUL")
 }
 
 func TestImportsPointDown(t *testing.T) {

@@ -59,6 +59,10 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 		file = "" // it is no part of the program
 	}
 	m.remember(file, line, text)
+	if before, _, found := strings.Cut(text, "\x00"); found { // Starlark would take it for the end
+		return nil, m.sourceError(file, line+strings.Count(before, "\n"), errs.ScriptError, "this line has a NUL byte",
+			"remove it; if the file is UTF-16, save it as UTF-8 or with a byte-order mark")
+	}
 	f, err := dialect.Parse(file, syntax.FilePortion{Content: []byte(text), FirstLine: int32(line), FirstCol: 1}, 0)
 	if err == nil {
 		if at, deep := tooDeep(f); deep {
