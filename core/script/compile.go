@@ -3,6 +3,8 @@ package script
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"go.starlark.net/resolve"
@@ -98,6 +100,9 @@ func (m *Machine) init() {
 		m.slots, m.sources, m.modules = map[string]int{}, map[string][]string{}, map[string]*Unit{}
 		m.openings = map[*event.Site]bool{}
 		m.sites, m.places, m.marks = map[siteKey]*event.Site{}, map[syntax.Position]*place{}, map[markKey]mark{}
+		for _, name := range slices.Sorted(maps.Keys(perRank)) {
+			m.slot(name)
+		}
 	}
 }
 

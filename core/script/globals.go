@@ -77,7 +77,11 @@ func (g *globals) Get(key Value) (Value, bool, error) {
 
 func (g *globals) set(slot int, v Value) {
 	if slot >= len(g.values) {
-		g.values = slices.Concat(g.values, make([]Value, len(g.rank.m.names)-len(g.values)))
+		size := len(g.rank.m.names)
+		if slot < len(perRank) { // a Whole keeps no others here
+			size = len(perRank)
+		}
+		g.values = slices.Concat(g.values, make([]Value, size-len(g.values)))
 	}
 	g.values[slot] = v
 }
