@@ -57,7 +57,7 @@ func TuneCollector() {
 		// The collector treats a heap below 4 MiB as that large.
 		percent := max(100, int(100*headroom/max(live[0].Value.Uint64(), 4<<20)))
 		if live[0].Value.Uint64() > large {
-			percent = 25
+			percent = 30
 		}
 		debug.SetGCPercent(percent)
 		runtime.AddCleanup(new([32]byte), retune, struct{}{})

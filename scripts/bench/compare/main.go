@@ -38,7 +38,7 @@ func measure(rounds int, commands ...string) []sample {
 			}
 			times[i] = append(times[i], time.Since(start).Seconds())
 			usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-			samples[i].megabytes, samples[i].output = float64(usage.Maxrss)/1024, out.String()
+			samples[i].megabytes, samples[i].output = max(samples[i].megabytes, float64(usage.Maxrss)/1024), out.String()
 		}
 	}
 	for i := range samples {
@@ -70,7 +70,7 @@ func main() {
 	compare(5, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "2×", mpish+"1 attrs.mpish 100000", mpiexec+"1"+python+" attrs.py 100000")
 	compare(9, "`halo.c`, 4 ranks, 10 steps", "MPICH", "10×", mpish+"4 "+in("halo-mpish")+" 10", mpiexec+"4 "+in("halo-mpich")+" 10")
 	compare(3, "`halo.c`, 2 ranks, 100,000 steps", "MPICH", "0.1×", mpish+"2 "+in("halo-mpish")+" 100000", mpiexec+"2 "+in("halo-mpich")+" 100000")
-	s := measure(1, mpish+"10000 halo.mpish 10", mpish+"100000 halo.mpish 10")
+	s := measure(3, mpish+"10000 halo.mpish 10", mpish+"100000 halo.mpish 10")
 	fmt.Printf("| `halo`, 100,000 ranks, 10 steps | %.1f s, %.0f MB | 10,000 ranks | %.2f s | %.1f× the time | under 2 GB, 15× |\n",
 		s[1].seconds, s[1].megabytes, s[0].seconds, s[1].seconds/s[0].seconds)
 
