@@ -224,7 +224,9 @@ func (r *run) begin(a *action) {
 			rank.Resume()
 		case cancel:
 			if rank.Cancel() || rank.Held() && r.job == nil {
-				r.script(id).Abandon()
+				if r.script(id).Abandon(); own.depth == 0 { // it has yet to start the statement
+					own.dropped, own.queue = max(0, len(own.queue)-1), nil
+				}
 				rank.Resume()
 			}
 		}
@@ -240,6 +242,9 @@ func (r *run) enqueue(id int, work func(*script.Rank) bool) {
 
 // give hands a statement to a rank: a stopped one runs it where it stands, and a blocked one later.
 func (r *run) give(id, level int, unit *script.Unit) {
+	if r.Rank(id).Activity() == event.Idle {
+		r.Rank(id).Site = unit.Start // where it stands, if it is interrupted before its turn
+	}
 	if !r.Rank(id).Held() {
 		r.enqueue(id, func(rank *script.Rank) bool { return rank.Exec(unit, nil) })
 		return

@@ -136,6 +136,14 @@ func TestAFaultInMpishCostsOnlyTheLine(t *testing.T) {
 	u.sees("@1 MPI_Barrier()\nkept", "[0-1] [7]")
 }
 
+func TestAnEndlessLoopIsStoppedOnRanksThatHaveYetToStartIt(t *testing.T) {
+	u := newUser(t, 3, "")
+	u.types("kept = 7")
+	u.sees("halt turn 20\nwhile True: pass\n", "interrupted", "!kept = 7")
+	u.sees("kept", "[0-2] 7")
+	u.sees("cancel\nkept + 1\nranks", "[0-2] 8", "ranks 0-2 are idle")
+}
+
 func TestALargeWorldIsReportedWhole(t *testing.T) {
 	u := newUser(t, 9000, "")
 	u.types("base, win = MPI_Win_allocate(4, 4)")

@@ -117,3 +117,10 @@ func BenchmarkDebugger(b *testing.B) {
 		})
 	}
 }
+
+func TestAHaltAtATransferLetsNoOtherRankMove(t *testing.T) {
+	u := newUser(t, 3, ring)
+	if u.types("break 5\nfinish\nhalt event 39\nfinish"); u.Now() != 39 {
+		t.Errorf("it halts at event %d", u.Now())
+	}
+}

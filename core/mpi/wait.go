@@ -49,6 +49,7 @@ const (
 // yield gives the other ranks their turns.
 func (r *Rank) yield() {
 	if !r.w.muted {
+		r.haltIfWanted() // before another rank can add events
 		r.task.Yield()
 		r.attend()
 	}
@@ -175,6 +176,7 @@ func (r *Rank) Idle() {
 	r.idle = true
 	r.task.Sleep()
 	r.idle = false
+	r.attend()
 }
 
 // Wake ends Sleep or Idle.
@@ -185,11 +187,15 @@ func (r *Rank) Safe() {
 	if r.w.muted || r.w.Current() != r.id {
 		return
 	}
+	r.haltIfWanted()
+	r.attend()
+}
+
+func (r *Rank) haltIfWanted() {
 	if r.w.HaltWanted {
 		r.w.HaltWanted = false
 		r.task.Halt()
 	}
-	r.attend()
 }
 
 // attend keeps a held rank where it is, and runs the errands that it is given there.
@@ -210,7 +216,7 @@ func (r *Rank) attend() {
 }
 
 // Hold stops the rank at its next safe point.
-func (r *Rank) Hold() { r.held = !r.idle && !r.exited }
+func (r *Rank) Hold() { r.held = (!r.idle || r.task.Ready()) && !r.exited }
 
 // Held reports whether Hold is in force.
 func (r *Rank) Held() bool { return r.held }

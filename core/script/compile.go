@@ -19,7 +19,8 @@ import (
 
 // Unit is compiled source: a file, or what was typed at once.
 type Unit struct {
-	main Value // a function of a rank's globals and its scope
+	Start *event.Site
+	main  Value // a function of a rank's globals and its scope
 }
 
 // Mode says how source is compiled.
@@ -92,7 +93,7 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 		return nil, m.syntaxError(file, line, err)
 	}
 	defined, _ := program.Init(&starlark.Thread{}, nil) // that is one def, which cannot fail
-	return &Unit{defined[topLevel]}, nil
+	return &Unit{m.site(file, line, false), defined[topLevel]}, nil
 }
 
 func (m *Machine) init() {
