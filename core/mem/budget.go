@@ -52,12 +52,15 @@ func (b Budget) Afford(size int) error {
 func (b Budget) Exceeded() bool { return b.over(0, true) }
 
 func (b Budget) over(more uint64, lenient bool) bool {
+	if b.Ranks == 0 {
+		return false
+	}
 	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	need := func() uint64 {
 		metrics.Read(samples)
 		return samples[0].Value.Uint64() + samples[1].Value.Uint64() + more
 	}
-	if n := need(); b.Ranks == 0 || n <= smallHeap || n <= b.bytes() || lenient && n <= b.bytes()/4*5 {
+	if n := need(); n <= smallHeap || n <= b.bytes() || lenient && n <= b.bytes()/4*5 {
 		return false
 	}
 	runtime.GC()

@@ -72,8 +72,7 @@ func (r *Rank) await(o obstacle, withdraw func()) {
 		r.w.stirred = append(r.w.stirred, r)
 	}
 	for !o.cleared() && !r.cancelled {
-		r.task.Sleep()
-		r.attend()
+		r.Sleep()
 	}
 	r.unblock(o)
 }
@@ -126,8 +125,7 @@ func (r *Rank) poll(o obstacle) {
 	}
 	r.obstacle, r.withdraw, r.parked = o, func() {}, true
 	r.w.pollers = append(r.w.pollers, r)
-	r.task.Sleep()
-	r.attend()
+	r.Sleep()
 	r.unblock(o)
 }
 

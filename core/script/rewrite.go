@@ -48,7 +48,7 @@ func slotOf(table string, n int, at syntax.Position) syntax.Expr {
 }
 
 func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
-	return &syntax.CallExpr{Fn: w.global(name, false, at), Lparen: at, Rparen: at, Args: args}
+	return &syntax.CallExpr{Fn: w.global(name, at), Lparen: at, Rparen: at, Args: args}
 }
 
 func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, error) {
@@ -197,7 +197,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.Ident:
 		b, _ := e.Binding.(*resolve.Binding)
 		if b.Scope >= resolve.Global {
-			return w.global(e.Name, w.assigned[e.Name], e.NamePos)
+			return w.global(e.Name, e.NamePos)
 		}
 	case *syntax.BinaryExpr:
 		return w.binary(e)
@@ -269,13 +269,17 @@ var changingMethods = strings.Fields("add append clear discard extend insert pop
 func (w *rewriter) callExpr(e *syntax.CallExpr) {
 	e.Fn = w.expr(e.Fn)
 	w.exprs(e.Args)
-	if dot, ok := e.Fn.(*syntax.DotExpr); ok && w.mode == Expression && slices.Contains(changingMethods, dot.Name.Name) {
+	dot, method := e.Fn.(*syntax.DotExpr)
+	if !method {
+		return
+	}
+	if w.mode == Expression && slices.Contains(changingMethods, dot.Name.Name) {
 		w.refusal = fmt.Errorf("%s would change a value, and a command only looks; type it as a statement", dot.Name.Name)
 	}
-	if dot, ok := e.Fn.(*syntax.DotExpr); ok && slices.Contains(textMethods, dot.Name.Name) {
+	if slices.Contains(textMethods, dot.Name.Name) {
 		dot.X = guard(guardWrapped, dot.X)
 	}
-	if dot, ok := e.Fn.(*syntax.DotExpr); ok && len(e.Args) == 1 && slices.Contains([]string{"extend", "union", "join"}, dot.Name.Name) {
+	if len(e.Args) == 1 && slices.Contains([]string{"extend", "union", "join"}, dot.Name.Name) {
 		switch e.Args[0].(type) {
 		case *syntax.BinaryExpr, *syntax.UnaryExpr:
 		default:

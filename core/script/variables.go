@@ -9,14 +9,14 @@ import (
 
 // This file is the part of the rewriter that says where a global is kept.
 
-// global refers to a global variable, which the unit may assign to.
-func (w *rewriter) global(name string, assigned bool, at syntax.Position) syntax.Expr {
+// global refers to a global variable.
+func (w *rewriter) global(name string, at syntax.Position) syntax.Expr {
 	slot := w.m.slot(name)
 	given := w.m.builtins[slot] != nil || perRank[name] != nil
 	switch {
 	case w.mode >= Typed && w.functions == 0:
 		return slotOf(scopeName, slot, at)
-	case w.mode != Whole || !assigned && !given:
+	case w.mode != Whole || !w.assigned[name] && !given:
 		return slotOf(globalsName, slot, at)
 	case given && !w.kept[name]:
 		w.prologue = append(w.prologue, assign(ident(keptPrefix+name, at), slotOf(globalsName, slot, at)))
@@ -48,7 +48,7 @@ func (w *rewriter) labels(target syntax.Expr) (stores []syntax.Stmt) {
 
 // define assigns to a global.
 func (w *rewriter) define(name string, value syntax.Expr, at syntax.Position) []syntax.Stmt {
-	target := w.global(name, true, at)
+	target := w.global(name, at)
 	return append([]syntax.Stmt{assign(target, value)}, w.labels(target)...)
 }
 
