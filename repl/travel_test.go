@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mpish/mpish/core/event"
 )
 
 const locks = `cell, one, old = buffer(MPI_INT, 1), buffer(MPI_INT, [1]), buffer(MPI_INT, 1)
@@ -122,5 +124,20 @@ func TestAHaltAtATransferLetsNoOtherRankMove(t *testing.T) {
 	u := newUser(t, 3, ring)
 	if u.types("break 5\nfinish\nhalt event 39\nfinish"); u.Now() != 39 {
 		t.Errorf("it halts at event %d", u.Now())
+	}
+}
+
+func TestNoOtherRankMovesAfterAHalt(t *testing.T) {
+	const earlySend = "b = buffer(MPI_INT, 1)\nif rank == 0:\n    MPI_Send(b, 1, MPI_INT, 1, 0)\nelif rank == 1:\n    MPI_Recv(b, 1, MPI_INT, 0, 0)\n"
+	for _, source := range []string{ring, locks, shallowCopy, earlySend} {
+		for n := 5; n < 150; n++ {
+			u := newUser(t, 3, source)
+			u.types(fmt.Sprintf("halt event %d\ncontinue", n))
+			for later := n + 1; later <= u.Now(); later++ {
+				if e := u.run.log.at(later); e.Rank != u.run.log.at(n).Rank && e.Kind != event.Received { // a send delivers in its own turn
+					t.Errorf("after event %d, rank %d goes on in %s", n, e.Rank, e.Call)
+				}
+			}
+		}
 	}
 }

@@ -49,7 +49,7 @@ const (
 // yield gives the other ranks their turns.
 func (r *Rank) yield() {
 	if !r.w.muted {
-		r.haltIfWanted() // before another rank can add events
+		r.haltIfWanted()
 		r.task.Yield()
 		r.attend()
 	}
@@ -71,7 +71,7 @@ func (r *Rank) await(o obstacle, withdraw func()) {
 	if r.obstacle, r.withdraw, r.reported = o, withdraw, false; len(r.w.stirred) < cap(r.w.stirred) {
 		r.w.stirred = append(r.w.stirred, r)
 	}
-	for !o.cleared() && !r.cancelled {
+	for r.haltIfWanted(); !o.cleared() && !r.cancelled; {
 		r.Sleep()
 	}
 	r.unblock(o)
@@ -189,6 +189,7 @@ func (r *Rank) Safe() {
 	r.attend()
 }
 
+// haltIfWanted also comes before a call gives way, so that no other rank adds events first.
 func (r *Rank) haltIfWanted() {
 	if r.w.HaltWanted {
 		r.w.HaltWanted = false
