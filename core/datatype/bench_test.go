@@ -39,6 +39,7 @@ func BenchmarkCopy(b *testing.B) {
 	} {
 		b.Run(layout.name, func(b *testing.B) {
 			memory, packed := make([]byte, layout.TrueUB), make([]byte, layout.Size)
+			layout.Overlap(1, picks+1) // as the runtime does before it writes
 			for b.Loop() {
 				layout.Pack(packed, memory, 0, 1)
 				layout.Unpack(memory, 0, packed)

@@ -85,9 +85,11 @@ var byWidths = [len(pairKernels{})]*pairKernels{
 
 func pairs(width int) bool { return width < len(byWidths) && byWidths[width] != nil }
 
+// band is how many rows of a matrix are moved together.
+const band = 64
+
 // tiles moves a matrix of items whose columns are neighbours in dst and whose rows are in src.
 func tiles(dst pointer, dstRow, dstCol int, src pointer, srcRow, srcCol, rows, cols, width int) {
-	const band = 64 // rows
 	for first := 0; first < rows; first += band {
 		to, from, n, done := unsafe.Add(dst, first*dstRow), unsafe.Add(src, first*srcRow), min(band, rows-first), 0
 		for ; width == 8 && dstCol == 8 && srcRow == 8 && done+8 <= cols; done += 8 {

@@ -15,6 +15,7 @@ type Plan struct {
 	body          *Plan
 	table         []Run   // planTable
 	width         int     // the length of all of its runs, if they agree
+	starts        []int   // where each tablePiece of its runs starts, when packed
 	steps         []*Plan // planList
 }
 
@@ -126,7 +127,10 @@ func tabulate(table []Run) *Plan {
 		return whole
 	}
 	p := &Plan{kind: planTable, table: slices.Clip(table), runs: len(table), width: table[0].Length}
-	for _, r := range table {
+	for i, r := range table {
+		if i%tablePiece == 0 {
+			p.starts = append(p.starts, p.size)
+		}
 		if p.size += r.Length; r.Length != p.width {
 			p.width = 0
 		}

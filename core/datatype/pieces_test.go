@@ -1,0 +1,104 @@
+package datatype
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"runtime"
+	"sync/atomic"
+	"testing"
+)
+
+func noise(seed byte, n int) []byte {
+	data := make([]byte, n)
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(data)
+	return data
+}
+
+// unrested waits until the next long copy is sure to be cut into pieces.
+func unrested() {
+	for helper.awake.Load() {
+		runtime.Gosched()
+	}
+}
+
+func TestLongCopiesMoveTheSameBytesAsTheirRuns(t *testing.T) {
+	var rules Rules
+	made := func(l *Type, err error) *Type {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return l
+	}
+	var lens, at []int
+	for i := range 30001 {
+		lens, at = append(lens, 1+i*i%1009%4), append(at, 8*i+i*i%1013%3)
+	}
+	ragged := made(rules.Indexed(Indexed, len(at), lens, at, Double))
+	backwards := made(rules.Vector(Vector, 40001, 3, -5, Byte))
+	column := made(rules.Resized(made(rules.Vector(Vector, 301, 1, 333, Double)), 0, 8))
+	for name, l := range map[string]*Type{
+		"one run":     made(rules.Contiguous(5<<20+3, Byte)),
+		"backwards":   backwards,
+		"many pieces": made(rules.Vector(Vector, 300007, 1, 3, Short)),
+		"two turns":   made(rules.Vector(Vector, 2, 1<<19, 1<<20, Byte)),
+		"ragged":      ragged,
+		"gather":      made(rules.IndexedBlock(IndexedBlock, len(at), 3, at, Float)),
+		"transpose":   made(rules.Contiguous(333, column)),
+		"list":        made(rules.Indexed(Struct, 3, []int{1, 5, 1}, []int{1 << 20, 16, 1 << 19}, ragged, Int, backwards)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, overlaps := l.Overlap(1, 1<<20); overlaps || l.Plan().work() < sharedFrom {
+				t.Fatal("the layout would not be cut")
+			}
+			origin := max(0, -l.TrueLB)
+			from, blank := noise(1, origin+l.TrueUB), noise(2, origin+l.TrueUB)
+			var wantPacked []byte
+			want := bytes.Clone(blank)
+			for r := range l.Runs(1) {
+				piece := from[origin+r.Offset:][:r.Length]
+				wantPacked = append(wantPacked, piece...)
+				copy(want[origin+r.Offset:], piece)
+			}
+			packed, unpacked, copied := make([]byte, l.Size), bytes.Clone(blank), bytes.Clone(blank)
+			unrested()
+			if l.Pack(packed, from, origin, 1); !bytes.Equal(packed, wantPacked) {
+				t.Error("Pack differs")
+			}
+			unrested()
+			if l.Unpack(unpacked, origin, wantPacked); !bytes.Equal(unpacked, want) {
+				t.Error("Unpack differs")
+			}
+			unrested()
+			if l.Copy(copied, origin, from, origin, 1) && !bytes.Equal(copied, want) {
+				t.Error("Copy differs")
+			}
+		})
+	}
+}
+
+func TestLongCopyOntoItselfIsNotShared(t *testing.T) {
+	const n, shift = 1 << 22, 100
+	data := noise(1, n+shift)
+	want := bytes.Clone(data[:n])
+	unrested()
+	if Byte.Pack(data[shift:], data, 0, n); !bytes.Equal(data[shift:], want) {
+		t.Error("a piece read what another had written")
+	}
+}
+
+func TestEveryPieceIsDoneOnceWhoeverAsks(t *testing.T) {
+	for range 3 {
+		t.Run("caller", func(t *testing.T) {
+			t.Parallel()
+			for round := range 20000 {
+				done := make([]atomic.Int32, 1+round%7)
+				share(len(done), func(piece int) { done[piece].Add(1) })
+				for piece := range done {
+					if n := done[piece].Load(); n != 1 {
+						t.Fatalf("piece %d of %d was done %d times", piece, len(done), n)
+					}
+				}
+			}
+		})
+	}
+}
