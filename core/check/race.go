@@ -25,9 +25,7 @@ func (c *Checker) begin(a *event.Access) {
 func (c *Checker) end(rank int, a *event.Access) {
 	a.Done = c.Now(rank)
 	m := c.memory(a.Memory)
-	if a.Gone = !a.Remote && !m.exposes(a); a.Gone {
-		m.bury()
-	}
+	a.Gone = !a.Remote && !m.exposes(a)
 }
 
 // maxOpen is how many loops over memory are followed at once.

@@ -176,16 +176,29 @@ func (t *Tree[V]) All(yield func(*Span[V]) bool) { t.Overlapping(math.MinInt, ma
 
 // Keep drops the spans whose values it rejects.
 func (t *Tree[V]) Keep(keep func(V) bool) {
+	if leaves := t.filter(keep); t.branches != nil && t.size < leaves*fanout/4 {
+		var full Tree[V]
+		for s := range t.All {
+			full.Insert(s.Key, s.Value)
+		}
+		*t = full
+	}
+}
+
+// filter is Keep that leaves the nodes as empty as they get. It counts the leaves.
+func (t *Tree[V]) filter(keep func(V) bool) (leaves int) {
 	if t.branches == nil {
 		t.spans = slices.DeleteFunc(t.spans, func(s Span[V]) bool { return !keep(s.Value) })
 		t.size = len(t.spans)
-		return
+		return 1
 	}
-	var kept Tree[V]
-	for s := range t.All {
-		if keep(s.Value) {
-			kept.Insert(s.Key, s.Value)
-		}
+	t.size = 0
+	for i, b := range t.branches {
+		leaves += b.filter(keep)
+		t.branches[i], t.size = b.summary(), t.size+b.size
 	}
-	*t = kept
+	if t.branches = slices.DeleteFunc(t.branches, func(b branch[V]) bool { return b.size == 0 }); t.size == 0 {
+		t.branches = nil
+	}
+	return leaves
 }
