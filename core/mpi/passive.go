@@ -68,7 +68,7 @@ func (s *window) lock(q *rma.Request, assert int) {
 		if locks.Withdraw(q); k != nil {
 			k.over = true
 		}
-		s.grant(rma.All)
+		s.grant(q.Target)
 	})
 	s.epochs.Hold(q)
 	if r.observe(k); !q.Unchecked {
@@ -115,10 +115,8 @@ func (s *window) followUnlocks(q *rma.Request) {
 
 // grant serves the queue after a lock on target has gone.
 func (s *window) grant(target int) {
-	locks := &s.shared.locks
-	for q := locks.Next(target); q != nil && s.rank.w.Chooser == nil; q = locks.Next(target) {
-		locks.Grant(q)
-		s.shared.parts[q.Origin].rank.task.Wake()
+	if s.rank.w.Chooser == nil {
+		s.shared.locks.Serve(target, func(q *rma.Request) { s.shared.parts[q.Origin].rank.task.Wake() })
 	}
 }
 

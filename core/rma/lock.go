@@ -1,6 +1,7 @@
 package rma
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/mpish/mpish/core/event"
@@ -16,6 +17,9 @@ type Request struct {
 	Granted        bool
 	Unchecked      bool // it asserted MPI_MODE_NOCHECK, so it orders nothing
 	Site           *event.Site
+
+	ticket int
+	waits  bool
 }
 
 // Conflicts reports whether two locks cannot be held together.
@@ -25,8 +29,10 @@ func (q *Request) Conflicts(other *Request) bool {
 
 // Locks is the locks of one window, on all of its ranks.
 type Locks struct {
-	Queue     []*Request // in the order of asking
-	readers   int        // the shared locks on one target among those
+	queues    map[int][]*Request // by target, in the order of asking
+	writers   []*Request         // the exclusive requests of all queues, in that order; the first still waits
+	gone      int                // how many of those no longer do
+	tickets   int
 	held      map[int]map[*Request]bool
 	exclusive map[int]*Request // by target
 }
@@ -48,10 +54,8 @@ func (l *Locks) Locked(target int) bool { return !l.Free(&Request{Target: target
 // Holders lists the locks that conflict with q, by origin.
 func (l *Locks) Holders(q *Request) []*Request {
 	var holders []*Request
-	for _, held := range l.exclusive {
-		if q.Target == All {
-			holders = append(holders, held)
-		}
+	if q.Target == All {
+		holders = slices.Collect(maps.Values(l.exclusive))
 	}
 	for _, target := range []int{q.Target, All} {
 		for held := range l.held[target] {
@@ -64,65 +68,81 @@ func (l *Locks) Holders(q *Request) []*Request {
 	return holders
 }
 
+// Queue lists the requests that wait for one target, with those for All, in the order of asking.
+func (l *Locks) Queue(target int) []*Request {
+	return slices.SortedFunc(slices.Values(slices.Concat(l.queues[target], l.queues[All])), func(a, b *Request) int { return a.ticket - b.ticket })
+}
+
 // Ahead returns the first queued request that q must let go first, or nil.
-func (l *Locks) Ahead(q *Request) *Request {
-	for _, earlier := range l.Queue {
-		if earlier == q {
-			break
-		}
-		if earlier.Conflicts(q) {
-			return earlier
+func (l *Locks) Ahead(q *Request) (ahead *Request) {
+	queues := [2][]*Request{l.queues[q.Target]}
+	if q.Target == All {
+		queues[0] = l.writers
+	} else if q.Exclusive {
+		queues[1] = l.queues[All]
+	}
+	before := q.ticket
+	for _, queue := range queues {
+		for i := 0; i < len(queue) && queue[i].ticket < before; i++ {
+			if queue[i].Conflicts(q) {
+				ahead, before = queue[i], queue[i].ticket
+			}
 		}
 	}
-	return nil
+	return ahead
 }
 
-// Next returns the first request that can be granted, in the order of asking,
-// now that a lock on target has gone; or nil.
-func (l *Locks) Next(target int) *Request {
-	var exclusive, all bool
-	for _, q := range l.Queue {
-		if l.Free(q) && l.Ahead(q) == nil {
-			return q
-		}
-		if q.Exclusive && q.Target == target {
-			break // all that the change could help must wait for this one
-		}
-		if exclusive, all = exclusive || q.Exclusive, all || q.Target == All; exclusive && all && l.readers == 0 {
-			break // or for one of these two
+// Serve grants, in the order of asking, what can be granted now that a lock or request for target has gone.
+func (l *Locks) Serve(target int, granted func(*Request)) {
+	targets := []int{target, All}
+	if next := l.queues[All]; target == All {
+		for i := 0; i < len(l.writers) && (len(next) == 0 || l.writers[i].ticket < next[0].ticket); i++ {
+			targets = append(targets, l.writers[i].Target)
 		}
 	}
-	return nil
+	for _, target := range targets {
+		for queue := l.queues[target]; len(queue) > 0 && l.Free(queue[0]) && l.Ahead(queue[0]) == nil; queue = l.queues[target] {
+			q := queue[0]
+			l.Grant(q)
+			granted(q)
+		}
+	}
 }
-
-func (q *Request) reads() bool { return !q.Exclusive && q.Target != All }
 
 // Ask puts a request in the queue.
 func (l *Locks) Ask(q *Request) {
-	if l.Queue = append(l.Queue, q); q.reads() {
-		l.readers++
+	if l.queues == nil {
+		l.queues, l.held, l.exclusive = map[int][]*Request{}, map[int]map[*Request]bool{}, map[int]*Request{}
+	}
+	l.tickets++
+	q.ticket, q.waits = l.tickets, true
+	if l.queues[q.Target] = append(l.queues[q.Target], q); q.Exclusive {
+		l.writers = append(l.writers, q)
 	}
 }
 
 // Withdraw takes a request out of the queue.
 func (l *Locks) Withdraw(q *Request) {
-	i := slices.Index(l.Queue, q)
-	if i >= 0 && q.reads() {
-		l.readers--
+	queue := l.queues[q.Target]
+	if i := slices.Index(queue, q); i == 0 && len(queue) > 1 {
+		l.queues[q.Target] = queue[1:]
+	} else if i >= 0 {
+		l.queues[q.Target] = slices.Delete(queue, i, i+1)
 	}
-	if i == 0 {
-		l.Queue = l.Queue[1:]
-	} else if i > 0 {
-		l.Queue = slices.Delete(l.Queue, i, i+1)
+	if q.waits = false; !q.Exclusive {
+		return
+	}
+	for l.gone++; len(l.writers) > 0 && !l.writers[0].waits; l.gone-- {
+		l.writers = l.writers[1:]
+	}
+	if l.gone > len(l.writers)/2 {
+		l.writers, l.gone = slices.DeleteFunc(l.writers, func(q *Request) bool { return !q.waits }), 0
 	}
 }
 
 // Grant gives a lock to its origin.
 func (l *Locks) Grant(q *Request) {
 	l.Withdraw(q)
-	if l.held == nil {
-		l.held, l.exclusive = map[int]map[*Request]bool{}, map[int]*Request{}
-	}
 	if l.held[q.Target] == nil {
 		l.held[q.Target] = map[*Request]bool{}
 	}

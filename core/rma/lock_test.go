@@ -7,36 +7,45 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestNoRequestWaitsWithoutAConflict(t *testing.T) {
+func TestLocksAreGrantedAsOneQueueWould(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var locks Locks
-		var held []*Request
+		var held, queue []*Request
 		for range 200 {
-			if i := rapid.IntRange(-len(held), len(held)).Draw(t, "release"); i >= 0 && i < len(held) {
+			switch i := rapid.IntRange(-len(held)-2, len(held)+len(queue)/4).Draw(t, "step"); {
+			case i >= 0 && i < len(held):
 				q := held[i]
 				if held = slices.Delete(held, i, i+1); locks.Release(q) {
-					for next := locks.Next(q.Target); next != nil; next = locks.Next(q.Target) {
-						locks.Grant(next)
-						held = append(held, next)
-					}
+					locks.Serve(q.Target, func(*Request) {})
 				}
-			} else {
+			case i > len(held):
+				i = rapid.IntRange(0, len(queue)-1).Draw(t, "withdrawn")
+				locks.Withdraw(queue[i])
+				locks.Serve(queue[i].Target, func(*Request) {})
+				queue = slices.Delete(queue, i, i+1)
+			default:
 				q := &Request{Target: rapid.IntRange(All, 2).Draw(t, "target")}
-				q.Exclusive = q.Target != All && rapid.Bool().Draw(t, "exclusive")
+				q.Exclusive, queue = q.Target != All && rapid.Bool().Draw(t, "exclusive"), append(queue, q)
 				if locks.Ask(q); locks.Free(q) && locks.Ahead(q) == nil {
 					locks.Grant(q)
+				}
+			}
+			var waiting []*Request
+			for _, q := range queue {
+				ahead := slices.IndexFunc(waiting, q.Conflicts)
+				if free := ahead < 0 && !slices.ContainsFunc(held, q.Conflicts); free != q.Granted {
+					t.Fatalf("%+v: free is %v", q, free)
+				}
+				if q.Granted {
 					held = append(held, q)
+				} else if waiting = append(waiting, q); ahead >= 0 && locks.Ahead(q) != waiting[ahead] {
+					t.Fatalf("%+v is behind %+v, not %+v", q, waiting[ahead], locks.Ahead(q))
 				}
 			}
-			for i, q := range held {
-				if slices.ContainsFunc(held[:i], q.Conflicts) {
-					t.Fatalf("%+v is held with one that it conflicts with", q)
-				}
-			}
-			for i, q := range locks.Queue {
-				if !slices.ContainsFunc(slices.Concat(held, locks.Queue[:i]), q.Conflicts) {
-					t.Fatalf("%+v waits for nothing", q)
-				}
+			queue = waiting
+			want := slices.DeleteFunc(slices.Clone(queue), func(q *Request) bool { return q.Target > 0 })
+			if !slices.Equal(locks.Queue(0), want) {
+				t.Fatal("the queue of target 0 differs")
 			}
 		}
 	})
