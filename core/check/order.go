@@ -13,12 +13,8 @@ type rankState struct {
 
 func (c *Checker) signal(rank int, s *event.Sync) {
 	r := &c.ranks[rank]
-	if s.Clock.Empty() {
-		s.Clock = r.clock.Snapshot()
-	} else {
-		s.Clock.Join(&r.clock)
-	}
-	r.clock, r.signalled = r.clock.At(event.Stamp{Rank: rank, Tick: r.clock.Own().Tick + 1}), s
+	r.clock.Signal(&s.Clock)
+	r.signalled = s
 }
 
 // flatten folds the points that s comes after into s.

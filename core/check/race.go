@@ -207,7 +207,7 @@ func (c *Checker) seen(load, write *event.Access) {
 	if write.Start != nil {
 		known = *write.Start
 	}
-	known = known.At(write.Done)
+	known = known.Glimpse(write.Done)
 	c.ranks[load.Rank].clock.Join(&known)
 	c.ranks[load.Rank].signalled = nil
 }

@@ -9,12 +9,14 @@ type Stamp struct{ Rank, Tick int }
 //
 // It is a tree whose nodes never change once shared, so copying a clock is
 // free, and ranks that leave a barrier all hold the same one. That keeps the
-// memory for P clocks near P, not P².
+// memory for P clocks near P, not P². A join looks only at the nodes that
+// bring news to both sides.
 type Clock struct {
-	root   *node
-	level  uint8
-	own    Stamp // newer than the tree
-	joined *node // the tree last joined: most ranks bring the same one to a collective
+	root  *node
+	level uint8
+	// partial says that it knows of some moment without all that was known at that moment.
+	partial bool
+	own     Stamp // newer than the tree
 }
 
 const (
@@ -32,6 +34,8 @@ type node struct {
 	// covers is the id of a node that knows no more than this one. When a lock passes
 	// along ranks that last met at a barrier, it saves each of them the same merge.
 	covers uint64
+	// signal is the first to have carried this node. A tree that has that moment has all that is here.
+	signal Stamp
 }
 
 // At returns c with the tick of its own rank set.
@@ -40,14 +44,24 @@ func (c Clock) At(s Stamp) Clock {
 	return c
 }
 
+// Glimpse is At for a moment at which the rank may have known more than c.
+func (c Clock) Glimpse(s Stamp) Clock {
+	c.own, c.partial = s, true
+	return c
+}
+
 // Own returns the stamp last given to At.
 func (c *Clock) Own() Stamp { return c.own }
 
 // Knows reports whether s happened before the moment that c describes.
 func (c *Clock) Knows(s Stamp) bool {
-	if s.Rank == c.own.Rank && s.Tick <= c.own.Tick {
-		return true
-	}
+	return s.Rank == c.own.Rank && s.Tick <= c.own.Tick || c.inTree(s)
+}
+
+// has reports whether c's tree is sure to know all that n does.
+func (c *Clock) has(n *node) bool { return n.signal.Tick > 0 && !c.partial && c.inTree(n.signal) }
+
+func (c *Clock) inTree(s Stamp) bool {
 	n := c.root
 	if s.Rank>>(fanBits*(c.level+1)) != 0 {
 		return false
@@ -56,6 +70,27 @@ func (c *Clock) Knows(s Stamp) bool {
 		n = n.kids[s.Rank>>(fanBits*level)%fan]
 	}
 	return n != nil && s.Tick <= n.ticks[s.Rank%fan]
+}
+
+// Signal passes all that a rank's clock knows to a point, and ticks.
+func (c *Clock) Signal(point *Clock) {
+	if sign(c.root, c.own); point.Empty() {
+		*point = c.Snapshot()
+	} else {
+		point.Join(c)
+	}
+	c.own.Tick++
+}
+
+func sign(n *node, s Stamp) {
+	if n == nil || n.signal.Tick > 0 {
+		return
+	}
+	if n.signal = s; n.kids != nil {
+		for _, kid := range n.kids {
+			sign(kid, s)
+		}
+	}
 }
 
 // Join makes c know all that other knows.
@@ -67,9 +102,8 @@ func (c *Clock) Join(other *Clock) {
 	for range c.level - other.level {
 		root = lift(root)
 	}
-	if seal(root); root != c.joined && root != nil {
-		c.root, c.joined = merge(c.root, root), root
-	}
+	seal(root)
+	c.root, c.partial = c.merge(c.root, other, root), c.partial || other.partial
 	if !c.Knows(other.own) && other.own.Tick > 0 {
 		c.root = raise(c.root, c.level, other.own)
 	}
@@ -123,15 +157,17 @@ func raise(n *node, level uint8, s Stamp) *node {
 	return n
 }
 
-// merge returns the maximum of two trees, reusing whichever nodes it can. b is sealed.
-func merge(a, b *node) *node {
+// merge returns the maximum of a part of c and a part of other, reusing whichever nodes it can. b is sealed.
+func (c *Clock) merge(a *node, other *Clock, b *node) *node {
 	switch {
 	case a == nil || a == b || b != nil && a.id != 0 && b.covers == a.id:
 		return b
-	case b == nil || a.covers == b.id:
+	case b == nil || a.covers == b.id || c.has(b):
 		return a
+	case other.has(a):
+		return b
 	}
-	both := maximum(a, b)
+	both := c.maximum(a, other, b)
 	if both == a {
 		a.covers = b.id
 	} else if a.id != 0 {
@@ -140,7 +176,7 @@ func merge(a, b *node) *node {
 	return both
 }
 
-func maximum(a, b *node) *node {
+func (c *Clock) maximum(a *node, other *Clock, b *node) *node {
 	if a.kids == nil {
 		var ticks [fan]int
 		for i := range ticks {
@@ -156,7 +192,7 @@ func maximum(a, b *node) *node {
 	}
 	var kids [fan]*node
 	for i := range kids {
-		kids[i] = merge(a.kids[i], b.kids[i])
+		kids[i] = c.merge(a.kids[i], other, b.kids[i])
 	}
 	switch kids {
 	case *b.kids:

@@ -15,21 +15,32 @@ func TestClocksAgreeWithPlainVectors(t *testing.T) {
 		for rank := range ranks {
 			clocks[rank], vectors[rank][rank] = Clock{}.At(Stamp{rank, 1}), 1
 		}
+		glimpses := rapid.Bool().Draw(t, "glimpses")
+		signalled := make([]int, ranks) // the point that knows all that a rank does, or 0
 		for range 1500 {
 			into, from := random.IntN(ranks), ranks+random.IntN(points)
-			if random.IntN(2) == 0 {
+			var news [90]int
+			switch other := random.IntN(ranks); {
+			case glimpses && random.IntN(50) == 0:
+				news[other], signalled[into] = vectors[other][other], 0
+				clocks[into].Join(new(Clock{}.Glimpse(clocks[other].Own())))
+			case random.IntN(2) == 0:
 				into, from = from, into
+				news, signalled[from] = vectors[from], into
+				clocks[from].Signal(&clocks[into])
+				vectors[from][from]++
+			case signalled[into] == from:
+				news = vectors[from]
+				clocks[into].Adopt(&clocks[from])
+			default:
+				news, signalled[into] = vectors[from], 0
+				clocks[into].Join(&clocks[from])
 			}
-			clocks[into].Join(&clocks[from])
 			for rank := range ranks {
-				tick := max(vectors[into][rank], vectors[from][rank])
+				tick := max(vectors[into][rank], news[rank])
 				if vectors[into][rank] = tick; tick > 0 && !clocks[into].Knows(Stamp{rank, tick}) || clocks[into].Knows(Stamp{rank, tick + 1}) {
 					t.Fatalf("clock %d is not at tick %d of rank %d", into, tick, rank)
 				}
-			}
-			if from < ranks {
-				vectors[from][from]++
-				clocks[from] = clocks[from].At(Stamp{from, vectors[from][from]})
 			}
 		}
 	})
