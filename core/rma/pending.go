@@ -92,9 +92,15 @@ func (p *Pending[T]) To(target int) []T {
 }
 
 // Drop forgets the transfers to a target, or to All.
-func (p *Pending[T]) Drop(target int) {
-	from, to := p.span(target)
-	p.queues = slices.Delete(p.queues, from, to)
+func (p *Pending[T]) Drop(target int) { p.remove(p.span(target)) }
+
+func (p *Pending[T]) remove(from, to int) {
+	if from == 0 && to < len(p.queues) { // targets are often served in order, and the rest need not move
+		clear(p.queues[:to])
+		p.queues = p.queues[to:]
+	} else {
+		p.queues = slices.Delete(p.queues, from, to)
+	}
 }
 
 // Unflushed lists those transfers that it has not listed before, for local completion.
@@ -117,7 +123,7 @@ func (p *Pending[T]) Trim(target int, finished func(T) bool) {
 			q.items, q.local = q.items[1:], max(0, q.local-1)
 		}
 		if len(q.items) == 0 {
-			p.queues = slices.Delete(p.queues, i, i+1)
+			p.remove(i, i+1)
 		}
 	}
 }
