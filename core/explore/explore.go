@@ -19,6 +19,7 @@ import (
 
 	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 )
 
 // Schedule lists the decisions, by their numbers, at which the choice is put to sleep.
@@ -64,6 +65,7 @@ type decision struct {
 	// excused are the rivals that other runs have already put first.
 	excused  []event.Choice
 	observed event.Stamp
+	series   *series
 }
 
 // Run is the chooser of one run.
@@ -74,13 +76,14 @@ type Run struct {
 	schedule  Schedule
 	decisions []*decision
 	asleep    []event.Choice
-	taken     map[[2]int][]*decision // by scope
+	series    map[likeness]*series
+	scopes    map[[2]int]*interval.Tree[*series]
 	pending   map[identity]*decision // taken, and not yet observed
 }
 
 // NewRun returns the chooser that follows a schedule.
 func NewRun(s Schedule) *Run {
-	return &Run{schedule: s, taken: map[[2]int][]*decision{}, pending: map[identity]*decision{}}
+	return &Run{schedule: s, series: map[likeness]*series{}, scopes: map[[2]int]*interval.Tree[*series]{}, pending: map[identity]*decision{}}
 }
 
 func alternatives(a, b *event.Choice) bool { return a.Rank == b.Rank && a.Seq == b.Seq }
@@ -132,34 +135,8 @@ func (r *Run) take(d *decision, others []event.Choice) {
 		return related
 	})
 	if d.Scope != [2]int{} && !d.worthSleeping {
-		r.taken[d.Scope], r.pending[identify(&d.Choice)] = append(r.taken[d.Scope], d), d
+		r.remember(d)
 	}
-}
-
-// Handle is the run's sink. It notices rivals that come after a choice was made.
-func (r *Run) Handle(e *event.Event) {
-	switch {
-	case r.Checker == nil:
-	case e.Kind == event.Observed:
-		if d := r.pending[identify(e.Choice)]; d != nil {
-			d.observed = r.Checker.Now(e.Rank)
-			delete(r.pending, identify(e.Choice))
-		}
-	case e.Kind == event.Contended:
-		for _, d := range r.taken[e.Choice.Scope] {
-			if !d.worthSleeping && d.couldLoseTo(e.Choice) && !r.Checker.Knows(e.Rank, d.observed) {
-				d.worthSleeping = true
-			}
-		}
-	}
-}
-
-func (d *decision) couldLoseTo(late *event.Choice) bool {
-	if d.Contest != event.Match {
-		return rivals(late, &d.Choice)
-	}
-	// A message cannot overtake one from its own source.
-	return d.Rivals(late) && late.Option != d.Option && !slices.ContainsFunc(d.excused, func(z event.Choice) bool { return z.Option == late.Option })
 }
 
 // Followed reports whether the run came to every decision that its schedule names.
