@@ -347,3 +347,26 @@ func TestRandomCommandsNeverBreakTheSession(t *testing.T) {
 		u.End()
 	})
 }
+
+func TestALookPutsBackWhatItsFunctionsChange(t *testing.T) {
+	const state = `print(l, d, s, p.value)`
+	for _, change := range []string{
+		"l.append(3)", "l[0] = 5", "l[1] += [4]", "x = l; x += [1]", "l[0], (d['a'], x) = 7, (8, 9)", "push(7)", "d.clear()",
+		"x = d; x |= {1: 2}", "d['b'].pop()", "s.add(2)", "p.value.append(1)", "[0 for l[0] in [9]]", "l.append(1); fail('stop')",
+	} {
+		u := newUser(t, 1, "")
+		u.types("l, d, s, p = [1, [2]], {'b': [1], 'a': 2}, set([1]), malloc([0])\npush = l.append\ndef f():\n    " + change + "\n    return 0\n")
+		before := u.types(state)
+		if got := u.types("show f()"); strings.TrimSpace(got) != "0" && !strings.Contains(got, "stop") {
+			t.Errorf("%s: %s", change, got)
+		}
+		if after := u.types(state); after != before {
+			t.Errorf("%s leaves %s", change, after)
+		}
+		if u.types("f()"); u.types(state) == before {
+			t.Errorf("%s changes nothing as a statement", change)
+		}
+	}
+	u := newUser(t, 1, "")
+	u.sees("def squares():\n    out = []\n    for i in range(3):\n        out.append(i * i)\n    return out\n\nshow squares()", "[0, 1, 4]")
+}

@@ -80,6 +80,7 @@ const (
 	guardCopied  = syntax.CIRCUMFLEX // a sequence that is about to be copied
 	guardAddend  = syntax.PLUS
 	guardNested  = syntax.MINUS // a value that a tuple is about to hold twice
+	guardChanged = syntax.LTLT  // a value that may be about to change, or its method
 )
 
 // guarded checks or prepares a value for the operation that follows.
@@ -91,6 +92,11 @@ func (r *Rank) guarded(op syntax.Token, v Value) (Value, error) {
 			return v, nil
 		}
 		return v, r.room(v, 1)
+	case guardChanged:
+		if r.thread.originals != nil {
+			r.thread.originals.keep(v, true)
+		}
+		return v, nil
 	case guardCopied:
 		return v, r.room(v, 1)
 	case guardNested:

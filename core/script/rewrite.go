@@ -24,6 +24,7 @@ const (
 //	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which goes to $globals[-1-slot] only to be labelled
 //	a statement     $globals[-1-n] before it, when debugging
 //	a * b, a + b    ($globals | a) * b and the like, which check sizes, and format % as Python does
+//	f(), a[i] = b   ($globals << f)() and the like, in functions when debugging, so that a look can be undone
 //	load(m, "x")    x = $load(m, "x")
 type rewriter struct {
 	m         *Machine
@@ -92,6 +93,7 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 		if w.assignment(s); s.Op == syntax.EQ && !plainData(s.RHS) {
 			return append([]syntax.Stmt{s}, w.labels(s.LHS)...)
 		}
+		return append(w.inPlace(s), s)
 	case *syntax.IfStmt:
 		s.Cond, s.True, s.False = w.condition(s.Cond, w.loops > 0 && (leaves(s.True) || leaves(s.False))), w.block(s.True), w.block(s.False)
 	case *syntax.ForStmt:
@@ -100,7 +102,7 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 			w.counters = append(slices.Clip(outer), nameOf(s.Vars))
 			defer func() { w.counters = outer }()
 		}
-		if s.Vars, s.X, s.Body = w.expr(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
+		if s.Vars, s.X, s.Body = w.target(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
 			s.Body = append(w.labels(s.Vars), s.Body...)
 		}
 	case *syntax.WhileStmt:
@@ -156,7 +158,7 @@ func (w *rewriter) assignment(s *syntax.AssignStmt) {
 		w.mark(call.Lparen, m)
 	}
 	grows, doubled := s.Op == syntax.PLUS_EQ && !w.counts(s.RHS), doubling(s)
-	if s.LHS, s.RHS = w.expr(s.LHS), w.expr(s.RHS); doubled != nil {
+	if s.LHS, s.RHS = w.target(s.LHS), w.expr(s.RHS); doubled != nil {
 		*doubled = guard(guardNested, *doubled)
 	}
 	if s.Op == syntax.STAR_EQ {
@@ -237,7 +239,7 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.Comprehension:
 		for _, clause := range e.Clauses {
 			if loop, ok := clause.(*syntax.ForClause); ok {
-				loop.Vars, loop.X = w.expr(loop.Vars), w.expr(loop.X)
+				loop.Vars, loop.X = w.target(loop.Vars), w.expr(loop.X)
 			} else if test, ok := clause.(*syntax.IfClause); ok {
 				test.Cond = w.expr(test.Cond)
 			}
@@ -270,7 +272,7 @@ func (w *rewriter) callExpr(e *syntax.CallExpr) {
 	e.Fn = w.expr(e.Fn)
 	w.exprs(e.Args)
 	dot, method := e.Fn.(*syntax.DotExpr)
-	if !method {
+	if e.Fn = w.changing(e.Fn); !method {
 		return
 	}
 	if w.mode == Expression && slices.Contains(changingMethods, dot.Name.Name) {

@@ -27,23 +27,32 @@ func (w *rewriter) global(name string, at syntax.Position) syntax.Expr {
 
 // labels gives their names to the values of the kept globals among the targets of an assignment.
 func (w *rewriter) labels(target syntax.Expr) (stores []syntax.Stmt) {
+	for _, leaf := range leafTargets(target) {
+		if name, kept := strings.CutPrefix(nameOf(leaf), keptPrefix); kept && name != "_" {
+			at := syntax.Start(leaf)
+			stores = append(stores, assign(slotOf(globalsName, -1-w.m.slot(name), at), ident(keptPrefix+name, at)))
+		}
+	}
+	return stores
+}
+
+// leafTargets lists the variables, items and fields that an assignment unpacks into.
+func leafTargets(target syntax.Expr) (leaves []syntax.Expr) {
 	var parts []syntax.Expr
 	switch e := target.(type) {
-	case *syntax.Ident:
-		if name, kept := strings.CutPrefix(e.Name, keptPrefix); kept && name != "_" {
-			return []syntax.Stmt{assign(slotOf(globalsName, -1-w.m.slot(name), e.NamePos), ident(e.Name, e.NamePos))}
-		}
 	case *syntax.ParenExpr:
 		parts = []syntax.Expr{e.X}
 	case *syntax.TupleExpr:
 		parts = e.List
 	case *syntax.ListExpr:
 		parts = e.List
+	default:
+		return []syntax.Expr{target}
 	}
 	for _, part := range parts {
-		stores = append(stores, w.labels(part)...)
+		leaves = append(leaves, leafTargets(part)...)
 	}
-	return stores
+	return leaves
 }
 
 // define assigns to a global.
