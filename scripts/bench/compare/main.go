@@ -65,9 +65,9 @@ func main() {
 	python := " " + in("mpich/bin/python")
 	fmt.Println("| Workload | mpish | Peer | Its time | Ratio | Goal |\n| --- | --- | --- | --- | --- | --- |")
 	compare(9, "`halo`, 4 ranks, 10 steps", "SimGrid", "4×", mpish+"4 halo.mpish 10", fmt.Sprintf(simgrid, 4))
-	compare(5, "`halo`, 1,024 ranks, 10 steps", "SimGrid", "20×, half the memory", mpish+"1024 halo.mpish 10", fmt.Sprintf(simgrid, 1024))
-	compare(5, "`halo`, 2 ranks, 100,000 steps", "mpi4py", "2×", mpish+"2 halo.mpish 100000", mpiexec+"2"+python+" halo.py 100000")
-	compare(5, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "2×", mpish+"1 attrs.mpish 100000", mpiexec+"1"+python+" attrs.py 100000")
+	compare(11, "`halo`, 1,024 ranks, 10 steps", "SimGrid", "20×, half the memory", mpish+"1024 halo.mpish 10", fmt.Sprintf(simgrid, 1024))
+	compare(9, "`halo`, 2 ranks, 100,000 steps", "mpi4py", "2×", mpish+"2 halo.mpish 100000", mpiexec+"2"+python+" halo.py 100000")
+	compare(9, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "2×", mpish+"1 attrs.mpish 100000", mpiexec+"1"+python+" attrs.py 100000")
 	compare(9, "`halo.c`, 4 ranks, 10 steps", "MPICH", "10×", mpish+"4 "+in("halo-mpish")+" 10", mpiexec+"4 "+in("halo-mpich")+" 10")
 	compare(3, "`halo.c`, 2 ranks, 100,000 steps", "MPICH", "0.1×", mpish+"2 "+in("halo-mpish")+" 100000", mpiexec+"2 "+in("halo-mpich")+" 100000")
 	s := measure(3, mpish+"10000 halo.mpish 10", mpish+"100000 halo.mpish 10")
@@ -75,9 +75,16 @@ func main() {
 		s[1].seconds, s[1].megabytes, s[0].seconds, s[1].seconds/s[0].seconds)
 
 	fmt.Println("\n| µs to pack and unpack | mpish | MPICH | Open MPI | Ratio to the faster |\n| --- | --- | --- | --- | --- |")
-	layouts, product := strings.Fields("column pixels face_rows face_points gather ragged particles transpose"), 1.0
-	for _, layout := range layouts {
-		repeats := map[bool]int{true: 30000, false: 3000}[strings.HasPrefix(layout, "face") || layout == "column"]
+	// Each is repeated for about a second of the faster peer, which drowns the jitter of starting it.
+	layouts, product := []struct {
+		name    string
+		repeats int
+	}{
+		{"column", 40000}, {"pixels", 8000}, {"face_rows", 120000}, {"face_points", 50000},
+		{"gather", 30000}, {"ragged", 14000}, {"particles", 3000}, {"transpose", 4000},
+	}, 1.0
+	for _, l := range layouts {
+		layout, repeats := l.name, l.repeats
 		var commands []string
 		for _, program := range []string{mpish + "1 pack.mpish", in("pack-mpich"), in("pack-openmpi")} {
 			commands = append(commands, fmt.Sprint(program, " ", layout, " ", repeats+1), fmt.Sprint(program, " ", layout, " 1"))
