@@ -22,6 +22,7 @@ type memory struct {
 	open    []*event.Access
 	settled event.Clock // what all that can reach it knew, when they last met
 	used    bool        // it is a segment in Checker.used
+	gone    int         // accesses that have ended since the last sweep
 }
 
 type class struct {
@@ -182,6 +183,26 @@ func (c *Checker) close(m *memory) {
 		c.keep(m, a)
 	}
 	m.open = m.open[:0]
+}
+
+// bury notes a dead access. Once they are many it sweeps, because each keeps its datatype alive.
+func (m *memory) bury() {
+	const few = 64
+	if m.gone++; m.gone%few != 0 {
+		return
+	}
+	size := 0
+	for _, class := range m.classes {
+		size += class.coarse.Len() + class.exact.Len()
+	}
+	if size < few || m.gone < size/2 {
+		return
+	}
+	for _, class := range m.classes {
+		class.coarse.sweep(live)
+		class.exact.sweep(live)
+	}
+	m.gone = 0
 }
 
 func (m *memory) matters(a *event.Access) bool {

@@ -25,7 +25,9 @@ func (c *Checker) begin(a *event.Access) {
 func (c *Checker) end(rank int, a *event.Access) {
 	a.Done = c.Now(rank)
 	m := c.memory(a.Memory)
-	a.Gone = !a.Remote && !m.exposes(a)
+	if a.Gone = !a.Remote && !m.exposes(a); a.Gone {
+		m.bury()
+	}
 }
 
 // maxOpen is how many loops over memory are followed at once.

@@ -311,10 +311,11 @@ func (r *Rank) Epochs() (all []event.Epochs) {
 		if len(holders) > 0 {
 			e.Holders = holders.Phrase() + e.Holders
 		}
-		for _, q := range s.shared.locks.Queue(s.me) {
-			if len(e.Queue) < maxValueText {
-				e.Queue += fmt.Sprintf("%s%d (%s)", either(e.Queue == "", "", ", "), q.Origin, either(q.Exclusive, "exclusive", "shared"))
+		for q := range s.shared.locks.Queue(s.me) {
+			if len(e.Queue) >= maxValueText {
+				break
 			}
+			e.Queue += fmt.Sprintf("%s%d (%s)", either(e.Queue == "", "", ", "), q.Origin, either(q.Exclusive, "exclusive", "shared"))
 		}
 		all = append(all, e)
 	}

@@ -1,6 +1,7 @@
 package rma
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -69,8 +70,17 @@ func (l *Locks) Holders(q *Request) []*Request {
 }
 
 // Queue lists the requests that wait for one target, with those for All, in the order of asking.
-func (l *Locks) Queue(target int) []*Request {
-	return slices.SortedFunc(slices.Values(slices.Concat(l.queues[target], l.queues[All])), func(a, b *Request) int { return a.ticket - b.ticket })
+func (l *Locks) Queue(target int) iter.Seq[*Request] {
+	return func(yield func(*Request) bool) {
+		for next, other := l.queues[target], l.queues[All]; len(next)+len(other) > 0; next = next[1:] {
+			if len(next) == 0 || len(other) > 0 && other[0].ticket < next[0].ticket {
+				next, other = other, next
+			}
+			if !yield(next[0]) {
+				return
+			}
+		}
+	}
 }
 
 // Ahead returns the first queued request that q must let go first, or nil.

@@ -44,7 +44,7 @@ func TestLocksAreGrantedAsOneQueueWould(t *testing.T) {
 			}
 			queue = waiting
 			want := slices.DeleteFunc(slices.Clone(queue), func(q *Request) bool { return q.Target > 0 })
-			if !slices.Equal(locks.Queue(0), want) {
+			if !slices.Equal(slices.Collect(locks.Queue(0)), want) {
 				t.Fatal("the queue of target 0 differs")
 			}
 		}
