@@ -143,6 +143,32 @@ func TestManySmallTransfersSeeEachOther(t *testing.T) {
     if (rank) printf("wrong: %d\n", bad);`)).want(t, 0, "wrong: 0\n")
 }
 
+func TestManyShortRunsReachAProcessWhateverItIsDoing(t *testing.T) {
+	mpish(t, "run", "--strict", "-n", "2", program(t, "p.c", `
+    enum { N = 30001, STRIDE = 50 }; static int cells[N * STRIDE], flat[3 * N]; int bad = 0; MPI_Datatype gaps; MPI_Win w;
+    MPI_Type_vector(N, 3, STRIDE, MPI_INT, &gaps); MPI_Type_commit(&gaps);
+    MPI_Win_create(cells, sizeof cells, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w);
+    for (int computing = 0; computing < 2; computing++) {
+        for (int i = 0; i < N * STRIDE; i++) cells[i] = -i;
+        MPI_Barrier(MPI_COMM_WORLD);
+        if (rank) {
+            MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, w);
+            MPI_Get(flat, 3 * N, MPI_INT, 0, 0, 1, gaps, w); MPI_Win_flush(0, w);
+            for (int i = 0; i < 3 * N; i++) flat[i] = -flat[i];
+            MPI_Put(flat, 3 * N, MPI_INT, 0, 0, 1, gaps, w);
+            MPI_Win_unlock(0, w);
+        } else if (computing) usleep(400000);
+        MPI_Barrier(MPI_COMM_WORLD);
+        for (int i = 0; i < N * STRIDE && !rank; i++) bad += cells[i] != (i % STRIDE < 3 ? i : -i);
+    }
+    MPI_Win_free(&w); MPI_Type_free(&gaps);
+    if (!rank) printf("wrong: %d\n", bad);`)).want(t, 0, "wrong: 0\n")
+	mpish(t, "run", "-n", "1", program(t, "p.c", `
+    static const int fixed[2000] = {1}; static int flat[1000]; MPI_Datatype gaps;
+    MPI_Type_vector(1000, 1, 2, MPI_INT, &gaps); MPI_Type_commit(&gaps);
+    MPI_Sendrecv(flat, 1000, MPI_INT, 0, 0, (void *)fixed, 1, gaps, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);`)).want(t, 1, "not mapped")
+}
+
 func TestAReductionMayUseATypeThatWasFreedMeanwhile(t *testing.T) {
 	source := strings.Replace(read(t, program(t, "p.c", `int a[4] = {0}; MPI_Datatype t; MPI_Op op; MPI_Request q;
     MPI_Type_contiguous(2, MPI_INT, &t); MPI_Type_commit(&t); MPI_Op_create(measure, 1, &op);

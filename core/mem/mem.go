@@ -91,6 +91,17 @@ func (r *Region) Bytes() []byte {
 // page is the least memory that can be unmapped between two runs.
 const page = 4096
 
+// runCost is how many bytes can be read in the time that listing one run takes.
+const runCost = 32
+
+// runs counts the region's runs, or a few more.
+func (r *Region) runs() int {
+	if r.Type.Dense(r.Count) {
+		return 1
+	}
+	return r.Count * r.Type.Plan().Moves()
+}
+
 // Pack copies the region into packed, which has its size.
 func (r *Region) Pack(packed []byte) error {
 	if len(packed) == 0 {
@@ -100,7 +111,7 @@ func (r *Region) Pack(packed []byte) error {
 		r.Type.Pack(packed, r.Block.Data, r.Addr-r.Block.Base, r.Count)
 		return nil
 	}
-	if lo, hi := r.Span(); hi-lo <= 4*len(packed)+page && !r.Type.Dense(r.Count) && !r.Type.Addressed {
+	if lo, hi := r.Span(); !r.Type.Dense(r.Count) && !r.Type.Addressed && hi-lo <= 4*len(packed)+runCost*r.runs()+page {
 		// One read of the gaps too is cheaper than many short ones.
 		whole := make([]byte, hi-lo)
 		if r.Space.Read([]datatype.Run{{Offset: lo, Length: hi - lo}}, whole) == nil {
@@ -130,11 +141,10 @@ func (r *Region) Unpack(packed []byte) error {
 }
 
 // MaxRuns is the most runs that a Space is handed at once.
-const MaxRuns = 1024
+const MaxRuns = 8192
 
 func (r *Region) batches(packed []byte, move func([]datatype.Run, []byte) error) error {
-	var batch []datatype.Run
-	size := 0
+	batch, size := make([]datatype.Run, 0, min(r.runs(), MaxRuns)), 0
 	for run := range r.Type.Runs(r.Count) {
 		run = datatype.Run{Offset: r.Addr + run.Offset, Length: min(run.Length, len(packed)-size)}
 		batch, size = append(batch, run), size+run.Length

@@ -53,6 +53,7 @@ type frame struct{ pc, fp int }
 
 type mailbox struct {
 	turn, rankAsleep, runtimeAsleep, spins atomic.Uint32
+	parcel, _                              atomic.Uint32
 
 	op, call int
 	args     [maxArgs]int

@@ -11,6 +11,7 @@ import (
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
 
@@ -101,7 +102,7 @@ func stubs() string {
 	return b.String()
 }
 
-// protocol writes the numbers that channel.go defines, for C.
+// protocol writes the numbers that channel.go and parcel.go define, for C.
 func protocol() string {
 	numbers := map[string]int{
 		"MAX_ARGS": maxArgs, "MAX_FRAMES": maxFrames, "MAX_WATCHED": maxWatched, "MAX_RECORDS": maxRecords,
@@ -109,7 +110,8 @@ func protocol() string {
 		"OP_CALL": opCall, "OP_RETURN": opReturn, "OP_RECORDS": opRecords, "OP_DONE": opDone, "OP_COPY": opCopy, "OP_DELETE": opDelete,
 		"OP_HANDLE": opHandle, "OP_REDUCE": opReduce, "OP_ALLOC": opAlloc, "OP_FREE": opFree, "OP_MAP": opMap, "OP_UNMAP": opUnmap,
 		"RECORD_LOAD": recordLoad, "RECORD_STORE": recordStore, "RECORD_MALLOC": recordMalloc, "RECORD_FREE": recordFree,
-		"RECORD_REFREE": recordRefree, "RECORD_RECYCLE": recordRecycle,
+		"RECORD_REFREE": recordRefree, "RECORD_RECYCLE": recordRecycle, "MAX_RUNS": mem.MaxRuns, "PARCEL_BYTES": parcelBytes,
+		"PARCEL_NONE": parcelNone, "PARCEL_OFFERED": parcelOffered, "PARCEL_TAKEN": parcelTaken, "PARCEL_MOVED": parcelMoved,
 	}
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(numbers)) {

@@ -42,8 +42,9 @@ type Job struct {
 	processes []*process
 	away      []*process // computing for long
 	shared    *os.File
-	size      int // of that
-	boxes     []byte
+	size      int    // of that
+	boxes     []byte // the parcel, and then the mailboxes
+	parcel    *parcel
 	cache     cache
 	spins     int
 	served    int
@@ -59,8 +60,8 @@ func (e *Executable) Launch(args []string, cfg *mpi.Config, streams Streams) (j 
 	if cfg.Ranks > MaxRanks {
 		return nil, fmt.Errorf("limit: %d ranks pass the limit of %d for a compiled program", cfg.Ranks, MaxRanks)
 	}
-	boxSize := roundUp(int(unsafe.Sizeof(mailbox{})))
-	j = &Job{size: cfg.Ranks * boxSize, symbols: newSymbols()}
+	first, boxSize := roundUp(int(unsafe.Sizeof(parcel{}))), roundUp(int(unsafe.Sizeof(mailbox{})))
+	j = &Job{size: first + cfg.Ranks*boxSize, symbols: newSymbols()}
 	if cfg.Ranks <= 2*runtime.NumCPU() {
 		j.spins = 200
 	}
@@ -71,12 +72,13 @@ func (e *Executable) Launch(args []string, cfg *mpi.Config, streams Streams) (j 
 		j.boxes, err = mapShared(j.shared, 0, j.size)
 	}
 	for rank := 0; rank < cfg.Ranks && err == nil; rank++ {
-		err = j.start(e, args, rank, rank*boxSize, streams)
+		err = j.start(e, args, rank, first+rank*boxSize, streams)
 	}
 	if err != nil {
 		j.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", e.name, err)
 	}
+	j.parcel = (*parcel)(unsafe.Pointer(&j.boxes[0]))
 	started := time.Now()
 	cfg.ExplicitInit, cfg.Outside = true, j.await
 	cfg.Space = func(rank int) mem.Space { return j.processes[rank] }

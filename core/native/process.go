@@ -23,6 +23,7 @@ type process struct {
 	ended   chan struct{}
 	hungUp  bool
 	mourned bool
+	absent  bool // it did not take the last parcel
 
 	frames  []frame // of the call in progress
 	handles handleTable
@@ -72,7 +73,7 @@ func (p *process) serve() (results [3]int, err error) {
 			p.mourn()
 			return results, errOver
 		}
-		p.job.cache.used = 0
+		p.job.cache.used, p.absent = 0, false
 		m, err := p.box.decode(functions)
 		if err != nil {
 			return results, p.garbled()

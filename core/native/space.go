@@ -51,11 +51,11 @@ func (p *process) Read(runs []datatype.Run, into []byte) error {
 	if len(runs) == 1 && !p.rank.World().Record && p.job.cache.read(p, runs[0], into) {
 		return nil
 	}
-	return copyRemote(p.pid(), runs, into, false)
+	return p.move(runs, into, false)
 }
 
 func (p *process) Write(runs []datatype.Run, from []byte) error {
-	err := copyRemote(p.pid(), runs, from, true)
+	err := p.move(runs, from, true)
 	if p.job.cache.written(p, runs, from); err != nil {
 		p.job.cache.used = 0
 	}

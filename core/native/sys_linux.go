@@ -84,10 +84,10 @@ func copyRemote(pid int, runs []datatype.Run, data []byte, write bool) error {
 	if write {
 		move = unix.ProcessVMWritev
 	}
-	for len(data) > 0 { // one system call moves at most 2 GiB
+	for len(data) > 0 { // one system call moves at most 2 GiB, and 1,024 runs
 		local := unix.Iovec{Base: &data[0]}
 		local.SetLen(len(data))
-		n, err := move(pid, []unix.Iovec{local}, remote, 0)
+		n, err := move(pid, []unix.Iovec{local}, remote[:min(len(remote), 1024)], 0)
 		if errors.Is(err, unix.EFAULT) || err == nil && n == 0 {
 			return mem.ErrFault
 		} else if err != nil {
