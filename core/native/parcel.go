@@ -15,7 +15,7 @@ import (
 const (
 	parcelBytes = 1 << 18
 	parcelFrom  = 64 // runs
-	// The runs must be short, and near enough that the rank can check all pages between them.
+	// The runs must be short, and on the heap or near enough that the rank can check all pages between them.
 	parcelRunBytes = 1 << 10
 	parcelRunGap   = 1 << 15
 	kernelRun      = 500 * time.Nanosecond
@@ -41,6 +41,9 @@ func (p *process) move(runs []datatype.Run, data []byte, write bool) error {
 	for len(runs) >= parcelFrom && len(data) <= len(runs)*parcelRunBytes && (!p.absent || p.hasSpoken()) {
 		c := p.job.parcel
 		n, size := c.fill(runs)
+		if b := p.heap.find(c.lo); b.Holds(c.lo, c.hi) && b.Freed == nil {
+			c.hi = c.lo // its pages need no check
+		}
 		if c.write = 0; n < parcelFrom || c.hi-c.lo > n*parcelRunGap {
 			break
 		}
