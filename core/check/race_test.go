@@ -206,3 +206,37 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 		}
 	}
 }
+
+func TestEndedAccessesDoNotPileUpAfterABurst(t *testing.T) {
+	const burst = 5000
+	w, c := NewWorld(mpi.Config{Ranks: 1}, func(r *mpi.Rank) {
+		cells, self := mem.Slice(make([]int32, 2*burst)), r.CommSelf()
+		receive := func(i int) *mpi.Request {
+			q, _ := r.Irecv(cells.Add(4*i), 1, mpi.Int, 0, 0, self)
+			return q
+		}
+		finish := func(q *mpi.Request) {
+			_ = r.Send(mem.Slice([]int32{1}), 1, mpi.Int, 0, 0, self)
+			_, _ = r.Wait(q)
+		}
+		var requests []*mpi.Request
+		for i := range burst {
+			requests = append(requests, receive(i))
+		}
+		for _, q := range requests {
+			finish(q)
+		}
+		for i := range burst / 5 {
+			finish(receive(burst + i))
+		}
+	})
+	defer w.Close()
+	w.Run()
+	kept := 0
+	for _, class := range c.memory(0).classes {
+		kept += class.exact.Len()
+	}
+	if len(c.Findings) > 0 || kept > 200 {
+		t.Errorf("%d ended accesses are kept; findings: %v", kept, c.Findings)
+	}
+}
