@@ -1,6 +1,7 @@
 package native
 
 import (
+	"errors"
 	"time"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -13,19 +14,17 @@ import (
 // own, the kernel does it after all.
 
 const (
-	parcelBytes = 1 << 18
-	parcelFrom  = 64 // runs
-	// The runs must be short, and on the heap or near enough that the rank can check all pages between them.
-	parcelRunBytes = 1 << 10
-	parcelRunGap   = 1 << 15
+	parcelBytes    = 1 << 18
+	parcelFrom     = 64      // runs
+	parcelRunBytes = 1 << 10 // at most, on average
 	kernelRun      = 500 * time.Nanosecond
 )
 
 // parcel is some runs and their bytes. A job has one, at the start of its shared file.
 type parcel struct {
-	write, lo, hi, nruns int
-	runs                 [mem.MaxRuns]datatype.Run
-	data                 [parcelBytes]byte
+	write, nruns int
+	runs         [mem.MaxRuns]datatype.Run
+	data         [parcelBytes]byte
 }
 
 // The states of the parcel, in a rank's mailbox.
@@ -36,22 +35,19 @@ const (
 	parcelMoved
 )
 
+var errStopped = errors.New("its process has stopped in the middle of a transfer")
+
 // move reads or writes runs of the process's memory.
 func (p *process) move(runs []datatype.Run, data []byte, write bool) error {
-	for len(runs) >= parcelFrom && len(data) <= len(runs)*parcelRunBytes && (!p.absent || p.hasSpoken()) {
-		c := p.job.parcel
-		n, size := c.fill(runs)
-		if b := p.heap.find(c.lo); b.Holds(c.lo, c.hi) && b.Freed == nil {
-			c.hi = c.lo // its pages need no check
-		}
-		if c.write = 0; n < parcelFrom || c.hi-c.lo > n*parcelRunGap {
+	for c := p.job.parcel; c != nil && len(runs) >= parcelFrom && len(data) <= len(runs)*parcelRunBytes && (!p.absent || p.hasSpoken()); {
+		n, size := c.fill(runs, data, write)
+		if n < parcelFrom {
 			break
 		}
-		if write {
-			c.write = 1
-			copy(c.data[:], data[:size])
-		}
-		if !p.deliver(n) {
+		if state := p.deliver(n); state == parcelTaken && !p.hasEnded() {
+			p.job.parcel = nil // the process may yet go on with it
+			return errStopped
+		} else if state != parcelMoved {
 			break
 		}
 		if !write {
@@ -62,28 +58,34 @@ func (p *process) move(runs []datatype.Run, data []byte, write bool) error {
 	return copyRemote(p.pid(), runs, data, write)
 }
 
-// fill lists as many runs as there is room for the bytes of.
-func (c *parcel) fill(runs []datatype.Run) (n, size int) {
-	lo, hi := runs[0].Offset, runs[0].Offset
+// fill takes as many runs as there is room for the bytes of.
+func (c *parcel) fill(runs []datatype.Run, data []byte, write bool) (n, size int) {
 	for ; n < len(runs) && size+runs[n].Length <= len(c.data); n++ {
-		lo, hi, size = min(lo, runs[n].Offset), max(hi, runs[n].Offset+runs[n].Length), size+runs[n].Length
+		size += runs[n].Length
 	}
-	c.lo, c.hi, c.nruns = lo, hi, copy(c.runs[:], runs[:n])
+	if c.write, c.nruns = 0, copy(c.runs[:], runs[:n]); write {
+		c.write = 1
+		copy(c.data[:], data[:size])
+	}
 	return n, size
 }
 
-// deliver offers the parcel for as long as the kernel would take, and reports whether the rank moved it.
-func (p *process) deliver(runs int) bool {
-	state := &p.box.parcel
+// deliver offers the parcel for as long as the kernel would take, and returns the state that it ends in.
+func (p *process) deliver(runs int) uint32 {
+	state, start := &p.box.parcel, time.Now()
 	if state.Store(parcelOffered); p.box.rankAsleep.Load() != 0 {
 		p.bell.ring()
 	}
-	for start := time.Now(); state.Load() == parcelOffered && time.Since(start) < time.Duration(runs)*kernelRun; {
+	for state.Load() == parcelOffered && time.Since(start) < time.Duration(runs)*kernelRun {
 		yieldProcessor()
 	}
 	p.absent = state.CompareAndSwap(parcelOffered, parcelNone)
 	for state.Load() == parcelTaken && !p.hasEnded() {
-		yieldProcessor()
+		if time.Since(start) < time.Second {
+			yieldProcessor()
+		} else if time.Sleep(patience); p.rank.World().Scheduler.Interrupt.Load() {
+			break
+		}
 	}
-	return state.Swap(parcelNone) == parcelMoved
+	return state.Swap(parcelNone)
 }
