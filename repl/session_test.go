@@ -349,15 +349,17 @@ func TestRandomCommandsNeverBreakTheSession(t *testing.T) {
 }
 
 func TestALookPutsBackWhatItsFunctionsChange(t *testing.T) {
-	const state = `print(l, d, s, p.value)`
+	const state = `print(l, d, s, p.value, b)`
 	for _, change := range []string{
 		"l.append(3)", "l[0] = 5", "l[1] += [4]", "x = l; x += [1]", "l[0], (d['a'], x) = 7, (8, 9)", "push(7)", "d.clear()",
 		"x = d; x |= {1: 2}", "d['b'].pop()", "s.add(2)", "p.value.append(1)", "[0 for l[0] in [9]]", "l.append(1); fail('stop')",
+		"o = {}; o['k'] = l; o['k'] += [9]", "o = []; o.append(l); o[-1] += [9]", "catch(l.append, 7)", "catch(push, 7)",
+		"sorted([7], key=push)", "p.value += [1]", "p.value = 3", "b[0] = 3", "b[0] += 1", "l[l[0]] += [2]",
 	} {
 		u := newUser(t, 1, "")
-		u.types("l, d, s, p = [1, [2]], {'b': [1], 'a': 2}, set([1]), malloc([0])\npush = l.append\ndef f():\n    " + change + "\n    return 0\n")
+		u.types("l, d, s, p = [1, [2]], {'b': [1], 'a': 2}, set([1]), malloc([0])\npush, b = l.append, buffer(MPI_INT, 1)\ndef f():\n    " + change + "\n    return 0\n")
 		before := u.types(state)
-		if got := u.types("show f()"); strings.TrimSpace(got) != "0" && !strings.Contains(got, "stop") {
+		if got := u.types("show f()"); strings.TrimSpace(got) != "0" && !strings.Contains(got, "stop") && !strings.Contains(got, "only looks") {
 			t.Errorf("%s: %s", change, got)
 		}
 		if after := u.types(state); after != before {
@@ -369,4 +371,5 @@ func TestALookPutsBackWhatItsFunctionsChange(t *testing.T) {
 	}
 	u := newUser(t, 1, "")
 	u.sees("def squares():\n    out = []\n    for i in range(3):\n        out.append(i * i)\n    return out\n\nshow squares()", "[0, 1, 4]")
+	u.sees("def own():\n    p, b = malloc([1]), buffer(MPI_INT, 1)\n    b[0] = 2\n    p.value += list(b)\n    return p\n\nshow own()", "[1, 2]")
 }

@@ -95,6 +95,7 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 	if err != nil {
 		return nil, err
 	}
+	r.owns(block, nil)
 	at := r.here()
 	block.Cell, block.Made, block.Call = c.layout(), at.site, "buffer"
 	b := &Buffer{rank: r, block: block, offset: -lo, end: block.Size, cell: c}
@@ -124,6 +125,9 @@ func (b *Buffer) fill(values starlark.Iterable) error {
 // bytes returns the n bytes at the pointer, and reports the access.
 func (b *Buffer) bytes(n int, mode event.Mode) ([]byte, error) {
 	r := b.rank
+	if err := r.mayStore(b.block); err != nil && mode == event.Store {
+		return nil, err
+	}
 	if b.block.Freed != nil && !r.looking {
 		return nil, r.stale(b.block)
 	}

@@ -80,7 +80,12 @@ const (
 	guardCopied  = syntax.CIRCUMFLEX // a sequence that is about to be copied
 	guardAddend  = syntax.PLUS
 	guardNested  = syntax.MINUS // a value that a tuple is about to hold twice
-	guardChanged = syntax.LTLT  // a value that may be about to change, or its method
+
+	// For looks.
+	guardChanged = syntax.LTLT       // a value that may be about to change
+	guardIndexed = syntax.GTGT       // v, and
+	guardIndex   = syntax.SLASH      // i, of v[i] += y
+	guardMethod  = syntax.SLASHSLASH // one that changes its value, and is not called at once
 )
 
 // guarded checks or prepares a value for the operation that follows.
@@ -92,11 +97,13 @@ func (r *Rank) guarded(op syntax.Token, v Value) (Value, error) {
 			return v, nil
 		}
 		return v, r.room(v, 1)
-	case guardChanged:
-		if r.thread.originals != nil {
-			r.thread.originals.keep(v, true)
+	case guardChanged, guardIndexed, guardIndex:
+		if l := r.thread.look; l != nil {
+			l.guarded(op, v)
 		}
 		return v, nil
+	case guardMethod:
+		return watchedMethod(v), nil
 	case guardCopied:
 		return v, r.room(v, 1)
 	case guardNested:

@@ -45,8 +45,11 @@ func (b *block) SetField(name string, v Value) error {
 	case b.Freed != nil:
 		return b.rank.stale(&b.Block)
 	}
-	b.value = v
-	return nil
+	err := b.rank.mayStore(&b.Block)
+	if err == nil {
+		b.value = v
+	}
+	return err
 }
 
 // clone copies lists, dicts and sets, however nested, and nothing else.
@@ -97,6 +100,7 @@ func malloc(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error
 	b := &block{rank: r, value: clone(v, map[Value]Value{})}
 	b.Made, b.Call, b.Contents = r.here().site, "malloc", func() string { return b.value.String() }
 	r.Track(&b.Block)
+	r.owns(&b.Block, b)
 	return b, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/syntax"
@@ -24,7 +23,7 @@ const (
 //	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which goes to $globals[-1-slot] only to be labelled
 //	a statement     $globals[-1-n] before it, when debugging
 //	a * b, a + b    ($globals | a) * b and the like, which check sizes, and format % as Python does
-//	f(), a[i] = b   ($globals << f)() and the like, in functions when debugging, so that a look can be undone
+//	a[i] = b        ($globals << a)[i] = b and the like, in functions when debugging, so that a look can be undone
 //	load(m, "x")    x = $load(m, "x")
 type rewriter struct {
 	m         *Machine
@@ -210,8 +209,8 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 			w.mark(e.Lbrack, mark{polls: true})
 		}
 	case *syntax.DotExpr:
-		if e.X = w.expr(e.X); w.polling {
-			w.mark(e.Dot, mark{polls: true})
+		if w.field(e); w.m.Debug && slices.Contains(changingMethods, e.Name.Name) {
+			return guard(guardMethod, e)
 		}
 	case *syntax.SliceExpr:
 		e.X, e.Lo, e.Hi, e.Step = w.expr(e.X), w.expr(e.Lo), w.expr(e.Hi), w.expr(e.Step)
@@ -249,6 +248,12 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	return expr
 }
 
+func (w *rewriter) field(e *syntax.DotExpr) {
+	if e.X = w.expr(e.X); w.polling {
+		w.mark(e.Dot, mark{polls: true})
+	}
+}
+
 func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 	if e.Op == syntax.EQ { // a named argument
 		e.Y = w.expr(e.Y)
@@ -266,17 +271,20 @@ func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 	return e
 }
 
-var changingMethods = strings.Fields("add append clear discard extend insert pop popitem remove setdefault update")
-
 func (w *rewriter) callExpr(e *syntax.CallExpr) {
-	e.Fn = w.expr(e.Fn)
-	w.exprs(e.Args)
 	dot, method := e.Fn.(*syntax.DotExpr)
-	if e.Fn = w.changing(e.Fn); !method {
+	if method {
+		w.field(dot)
+	} else {
+		e.Fn = w.expr(e.Fn)
+	}
+	if w.exprs(e.Args); !method {
 		return
 	}
-	if w.mode == Expression && slices.Contains(changingMethods, dot.Name.Name) {
-		w.refusal = fmt.Errorf("%s would change a value, and a command only looks; type it as a statement", dot.Name.Name)
+	if slices.Contains(changingMethods, dot.Name.Name) {
+		if dot.X = w.changing(dot.X); w.mode == Expression {
+			w.refusal = fmt.Errorf("%s would change a value, and a command only looks; type it as a statement", dot.Name.Name)
+		}
 	}
 	if slices.Contains(textMethods, dot.Name.Name) {
 		dot.X = guard(guardWrapped, dot.X)

@@ -77,9 +77,9 @@ func (m *Machine) NewRank(rank *mpi.Rank) *Rank {
 // thread is a Starlark thread that knows its rank, without the map of thread-local values.
 type thread struct {
 	starlark.Thread
-	rank      *Rank
-	result    Value     // of Eval
-	originals originals // and what it may have changed
+	rank   *Rank
+	result Value // of Eval
+	look   *look // likewise
 }
 
 func (r *Rank) newThread() *thread {
@@ -214,8 +214,8 @@ func (r *Rank) here() *place {
 func (r *Rank) Eval(u *Unit, frame *Frame) (_ Value, err error) {
 	thread, looking := r.thread, r.looking
 	r.thread, r.looking = r.newThread(), true
-	r.thread.originals = originals{}
-	defer r.thread.originals.restore()
+	r.thread.look = newLook()
+	defer r.thread.look.restore()
 	r.m.enrol(r.thread)
 	defer r.m.WatchHeap()()
 	defer func() {
@@ -223,12 +223,8 @@ func (r *Rank) Eval(u *Unit, frame *Frame) (_ Value, err error) {
 		r.thread, r.looking, r.stopped = thread, looking, nil
 	}()
 	r.Aside(func() { err = r.run(u, &r.globals, frame) })
-	if err = r.cause(err); err == nil && len(r.thread.originals) == 0 {
-		return r.thread.result, nil
-	} else if err == nil {
-		if err = walkable(r.thread.result); err == nil {
-			return clone(r.thread.result, map[Value]Value{}), nil // it may be about to be put back
-		}
+	if err = r.cause(err); err == nil {
+		return r.thread.look.detach(r.thread.result)
 	}
 	text, fix := explain(err.Error())
 	if e, ok := errors.AsType[*errs.Error](err); ok {
