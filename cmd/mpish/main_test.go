@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +33,7 @@ func TestMain(m *testing.M) {
 	}
 	os.Setenv("XDG_CACHE_HOME", dir)
 	os.Setenv("MPISH_HISTORY", "")
+	runtime.KeepAlive(main) // links all the code in, so that a change to any of it outdates cached results
 	m.Run()
 }
 

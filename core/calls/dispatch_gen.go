@@ -962,6 +962,54 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			}
 			return err
 		}
+	case "MPI_Status_get_source":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.StatusGetSource(a.Status(0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_Status_get_tag":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.StatusGetTag(a.Status(0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_Status_get_error":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.StatusGetError(a.Status(0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_Status_set_source":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.StatusSetSource(a.Status(0), a.Int(1))
+			if err == nil {
+				a.SetStatus(0, r0)
+			}
+			return err
+		}
+	case "MPI_Status_set_tag":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.StatusSetTag(a.Status(0), a.Int(1))
+			if err == nil {
+				a.SetStatus(0, r0)
+			}
+			return err
+		}
+	case "MPI_Status_set_error":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.StatusSetError(a.Status(0), a.Int(1))
+			if err == nil {
+				a.SetStatus(0, r0)
+			}
+			return err
+		}
 	case "MPI_Status_set_cancelled":
 		return func(r *mpi.Rank, a Args) error {
 			r0, err := r.StatusSetCancelled(a.Status(0), a.Bool(1))

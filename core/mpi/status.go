@@ -50,3 +50,30 @@ func (r *Rank) StatusSetCancelled(s Status, flag bool) (Status, error) {
 
 // TestCancelled reports whether the operation was cancelled.
 func (r *Rank) TestCancelled(s Status) (bool, error) { return s.Cancelled, nil }
+
+// StatusGetSource returns s.Source.
+func (r *Rank) StatusGetSource(s Status) (int, error) { return s.Source, nil }
+
+// StatusGetTag returns s.Tag.
+func (r *Rank) StatusGetTag(s Status) (int, error) { return s.Tag, nil }
+
+// StatusGetError returns s.Error.
+func (r *Rank) StatusGetError(s Status) (int, error) { return int(s.Error), nil }
+
+// StatusSetSource returns s with its source changed.
+func (r *Rank) StatusSetSource(s Status, source int) (Status, error) {
+	s.Source = source
+	return s, nil
+}
+
+// StatusSetTag returns s with its tag changed.
+func (r *Rank) StatusSetTag(s Status, tag int) (Status, error) {
+	s.Tag = tag
+	return s, nil
+}
+
+// StatusSetError returns s with its error changed.
+func (r *Rank) StatusSetError(s Status, code int) (Status, error) {
+	s.Error = errs.Class(code)
+	return s, nil
+}

@@ -177,7 +177,10 @@ func (a *arguments) String(i int) string {
 func (a *arguments) Status(i int) mpi.Status {
 	data := a.need(i, statusSize)
 	hi := int(little.Uint32(data[4:]))
-	return mpi.Status{Bytes: hi>>1<<32 | int(little.Uint32(data)), Cancelled: hi&1 != 0, Source: decode(data[8:], 4), Tag: decode(data[12:], 4)}
+	return mpi.Status{
+		Bytes: hi>>1<<32 | int(little.Uint32(data)), Cancelled: hi&1 != 0,
+		Source: decode(data[8:], 4), Tag: decode(data[12:], 4), Error: errs.Class(decode(data[16:], 4)),
+	}
 }
 
 func (a *arguments) toHandle(i int, n uint32, addr int) mpi.Handle {
@@ -267,8 +270,12 @@ func encodeStatus(data []byte, s mpi.Status) []byte {
 
 // SetStatus leaves MPI_ERROR alone, as a call with one status must.
 func (a *arguments) SetStatus(i int, s mpi.Status) {
+	data := encodeStatus(nil, s)
+	if !a.param(i).Passed() {
+		data = data[:statusSize-4] // a call with one status leaves its MPI_ERROR alone
+	}
 	if a.raw[i] != statusIgnore {
-		a.store("status", a.raw[i], encodeStatus(nil, s)[:statusSize-4])
+		a.store("status", a.raw[i], data)
 	}
 }
 

@@ -51,7 +51,7 @@ var Kinds = map[string]*Kind{
 	"copyfn":    {C: "MPI_Copy_function *", Go: "CopyFn"},
 	"deletefn":  {C: "MPI_Delete_function *", Go: "DeleteFn"},
 	"handlerfn": {C: "MPI_Handler_function *", Go: "HandlerFn"},
-	"userfn":    {C: "MPI_User_function *", Go: "UserFn"},
+	"userfn":    {C: "MPI_User_function *", Large: "MPI_User_function_c *", Go: "UserFn"},
 
 	"comm":       handle(event.Comm, "MPI_Comm", "Comm"),
 	"type":       handle(event.Type, "MPI_Datatype", "Type"),
