@@ -198,3 +198,25 @@ func (w *Win) FlushLocalAll() error {
 
 // Sync is a memory barrier. In the unified model it completes nothing.
 func (w *Win) Sync() error { return w.flush("MPI_Win_sync", true, rma.All, func(*window, int) {}) }
+
+// applyOverdue lets the transfers of passive-target epochs take effect, when ranks
+// have long polled in vain. Programs wait for those without a flush, and libraries oblige.
+func (w *World) applyOverdue() {
+	for id := range w.ranks {
+		r := &w.ranks[id]
+		for _, s := range r.windows() {
+			if s.epochs.MayFlush(rma.All) != nil {
+				continue
+			}
+			for _, t := range s.pending.To(rma.All) {
+				if t.applied || t.contest != nil {
+					continue
+				}
+				_ = t.effect() // its memory was checked when it was issued
+				f := r.Finding(errs.Portability, "%s takes effect without a flush, because ranks have long been polling; the standard does not promise that", t.call)
+				f.Severity, f.Site, f.Call, f.Stack, f.Fix = event.Note, t.site, t.call, nil, "flush the transfer before waiting for its effect"
+				w.Report(f)
+			}
+		}
+	}
+}

@@ -42,8 +42,10 @@ type waiting struct {
 const (
 	// After pollLimit polls without any progress in the world, a rank counts as unable to move.
 	pollLimit = 64
-	// At the prompt such a rank is given so many more chances to give up.
+	// Such a rank is given so many more chances to give up. Then the prompt comes back, or a run applies overdue transfers.
 	promptPatience = 200
+	// A process gets fewer, because it may sleep between its polls.
+	processPatience = 4
 )
 
 // yield gives the other ranks their turns.

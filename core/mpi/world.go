@@ -148,7 +148,9 @@ func (w *World) Run() sched.Outcome {
 			return sched.Quiet
 		case !w.refused && w.bufferSend():
 		case len(w.pollers) > 0 && (!w.Interactive || patience < promptPatience):
-			patience++
+			if patience++; patience%either(w.Outside == nil, promptPatience, processPatience) == 0 && !w.Interactive {
+				w.applyOverdue()
+			}
 			w.wakePollers()
 		case !w.refused && w.reportDeadlock() || !out:
 			return sched.Quiet
