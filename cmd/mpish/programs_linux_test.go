@@ -169,6 +169,22 @@ func TestManyShortRunsReachAProcessWhateverItIsDoing(t *testing.T) {
     MPI_Sendrecv(flat, 1000, MPI_INT, 0, 0, (void *)fixed, 1, gaps, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);`)).want(t, 1, "not mapped")
 }
 
+func TestLoopsWithAStrideRaceOnlyWhereTheyTouch(t *testing.T) {
+	for _, loop := range []string{"int i = 0; i < 300; i += 3", "int i = 297; i >= 0; i -= 3", "int i = 141; i < 160; i += 3"} {
+		for _, memory := range []string{"static int cells[300];", "int *cells = calloc(300, 4);"} {
+			for disp, status := range map[string]int{"150": 1, "151": 0} {
+				r := mpish(t, "run", "-n", "2", program(t, "p.c", memory+` MPI_Win w; MPI_Win_create(cells, 1200, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w);
+    MPI_Win_fence(0, w);
+    if (rank) MPI_Put(&rank, 1, MPI_INT, 0, `+disp+`, 1, MPI_INT, w); else for (`+loop+`) cells[i] = i;
+    MPI_Win_fence(0, w); MPI_Win_free(&w);`))
+				if r.status != status || strings.Contains(r.err, "bytes 600-603") != (status == 1) {
+					t.Errorf("%s for (%s) against cell %s: %s", memory, loop, disp, r.err)
+				}
+			}
+		}
+	}
+}
+
 func TestAReductionMayUseATypeThatWasFreedMeanwhile(t *testing.T) {
 	source := strings.Replace(read(t, program(t, "p.c", `int a[4] = {0}; MPI_Datatype t; MPI_Op op; MPI_Request q;
     MPI_Type_contiguous(2, MPI_INT, &t); MPI_Type_commit(&t); MPI_Op_create(measure, 1, &op);

@@ -41,7 +41,10 @@ func (c *Checker) touch(a *event.Access) {
 	if c.check(m, a); !m.exposes(a) {
 		return
 	}
-	a.Done = c.Now(a.Rank)
+	if a.Done = c.Now(a.Rank); !a.Type.IsBasic() {
+		c.keep(m, a)
+		return
+	}
 	for _, old := range m.open {
 		if old.Site == a.Site && old.Mode == a.Mode && old.Done == a.Done && a.Addr >= old.Addr && a.Addr <= old.Addr+old.Count {
 			old.Count = max(old.Count, a.Addr+a.Count-old.Addr)

@@ -97,7 +97,7 @@ func (l *Local) Write(runs []datatype.Run, from []byte) error {
 }
 
 // Watch implements Space.
-func (l *Local) Watch(r *Region, delta int) {
+func (l *Local) Watch(r *Region, _ event.Mode, delta int) {
 	if r.Block.Holds(r.Span()) {
 		r.Block.Users += delta
 	} else {

@@ -54,8 +54,9 @@ type Space interface {
 	// the others the block that it got.
 	Share(first *Block, size int) (*Block, error)
 	Free(*Block)
-	// Watch counts, up or down, the reasons to report loads and stores in a region.
-	Watch(r *Region, delta int)
+	// Watch counts, up or down, the reasons to report the program's accesses to a region.
+	// Where MPI itself only loads, the program's loads need not be reported.
+	Watch(r *Region, use event.Mode, delta int)
 }
 
 // Region is Count elements of Type at an address.

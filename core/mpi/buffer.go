@@ -213,7 +213,7 @@ func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
 	a := r.access(g, mode)
 	a.RMA = rma
 	r.watching++
-	r.Space.Watch(g, 1)
+	r.Space.Watch(g, mode, 1)
 	r.uses(event.Began, a)
 	return use{g, a}
 }
@@ -221,7 +221,7 @@ func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
 func (r *Rank) end(u *use) {
 	if u.access != nil {
 		r.watching--
-		r.Space.Watch(u.region, -1)
+		r.Space.Watch(u.region, u.access.Mode, -1)
 		r.uses(event.Ended, u.access)
 		u.access = nil
 	}

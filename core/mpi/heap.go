@@ -62,7 +62,7 @@ func (r *Rank) Forget(b *mem.Block) bool {
 		return false
 	}
 	if r.watching > 0 {
-		r.touch(mem.Ptr{Addr: b.Base, Block: b}, b.Size, event.Store, "free")
+		r.touch(mem.Ptr{Addr: b.Base, Block: b}, b.Size, datatype.Byte, event.Store, "free")
 	}
 	if b.Freed = new(r.Here("freed")); len(r.frames) > 0 {
 		b.Freed.Site, b.Freed.Text = r.top().Site, r.top().Invocation()
@@ -119,14 +119,36 @@ func (r *Rank) AintDiff(a, b int) (int, error) { return a - b, nil }
 
 // Touch reports the program's own load or store of size bytes, at Site.
 func (r *Rank) Touch(at mem.Ptr, size int, mode event.Mode) {
-	// What is read on an errand is read by the debugger's user, not by the program.
-	if r.watching > 0 && !r.w.muted && (r.onErrand == 0 || mode != event.Load) {
-		r.touch(at, size, mode, "")
+	if r.reports(mode) {
+		r.touch(at, size, datatype.Byte, mode, "")
 	}
 }
 
-func (r *Rank) touch(at mem.Ptr, size int, mode event.Mode, call string) {
-	a := r.access(&mem.Region{Ptr: at, Count: size, Type: datatype.Byte}, mode)
+// maxLoops is the most layouts of loops that a world keeps.
+const maxLoops = 4096
+
+// TouchEach is Touch for a loop: count accesses, each stride bytes above the last.
+func (r *Rank) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) {
+	if !r.reports(mode) {
+		return
+	}
+	key := [3]int{size, count, stride}
+	if r.w.loops[key] == nil { // with the same type, the checker sees that a loop has come again
+		if r.w.loops == nil || len(r.w.loops) == maxLoops {
+			r.w.loops = map[[3]int]*datatype.Type{}
+		}
+		r.w.loops[key], _ = datatype.Rules{}.Vector(datatype.Hvector, count, size, stride, datatype.Byte) // it lies in memory, so it fits
+	}
+	r.touch(at, 1, r.w.loops[key], mode, "")
+}
+
+// reports leaves out what is read on an errand: that is read by the debugger's user, not by the program.
+func (r *Rank) reports(mode event.Mode) bool {
+	return r.watching > 0 && !r.w.muted && (r.onErrand == 0 || mode != event.Load)
+}
+
+func (r *Rank) touch(at mem.Ptr, count int, t *datatype.Type, mode event.Mode, call string) {
+	a := r.access(&mem.Region{Ptr: at, Count: count, Type: t}, mode)
 	a.Site, a.Call = r.Site, call
 	r.uses(event.Touched, a)
 }

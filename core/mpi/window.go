@@ -173,7 +173,7 @@ func (s *window) expose(base mem.Ptr, size int) {
 func (s *window) announce(kind event.Kind, g *mem.Region, delta int) {
 	r := s.rank
 	r.watching += delta
-	r.Space.Watch(g, delta)
+	r.Space.Watch(g, event.Store, delta)
 	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type}
 	r.uses(kind, inSegment(a, g.Block))
 }

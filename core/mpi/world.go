@@ -78,6 +78,7 @@ type World struct {
 	pollers    []*Rank
 	contests   []*contest
 	layouts    map[*event.Site]*datatype.Type // the last that each place made
+	loops      map[[3]int]*datatype.Type      // of TouchEach
 	derived    map[derivation]derived
 	remembered int // members of those
 	orders     map[string]*callbackOrder

@@ -15,6 +15,7 @@ const (
 	maxFrames  = 24
 	maxWatched = 32
 	maxRecords = 1024
+	maxStep    = 1 << 24 // a record's count, and its stride either way
 
 	ranksTurn    = 0
 	runtimesTurn = 1
@@ -47,7 +48,11 @@ const (
 	recordRecycle // the address may now be anything's
 )
 
-type record struct{ kind, pc, addr, size int }
+// record is one such thing; or count loads or stores, each stride bytes from the last.
+type record struct{ kind, pc, addr, size, count, stride int }
+
+// watch is the addresses whose stores are to be reported, and whose loads too if loads is 1.
+type watch struct{ lo, hi, loads int }
 
 type frame struct{ pc, fp int }
 
@@ -63,7 +68,7 @@ type mailbox struct {
 	nframes  int
 	frames   [maxFrames]frame
 	nwatched int
-	watched  [maxWatched][2]int
+	watched  [maxWatched]watch
 	nrecords int
 	records  [maxRecords]record
 }
@@ -88,7 +93,8 @@ func (b *mailbox) decode(functions int) (message, error) {
 	}
 	m.frames, m.records = append(m.frames, b.frames[:nframes]...), b.records[:nrecords]
 	for _, r := range m.records {
-		if r.kind < recordLoad || r.kind > recordRecycle || r.addr < 0 || r.size < 0 || r.addr|r.size >= 1<<57 {
+		if r.kind < recordLoad || r.kind > recordRecycle || r.addr < 0 || r.size < 0 || r.addr|r.size >= 1<<57 ||
+			r.count < 1 || r.count > maxStep || r.count > 1 && (r.size > maxStep || r.stride > maxStep || r.stride < -maxStep) {
 			return m, errGarbled
 		}
 	}

@@ -23,7 +23,7 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("accepted operation %d, call %d, with %d frames", m.op, m.call, len(m.frames))
 		}
 		for _, r := range m.records {
-			if r.addr < 0 || r.addr+r.size < r.addr {
+			if r.addr < 0 || r.addr+r.size < r.addr || r.count < 1 || r.count > maxStep {
 				t.Errorf("accepted %+v", r)
 			}
 		}

@@ -110,7 +110,7 @@ func protocol() string {
 		"OP_CALL": opCall, "OP_RETURN": opReturn, "OP_RECORDS": opRecords, "OP_DONE": opDone, "OP_COPY": opCopy, "OP_DELETE": opDelete,
 		"OP_HANDLE": opHandle, "OP_REDUCE": opReduce, "OP_ALLOC": opAlloc, "OP_FREE": opFree, "OP_MAP": opMap, "OP_UNMAP": opUnmap,
 		"RECORD_LOAD": recordLoad, "RECORD_STORE": recordStore, "RECORD_MALLOC": recordMalloc, "RECORD_FREE": recordFree,
-		"RECORD_REFREE": recordRefree, "RECORD_RECYCLE": recordRecycle, "MAX_RUNS": mem.MaxRuns, "PARCEL_BYTES": parcelBytes,
+		"RECORD_REFREE": recordRefree, "RECORD_RECYCLE": recordRecycle, "MAX_STEP": maxStep, "MAX_RUNS": mem.MaxRuns, "PARCEL_BYTES": parcelBytes,
 		"PARCEL_NONE": parcelNone, "PARCEL_OFFERED": parcelOffered, "PARCEL_TAKEN": parcelTaken, "PARCEL_MOVED": parcelMoved,
 	}
 	var b strings.Builder

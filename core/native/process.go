@@ -9,7 +9,6 @@ import (
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
 
@@ -175,56 +174,6 @@ func (p *process) mourn() {
 	}
 	if w.Report(f); !finished {
 		w.Fail()
-	}
-}
-
-// replay tells the runtime what the process has done since its last message.
-func (p *process) replay(records []record) {
-	r := p.rank
-	site := r.Site
-	for _, rec := range slices.Clone(records) { // the debugger may stop here, and ask the process for more
-		if rec.kind == recordRecycle {
-			p.recycle(rec.addr)
-			continue
-		}
-		r.Site = p.site(rec.pc)
-		switch b := p.heap.find(rec.addr); rec.kind {
-		case recordLoad, recordStore:
-			if b != nil && b.Freed != nil && b.ID != 0 {
-				r.Report(r.Stale(errs.UseAfterFree, b))
-			}
-			r.Touch(mem.Ptr{Addr: rec.addr, Block: b}, rec.size, event.Mode(rec.kind))
-		case recordMalloc:
-			p.recycle(rec.addr)
-			p.heap.add(&mem.Block{Object: event.Object{Sort: event.Block, Label: "the heap block from " + r.Site.String(), Call: "malloc", Made: r.Site}, Base: rec.addr, Size: rec.size})
-		default:
-			p.freed(b, rec)
-		}
-	}
-	r.Site = site
-}
-
-func (p *process) freed(b *mem.Block, rec record) {
-	switch known := b != nil && b.Base == rec.addr; {
-	case known && (b.Freed == nil || rec.kind == recordRefree):
-		if p.rank.Forget(b) && b.ID != 0 {
-			p.watch(b.Base, b.Base+b.Size, 1)
-		}
-	case rec.kind == recordRefree:
-		p.rank.Report(p.rank.Finding(errs.DoubleFree, "the block at %#x is freed a second time", rec.addr))
-	}
-}
-
-// recycle forgets the heap block that starts at an address.
-func (p *process) recycle(addr int) {
-	b := p.heap.find(addr)
-	if b == nil || b.Base != addr {
-		return
-	}
-	if p.heap.remove(b); b.ID != 0 && b.Freed != nil {
-		p.watch(b.Base, b.Base+b.Size, -1)
-	} else if b.ID != 0 {
-		p.rank.Forget(b)
 	}
 }
 

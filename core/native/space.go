@@ -13,13 +13,13 @@ import (
 type memory struct {
 	confirmed int // the pid that the library reported
 	heap      blocks
-	watched   map[[2]int]int
+	watched   map[watch]int
 	changed   bool
 	segments  map[*mem.Block]*segment
 }
 
 func newMemory() memory {
-	return memory{watched: map[[2]int]int{}, segments: map[*mem.Block]*segment{}}
+	return memory{watched: map[watch]int{}, segments: map[*mem.Block]*segment{}}
 }
 
 // blocks finds heap blocks by any address inside them.
@@ -138,13 +138,19 @@ func (p *process) Free(b *mem.Block) {
 	}
 }
 
-func (p *process) Watch(r *mem.Region, delta int) {
-	lo, hi := r.Span()
-	p.watch(lo, hi, delta)
+func (p *process) Watch(r *mem.Region, use event.Mode, delta int) {
+	w := watch{loads: 1}
+	if w.lo, w.hi = r.Span(); use == event.Load {
+		w.loads = 0
+	}
+	p.watch(w, delta)
 }
 
-func (p *process) watch(lo, hi, delta int) {
-	key := [2]int{lo, hi}
+func (w watch) with(other watch) watch {
+	return watch{min(w.lo, other.lo), max(w.hi, other.hi), w.loads | other.loads}
+}
+
+func (p *process) watch(key watch, delta int) {
 	if p.watched[key] += delta; p.watched[key] <= 0 {
 		delete(p.watched, key)
 		p.changed = p.changed || len(p.watched) <= maxWatched
@@ -155,11 +161,11 @@ func (p *process) watch(lo, hi, delta int) {
 	if n := len(p.watched); n > maxWatched && b.nwatched == maxWatched && !p.changed {
 		nearest := &b.watched[0]
 		for i := range b.watched {
-			if distance := func(w *[2]int) int { return max(w[0]-lo, hi-w[1]) }; distance(&b.watched[i]) < distance(nearest) {
+			if distance := func(w *watch) int { return max(w.lo-key.lo, key.hi-w.hi) }; distance(&b.watched[i]) < distance(nearest) {
 				nearest = &b.watched[i]
 			}
 		}
-		*nearest = [2]int{min(nearest[0], lo), max(nearest[1], hi)}
+		*nearest = nearest.with(key)
 		return
 	}
 	p.changed = true
@@ -175,8 +181,7 @@ func (p *process) publishWatches() {
 		if n := p.box.nwatched; n < maxWatched {
 			p.box.watched[n], p.box.nwatched = key, n+1
 		} else {
-			last := &p.box.watched[n-1]
-			*last = [2]int{min(last[0], key[0]), max(last[1], key[1])}
+			p.box.watched[n-1] = p.box.watched[n-1].with(key)
 		}
 	}
 }
