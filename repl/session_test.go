@@ -355,6 +355,7 @@ func TestALookPutsBackWhatItsFunctionsChange(t *testing.T) {
 		"x = d; x |= {1: 2}", "d['b'].pop()", "s.add(2)", "p.value.append(1)", "[0 for l[0] in [9]]", "l.append(1); fail('stop')",
 		"o = {}; o['k'] = l; o['k'] += [9]", "o = []; o.append(l); o[-1] += [9]", "catch(l.append, 7)", "catch(push, 7)",
 		"sorted([7], key=push)", "p.value += [1]", "p.value = 3", "b[0] = 3", "b[0] += 1", "l[l[0]] += [2]",
+		"getattr(l, 'append')(3)",
 	} {
 		u := newUser(t, 1, "")
 		u.types("l, d, s, p = [1, [2]], {'b': [1], 'a': 2}, set([1]), malloc([0])\npush, b = l.append, buffer(MPI_INT, 1)\ndef f():\n    " + change + "\n    return 0\n")

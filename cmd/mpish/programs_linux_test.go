@@ -185,6 +185,18 @@ func TestLoopsWithAStrideRaceOnlyWhereTheyTouch(t *testing.T) {
 	}
 }
 
+func TestALoopGivesTheFindingsOfItsSingleAccesses(t *testing.T) {
+	const window = "static int cells[64]; MPI_Win w; MPI_Win_create(cells, 256, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w);\n"
+	const loop = "for (int i = 0; i < 64 && !rank; i += 2) cells[i] = i;\n"
+	mpish(t, "run", "-n", "2", program(t, "p.c", window+`MPI_Win_fence(0, w);
+    for (int i = 0; i < 12 && rank; i += 2) MPI_Put(&rank, 1, MPI_INT, 0, i, 1, MPI_INT, w);
+    if (rank) MPI_Put(&rank, 1, MPI_INT, 0, 40, 1, MPI_INT, w);
+    if (!rank) usleep(100000);
+    `+loop+"MPI_Win_fence(0, w); MPI_Win_free(&w);")).want(t, 1, "p.c:12: error: race", "p.c:13: error: race")
+	mpish(t, "run", "--strict", "-n", "2", program(t, "p.c", window+`MPI_Win gap; MPI_Win_create(cells + 5, 4, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &gap);
+    MPI_Win_fence(0, gap);`+loop+"MPI_Win_fence(MPI_MODE_NOSTORE, gap); MPI_Win_free(&gap); MPI_Win_free(&w);")).want(t, 0)
+}
+
 func TestAReductionMayUseATypeThatWasFreedMeanwhile(t *testing.T) {
 	source := strings.Replace(read(t, program(t, "p.c", `int a[4] = {0}; MPI_Datatype t; MPI_Op op; MPI_Request q;
     MPI_Type_contiguous(2, MPI_INT, &t); MPI_Type_commit(&t); MPI_Op_create(measure, 1, &op);

@@ -79,7 +79,11 @@ func (c *Checker) handle(e *event.Event) {
 	case event.Ended:
 		c.end(e.Rank, e.Access)
 	case event.Touched:
-		c.touch(e.Access)
+		if e.Access.Type.IsBasic() {
+			c.touch(e.Access)
+		} else {
+			c.loop(e.Access)
+		}
 	case event.Exposed, event.Withdrawn:
 		m := c.memory(e.Access.Memory)
 		if m.expose(e.Access, e.Kind == event.Exposed); m.windows.Len() == 0 && e.Access.Memory < 0 {

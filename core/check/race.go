@@ -41,10 +41,7 @@ func (c *Checker) touch(a *event.Access) {
 	if c.check(m, a); !m.exposes(a) {
 		return
 	}
-	if a.Done = c.Now(a.Rank); !a.Type.IsBasic() {
-		c.keep(m, a)
-		return
-	}
+	a.Done = c.Now(a.Rank)
 	for _, old := range m.open {
 		if old.Site == a.Site && old.Mode == a.Mode && old.Done == a.Done && a.Addr >= old.Addr && a.Addr <= old.Addr+old.Count {
 			old.Count = max(old.Count, a.Addr+a.Count-old.Addr)
@@ -70,8 +67,10 @@ func (c *Checker) check(m *memory, a *event.Access) {
 		if !k.conflicts(class.kind) {
 			continue
 		}
-		if class.coarse.worn() || class.exact.worn() {
+		if class.coarse.worn() {
 			c.thin(m, &class.coarse, false)
+		}
+		if class.exact.worn() {
 			c.thin(m, &class.exact, true)
 		}
 		ordered := func(old *event.Access) bool {
@@ -165,7 +164,7 @@ func (c *Checker) report(old, a *event.Access, lo, hi int) {
 		first, second = old, a // the call is what the reader looks for
 	}
 	place := first
-	if !first.Remote && second.Remote || first.In == nil {
+	if !first.Remote && second.Remote || first.In == nil || lo < first.Base && second.In != nil {
 		place = second
 	}
 	where := event.Bytes(lo-place.Base, hi-place.Base)

@@ -6,6 +6,7 @@ import (
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -130,6 +131,13 @@ const maxLoops = 4096
 // TouchEach is Touch for a loop: count accesses, each stride bytes above the last.
 func (r *Rank) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) {
 	if !r.reports(mode) {
+		return
+	}
+	lo, hi := at.Addr, at.Addr+(count-1)*stride+size
+	if !r.bases.Overlapping(lo, hi, func(s *interval.Span[*window]) bool { return s.Lo <= lo && hi <= s.Hi }) {
+		for i := range count { // they are not all in the same windows
+			r.Touch(at.Add(i*stride), size, mode)
+		}
 		return
 	}
 	key := [3]int{size, count, stride}

@@ -53,7 +53,7 @@ func Builtins() []Builtin {
 // natives returns the builtins by name. It is a function because load compiles, which looks them up.
 func natives() map[string]native {
 	nativesOnce.Do(func() {
-		nativeTable = map[string]native{"$load": load, "$echo": echo, "$result": result}
+		nativeTable = map[string]native{"$load": load, "$echo": echo, "$result": result, "getattr": getattr}
 		for _, b := range Builtins() {
 			name, _, _ := strings.Cut(b.Signature, "(")
 			nativeTable[name] = b.run

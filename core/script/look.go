@@ -140,6 +140,14 @@ func watchedMethod(v Value) Value {
 	}).BindReceiver(method.Receiver())
 }
 
+func getattr(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+	v, err := starlark.Call(&r.thread.Thread, starlark.Universe["getattr"], args, kwargs)
+	if method, ok := v.(*starlark.Builtin); ok && method.Receiver() != nil && slices.Contains(changingMethods, method.Name()) {
+		return watchedMethod(v), nil
+	}
+	return v, err
+}
+
 // keep notes what a list, dict or set holds, unless that has been done.
 func (l *look) keep(v Value) {
 	switch v := v.(type) {
