@@ -5,12 +5,6 @@ import "testing"
 // BenchmarkCopy packs and unpacks the layouts of scripts/bench, and two that have no pattern.
 func BenchmarkCopy(b *testing.B) {
 	var rules Rules
-	made := func(t *Type, err error) *Type {
-		if err != nil {
-			b.Fatal(err)
-		}
-		return t
-	}
 	const picks = 20000
 	var lens, at, anyLens, anyAt []int
 	for i := range picks {
@@ -18,24 +12,24 @@ func BenchmarkCopy(b *testing.B) {
 		anyLens, anyAt = append(anyLens, 1+i*i%1009%4), append(anyAt, 8*i+i*i%1013%3)
 	}
 	face := func(sub ...int) *Type {
-		return made(rules.Subarray(3, []int{96, 96, 96}, sub, []int{1, 1, 1}, OrderC, Double))
+		return built(rules.Subarray(3, []int{96, 96, 96}, sub, []int{1, 1, 1}, OrderC, Double))
 	}
-	particle := made(rules.Indexed(Struct, 3, []int{1, 3, 1}, []int{0, 8, 56}, Int, Double, Char))
-	column := made(rules.Resized(made(rules.Vector(Vector, 256, 1, 256, Double)), 0, 8))
+	particle := built(rules.Indexed(Struct, 3, []int{1, 3, 1}, []int{0, 8, 56}, Int, Double, Char))
+	column := built(rules.Resized(built(rules.Vector(Vector, 256, 1, 256, Double)), 0, 8))
 	for _, layout := range []struct {
 		name string
 		*Type
 	}{
-		{"column", made(rules.Vector(Vector, picks, 1, 6, Double))},
-		{"pixels", made(rules.Vector(Vector, 100000, 3, 4, Byte))},
+		{"column", built(rules.Vector(Vector, picks, 1, 6, Double))},
+		{"pixels", built(rules.Vector(Vector, 100000, 3, 4, Byte))},
 		{"face_rows", face(94, 2, 94)},
 		{"face_points", face(94, 94, 2)},
-		{"gather", made(rules.IndexedBlock(IndexedBlock, picks, 3, at, Float))},
-		{"ragged", made(rules.Indexed(Indexed, picks, lens, at, Double))},
-		{"particles", made(rules.Contiguous(10000, particle))},
-		{"transpose", made(rules.Contiguous(256, column))},
-		{"any_gather", made(rules.IndexedBlock(IndexedBlock, picks, 3, anyAt, Float))},
-		{"any_ragged", made(rules.Indexed(Indexed, picks, anyLens, anyAt, Double))},
+		{"gather", built(rules.IndexedBlock(IndexedBlock, picks, 3, at, Float))},
+		{"ragged", built(rules.Indexed(Indexed, picks, lens, at, Double))},
+		{"particles", built(rules.Contiguous(10000, particle))},
+		{"transpose", built(rules.Contiguous(256, column))},
+		{"any_gather", built(rules.IndexedBlock(IndexedBlock, picks, 3, anyAt, Float))},
+		{"any_ragged", built(rules.Indexed(Indexed, picks, anyLens, anyAt, Double))},
 	} {
 		b.Run(layout.name, func(b *testing.B) {
 			memory, packed := make([]byte, layout.TrueUB), make([]byte, layout.Size)
@@ -46,4 +40,12 @@ func BenchmarkCopy(b *testing.B) {
 			}
 		})
 	}
+}
+
+// built takes a constructor's results, where its arguments are known to be good.
+func built(t *Type, err error) *Type {
+	if err != nil {
+		panic(err)
+	}
+	return t
 }

@@ -23,28 +23,22 @@ func unrested() {
 
 func TestLongCopiesMoveTheSameBytesAsTheirRuns(t *testing.T) {
 	var rules Rules
-	made := func(l *Type, err error) *Type {
-		if err != nil {
-			t.Fatal(err)
-		}
-		return l
-	}
 	var lens, at []int
 	for i := range 30001 {
 		lens, at = append(lens, 1+i*i%1009%4), append(at, 8*i+i*i%1013%3)
 	}
-	ragged := made(rules.Indexed(Indexed, len(at), lens, at, Double))
-	backwards := made(rules.Vector(Vector, 40001, 3, -5, Byte))
-	column := made(rules.Resized(made(rules.Vector(Vector, 301, 1, 333, Double)), 0, 8))
+	ragged := built(rules.Indexed(Indexed, len(at), lens, at, Double))
+	backwards := built(rules.Vector(Vector, 40001, 3, -5, Byte))
+	column := built(rules.Resized(built(rules.Vector(Vector, 301, 1, 333, Double)), 0, 8))
 	for name, l := range map[string]*Type{
-		"one run":     made(rules.Contiguous(5<<20+3, Byte)),
+		"one run":     built(rules.Contiguous(5<<20+3, Byte)),
 		"backwards":   backwards,
-		"many pieces": made(rules.Vector(Vector, 300007, 1, 3, Short)),
-		"two turns":   made(rules.Vector(Vector, 2, 1<<19, 1<<20, Byte)),
+		"many pieces": built(rules.Vector(Vector, 300007, 1, 3, Short)),
+		"two turns":   built(rules.Vector(Vector, 2, 1<<19, 1<<20, Byte)),
 		"ragged":      ragged,
-		"gather":      made(rules.IndexedBlock(IndexedBlock, len(at), 3, at, Float)),
-		"transpose":   made(rules.Contiguous(333, column)),
-		"list":        made(rules.Indexed(Struct, 3, []int{1, 5, 1}, []int{1 << 20, 16, 1 << 19}, ragged, Int, backwards)),
+		"gather":      built(rules.IndexedBlock(IndexedBlock, len(at), 3, at, Float)),
+		"transpose":   built(rules.Contiguous(333, column)),
+		"list":        built(rules.Indexed(Struct, 3, []int{1, 5, 1}, []int{1 << 20, 16, 1 << 19}, ragged, Int, backwards)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, overlaps := l.Overlap(1, 1<<20); overlaps || l.Plan().work() < sharedFrom {

@@ -52,7 +52,7 @@ func (s *window) lock(q *rma.Request, assert int) {
 	var k *contest
 	if locks.Ask(q); r.w.Chooser != nil {
 		k = s.contendFor(q)
-	} else if locks.Free(q) && locks.Ahead(q) == nil {
+	} else if locks.Due(q) {
 		locks.Grant(q)
 	}
 	r.await(&condition{holds: func() bool { return q.Granted }, detail: "to unlock", waitsOn: func() (ranks []int, _ bool) {

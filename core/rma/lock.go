@@ -102,6 +102,9 @@ func (l *Locks) Ahead(q *Request) (ahead *Request) {
 	return ahead
 }
 
+// Due reports whether a queued request can be granted now.
+func (l *Locks) Due(q *Request) bool { return l.Free(q) && l.Ahead(q) == nil }
+
 // Serve grants, in the order of asking, what can be granted now that a lock or request for target has gone.
 func (l *Locks) Serve(target int, granted func(*Request)) {
 	targets := []int{target, All}
@@ -111,7 +114,7 @@ func (l *Locks) Serve(target int, granted func(*Request)) {
 		}
 	}
 	for _, target := range targets {
-		for queue := l.queues[target]; len(queue) > 0 && l.Free(queue[0]) && l.Ahead(queue[0]) == nil; queue = l.queues[target] {
+		for queue := l.queues[target]; len(queue) > 0 && l.Due(queue[0]); queue = l.queues[target] {
 			q := queue[0]
 			l.Grant(q)
 			granted(q)

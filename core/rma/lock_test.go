@@ -26,7 +26,7 @@ func TestLocksAreGrantedAsOneQueueWould(t *testing.T) {
 			default:
 				q := &Request{Target: rapid.IntRange(All, 2).Draw(t, "target")}
 				q.Exclusive, queue = q.Target != All && rapid.Bool().Draw(t, "exclusive"), append(queue, q)
-				if locks.Ask(q); locks.Free(q) && locks.Ahead(q) == nil {
+				if locks.Ask(q); locks.Due(q) {
 					locks.Grant(q)
 				}
 			}

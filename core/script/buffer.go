@@ -125,8 +125,10 @@ func (b *Buffer) fill(values starlark.Iterable) error {
 // bytes returns the n bytes at the pointer, and reports the access.
 func (b *Buffer) bytes(n int, mode event.Mode) ([]byte, error) {
 	r := b.rank
-	if err := r.mayStore(b.block); err != nil && mode == event.Store {
-		return nil, err
+	if mode == event.Store {
+		if err := r.mayStore(b.block); err != nil {
+			return nil, err
+		}
 	}
 	if b.block.Freed != nil && !r.looking {
 		return nil, r.stale(b.block)
