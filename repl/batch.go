@@ -3,6 +3,7 @@ package repl
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/mpish/mpish/core/explore"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native"
+	"github.com/mpish/mpish/core/native/compile"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/viz"
 )
@@ -35,6 +37,7 @@ type Batch struct {
 	Out, Err *Console
 	Stdin    *os.File
 	expired  atomic.Bool
+	stdout   watchedWriter
 }
 
 // once runs the program, with its output going to out.
@@ -52,7 +55,6 @@ func (b *Batch) once(search *explore.Run, streams native.Streams) (w *world, fin
 		if unit, err = w.machine.Compile(b.Program.Argv[0], 1, b.Program.source, script.Whole); err != nil {
 			return nil, nil, err
 		}
-		lines.broken = func() { b.Interrupt.Store(true) }
 	}
 	err = w.start(&b.Options, b.Program, mpi.Config{}, search, streams, func(r *script.Rank) {
 		if !r.Exec(unit, nil) || !r.Finish() {
@@ -64,11 +66,9 @@ func (b *Batch) once(search *explore.Run, streams native.Streams) (w *world, fin
 	}
 	interrupted, _ := w.run()
 	if lines != nil {
-		if err := lines.finish(w.Ranks); err != nil {
-			b.Out.Lost = err
-		}
+		lines.finish(w.Ranks)
 	}
-	if interrupted && b.Out.Lost == nil {
+	if (interrupted || b.Interrupt.Load() && !w.finished()) && b.stdout.failure() == nil {
 		w.Report(b.interruption(w))
 	}
 	return w, w.checker.Findings, nil
@@ -79,6 +79,8 @@ func (b *Batch) interruption(w *world) *event.Finding {
 	f := &event.Finding{Kind: errs.Limit, Message: "interrupted", Mention: event.Mention{Ranks: event.AllRanks(w.Ranks)}}
 	if b.expired.Load() {
 		f.Message = fmt.Sprintf("the run passes its timeout of %s", b.Timeout)
+	} else if b.Signals.Status() != 0 {
+		f.Message = "the run is ended by a signal"
 	}
 	groups := viz.Fold(f.Ranks, func(rank int) (event.Status, string) {
 		s := w.status(rank)
@@ -89,6 +91,15 @@ func (b *Batch) interruption(w *world) *event.Finding {
 		f.Related = append(f.Related, event.Mention{Role: g.Ranks.Phrase(), Site: g.Value.Site, Text: doing})
 	}
 	return f
+}
+
+func (w *world) finished() bool {
+	for rank := range w.Ranks {
+		if w.Rank(rank).Activity() != event.Finished {
+			return false
+		}
+	}
+	return true
 }
 
 // status is Rank.Status, cut short in a large world, where the ranks waited for would be many for each.
@@ -106,7 +117,6 @@ type lineWriter struct {
 	eager   bool
 	partial map[int]string
 	flushed time.Time
-	broken  func()
 }
 
 func (w *lineWriter) print(rank int, text string) {
@@ -118,20 +128,53 @@ func (w *lineWriter) print(rank int, text string) {
 	if delete(w.partial, rank); end < len(text) {
 		w.partial[rank] = text[end:]
 	}
-	_, err := w.WriteString(text[:end])
+	_, _ = w.WriteString(text[:end]) // the writer below keeps its error
 	if w.eager || time.Since(w.flushed) > 50*time.Millisecond {
-		err, w.flushed = w.Flush(), time.Now()
-	}
-	if err != nil {
-		w.broken()
+		_, w.flushed = w.Flush(), time.Now()
 	}
 }
 
-func (w *lineWriter) finish(ranks int) error {
+func (w *lineWriter) finish(ranks int) {
 	for rank := 0; len(w.partial) > 0 && rank < ranks; rank++ {
-		_, _ = w.WriteString(w.partial[rank]) // Flush returns the error
+		_, _ = w.WriteString(w.partial[rank])
 	}
-	return w.Flush()
+	_ = w.Flush()
+}
+
+// watchedWriter stops the run when its output is lost.
+type watchedWriter struct {
+	to        io.Writer
+	interrupt *atomic.Bool
+	lost      atomic.Pointer[error]
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	if err != nil {
+		w.lost.Store(&err)
+		w.interrupt.Store(true)
+	}
+	return n, err
+}
+
+func (w *watchedWriter) failure() error {
+	if err := w.lost.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// streams passes the program's output through mpish, which would not otherwise know that it is lost.
+// A terminal is left to the program.
+func (b *Batch) streams() native.Streams {
+	b.stdout.to, b.stdout.interrupt = b.Out.Writer, b.Interrupt
+	streams := native.Streams{In: b.Stdin, Out: &b.stdout, Err: b.Err.Writer}
+	if b.Out.Terminal && b.Program.executable != nil {
+		streams.Out = b.Out.Writer
+	} else if b.Out.sameFile(b.Err) {
+		streams.Err = streams.Out // so that the two stay in order
+	}
+	return streams
 }
 
 func (b *Batch) startClock() (stop func() bool) {
@@ -150,30 +193,37 @@ func (b *Batch) startClock() (stop func() bool) {
 // Run is `mpish run`. It returns the exit status.
 func (b *Batch) Run() int {
 	defer b.startClock()()
-	w, findings, err := b.once(nil, native.Streams{In: b.Stdin, Out: b.Out.Writer, Err: b.Err.Writer})
+	w, findings, err := b.once(nil, b.streams())
 	if w != nil && w.job != nil {
 		w.job.Close()
 	}
+	b.Out.Lost = b.stdout.failure()
 	if err != nil {
 		return b.Refuse(b.Err, err)
 	}
-	if run, scheduled := w.Chooser.(*explore.Run); w.Abandoned() || scheduled && !run.Followed() && !check.Fails(findings, false) {
+	run, scheduled := w.Chooser.(*explore.Run)
+	if w.Abandoned() || scheduled && !run.Followed() && !check.Fails(findings, false) {
 		return b.Refuse(b.Err, errors.New("the schedule does not fit this program; run `mpish explore` again"))
 	}
 	for _, f := range findings {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
 	}
-	return b.conclude(b.Err.Draw, findings, false)
+	return cmp.Or(b.conclude(b.Err.Draw, findings, false), w.exitStatus())
 }
 
-// Refuse reports why a program could not run, and returns the exit status.
+// Refuse reports why a program could not run, also in the report, and returns the exit status.
 func (o *Options) Refuse(c *Console, err error) int {
-	if bad, ok := errors.AsType[script.SourceError](err); ok {
-		c.Draw(viz.Finding(bad.Finding, c.Width()))
-		o.conclude(c.Draw, []*event.Finding{bad.Finding}, true)
-		return CannotStart
+	f := &event.Finding{Kind: errs.ScriptError, Severity: event.Error, Message: err.Error(), Count: 1}
+	if bad, ok := errors.AsType[compile.Error](err); ok {
+		f.Message, f.Site = bad.Message, &event.Site{File: bad.File, Line: bad.Line}
 	}
-	c.Draw(viz.Text(viz.Bad, "mpish: "+err.Error()))
+	if bad, ok := errors.AsType[script.SourceError](err); ok {
+		f = bad.Finding
+		c.Draw(viz.Finding(f, c.Width()))
+	} else {
+		c.Draw(viz.Text(viz.Bad, "mpish: "+err.Error()))
+	}
+	o.conclude(c.Draw, []*event.Finding{f}, true)
 	return CannotStart
 }
 
@@ -191,102 +241,4 @@ func (o *Options) conclude(complain func(viz.Picture), findings []*event.Finding
 		return Failure
 	}
 	return Clean
-}
-
-// DefaultBudget is the most runs of a search, unless a flag says otherwise.
-const DefaultBudget = 10000
-
-// Explore is `mpish explore`. It returns the exit status.
-func (b *Batch) Explore(budget int) int {
-	if budget < 1 {
-		return b.Refuse(b.Err, fmt.Errorf("--budget is %d; expected 1 or more", budget))
-	}
-	defer b.startClock()()
-	var (
-		failure  error
-		output   lockedBuffer
-		findings []*event.Finding // of the failing run, or the warnings of all
-		seen     = map[string]bool{}
-		tries    int
-	)
-	result := explore.Search(func(search *explore.Run, runs int) explore.Verdict {
-		if tries++; runs >= budget || tries > 4*budget {
-			return explore.Stopped
-		}
-		b.Err.Progress("explored " + event.Plural(runs, "run"))
-		output.take()
-		w, found, err := b.once(search, native.Streams{In: b.input(), Out: &output, Err: &output})
-		if w != nil {
-			w.close()
-		}
-		switch {
-		case err != nil || b.Interrupt.Load():
-			failure = err
-			return explore.Stopped
-		case check.Fails(found, b.Strict):
-			findings = found
-			return explore.Failed
-		case w.Abandoned():
-			return explore.Redundant
-		}
-		for _, f := range found {
-			if key := fmt.Sprint(f.Kind, f.Site); !seen[key] {
-				seen[key], findings = true, append(findings, f)
-			}
-		}
-		return explore.Passed
-	})
-	if b.Err.Progress(""); failure != nil {
-		return b.Refuse(b.Err, failure)
-	}
-	if result.Failing != nil {
-		_, _ = io.WriteString(b.Out.Writer, output.take()) // the verdict below matters more
-	}
-	for _, f := range findings {
-		b.Err.Draw(viz.Finding(f, b.Err.Width()))
-	}
-	b.Err.Draw(b.verdict(result, budget))
-	return b.conclude(b.Err.Draw, findings, false)
-}
-
-// input returns standard input for one more run: the file from its start, or none.
-func (b *Batch) input() *os.File {
-	if b.Stdin == nil {
-		return nil
-	}
-	if _, err := b.Stdin.Seek(0, io.SeekStart); err != nil {
-		return nil
-	}
-	return b.Stdin
-}
-
-func (b *Batch) verdict(r explore.Result, budget int) (p viz.Picture) {
-	runs := event.Plural(r.Runs, "run")
-	switch {
-	case r.Complete:
-		p.Add(viz.Good.Ofs("explored %s: the search is complete, and none failed", runs))
-	case r.Failing == nil && b.Interrupt.Load():
-		p.Add(viz.Warn.Ofs("explored %s, and none failed; the search was stopped and is incomplete", runs))
-	case r.Failing == nil:
-		p.Add(viz.Warn.Ofs("explored %s, and none failed; the search is incomplete: it has spent its budget of %s (--budget)%s",
-			runs, event.Number(budget), map[bool]string{true: ", mostly on runs that repeated others"}[r.Runs < budget]))
-	default:
-		p.Add(viz.Bad.Ofs("run %s fails", event.Number(r.Runs)))
-		departures := r.Failing.Departures()
-		for _, c := range departures[:min(len(departures), viz.MaxGroups)] {
-			p.Add(viz.Plain.Ofs("  when %s", &c))
-		}
-		if len(departures) == 0 {
-			p.Add(viz.Plain.Of("  with the first of each choice; unlike in `run`, a test or probe may then fail though it need not"))
-		}
-		flags := fmt.Sprint("--schedule ", r.Schedule)
-		if b.Ranks > 0 {
-			flags += fmt.Sprint(" -n ", b.Ranks)
-		}
-		if b.Like != nil && b.Like.Flag != "" {
-			flags += " --like " + b.Like.Flag
-		}
-		p.Add(viz.Plain.Of("repeat it: "), viz.Bold.Ofs("mpish run %s %s", flags, strings.Join(b.Program.Argv, " ")))
-	}
-	return p
 }

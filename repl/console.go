@@ -40,6 +40,12 @@ func NewConsole(f *os.File) *Console {
 	return &Console{Writer: f, file: f, Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
+func (c *Console) sameFile(other *Console) bool {
+	mine, _ := c.file.Stat() // without a file, it is the same as none
+	theirs, _ := other.file.Stat()
+	return os.SameFile(mine, theirs)
+}
+
 // Width returns the columns that pictures may use.
 func (c *Console) Width() int {
 	if c.Terminal {

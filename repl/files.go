@@ -53,6 +53,8 @@ func (s *Session) source(in input) error {
 			return err
 		}
 		s.focus = event.AllRanks(s.Size())
+		defer func(was bool) { s.restoring = was }(s.restoring)
+		s.restoring = true
 	} else if !slices.Equal(in.ranks, s.focus) {
 		defer func(focus []int) { s.focus = focus }(s.focus)
 		s.focus = in.ranks
@@ -170,7 +172,11 @@ func (s *Session) transcript() string {
 			frame = 0
 		}
 	}
-	if setStops(s.breakpoints); len(s.focus) < s.Size() {
+	setStops(s.breakpoints)
+	if s.past.at > 0 {
+		lines = append(lines, fmt.Sprint(":goto ", s.past.at))
+	}
+	if len(s.focus) < s.Size() {
 		lines = append(lines, ":focus "+s.focus.String())
 	}
 	return strings.Join(lines, "\n") + "\n"

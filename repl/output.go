@@ -56,6 +56,10 @@ func (r *run) remark(rank int, draw func(columns int) viz.Picture) {
 }
 
 func (r *run) print(rank int, text string) {
+	if r.trial != nil {
+		r.trial.print(rank, text)
+		return
+	}
 	if r.output.partial == nil {
 		r.output.partial = map[int]string{}
 	}
@@ -75,8 +79,13 @@ func (r *run) print(rank int, text string) {
 
 func (r *run) show(rank *script.Rank, values []script.Value, options map[string]string) (string, error) {
 	p, err := showValues(rank, values, options, r.s.Screen.Width()-r.tagWidth())
-	if err == nil && r.Current() >= 0 {
-		r.say(rank.ID(), func(int) viz.Picture { return p })
+	draw := func(int) viz.Picture { return p }
+	switch {
+	case err != nil:
+	case r.trial != nil:
+		r.trial.items = append(r.trial.items, item{rank.ID(), draw})
+	case r.Current() >= 0:
+		r.say(rank.ID(), draw)
 	}
 	return "", err
 }

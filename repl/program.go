@@ -29,12 +29,13 @@ const DefaultRanks = 4
 type Options struct {
 	Ranks    int // 0 for the file's, or the default
 	Like     *mpi.Library
-	Schedule explore.Schedule // nil for the usual one
+	Schedule *explore.Schedule // nil for the usual one
 	Report   string
 	Strict   bool
 	Timeout  time.Duration
 	// Interrupt is set by Ctrl-C.
 	Interrupt *atomic.Bool
+	Signals   *Signals // nil unless they are caught
 }
 
 // Program is a file to run, with its arguments.
@@ -133,7 +134,7 @@ type world struct {
 func (w *world) start(o *Options, p *Program, cfg mpi.Config, search *explore.Run, streams native.Streams, main func(*script.Rank)) error {
 	cfg.Ranks, cfg.Like, cfg.Interrupt, cfg.Driven = o.size(p), o.Like, o.Interrupt, true
 	if search == nil && o.Schedule != nil {
-		cfg.Chooser = explore.NewRun(o.Schedule)
+		cfg.Chooser = explore.NewRun(*o.Schedule)
 	} else if search != nil {
 		cfg.Chooser, cfg.Sinks = search, append(cfg.Sinks, search.Handle)
 	}
@@ -167,6 +168,14 @@ func (w *world) run() (interrupted, halted bool) {
 	}
 	outcome := w.Run()
 	return outcome == sched.Interrupted, outcome == sched.Halted
+}
+
+// exitStatus is the program's own.
+func (w *world) exitStatus() (status int) {
+	if w.job != nil {
+		status, _ = w.job.Status()
+	}
+	return status
 }
 
 // close unwinds the ranks and ends their processes.

@@ -20,7 +20,7 @@ func (s *Session) visible(rank int) []script.Variable {
 	if s.run.job != nil {
 		return nil
 	}
-	return slices.Concat(s.run.script(rank).Globals(), s.run.scope(rank, 0).Locals())
+	return slices.Concat(s.run.script(rank).Globals(), s.run.scope(rank, 0).Locals(), s.run.scope(rank, 0).Arguments())
 }
 
 // noteVariables remembers the variables of the first ranks, so that a stop can say which have changed.

@@ -61,6 +61,7 @@ type run struct {
 	interrupted bool         // a replay was, and stands between two turns
 	haltWhen    func(n int, e *event.Event) bool
 	output      output
+	trial       *trial // while a statement is tried
 	watched     map[*breakpoint][]watched
 	units       map[string]*script.Unit
 	streams     []lockedBuffer // of an executable's ranks
@@ -171,14 +172,18 @@ func (r *run) frames(rank int) []script.Frame {
 }
 
 // scope returns the innermost function's frame from level outwards, or nil.
-func (r *run) scope(rank, level int) *script.Frame {
+// Just before and after a callback runs, its arguments are in scope too.
+func (r *run) scope(rank, level int) (scope *script.Frame) {
 	frames := r.frames(rank)
-	for i := min(level, len(frames)-1); i >= 0 && i < len(frames); i++ {
+	for i := max(0, min(level, len(frames)-1)); i < len(frames) && scope == nil; i++ {
 		if frames[i].Call == nil {
-			return &frames[i]
+			scope = &frames[i]
 		}
 	}
-	return nil
+	if r.job != nil || level == 0 && len(frames) > 0 && frames[0].Call != nil && frames[0].Call.Keyval != nil {
+		return r.script(rank).WithArguments(scope)
+	}
+	return scope
 }
 
 func (r *run) evaluate(rank, level int, expression string) (script.Value, error) {

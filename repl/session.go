@@ -7,11 +7,14 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/event"
@@ -83,6 +86,9 @@ type Session struct {
 	repeat      string
 	line        int
 	sourcing    int
+	nested      bool       // a line is running, and may source others
+	restoring   bool       // it is sourcing a saved session
+	busy        sync.Mutex // while a line runs
 	failed      bool
 }
 
@@ -150,6 +156,14 @@ func (s *Session) Repeat() {
 }
 
 func (s *Session) execute(c Chunk, file string) bool {
+	if !s.nested {
+		s.busy.Lock()
+		s.nested = true
+		defer func() {
+			s.nested = false
+			s.busy.Unlock()
+		}()
+	}
 	failedBefore := s.failed
 	s.failed = false
 	if s.sourcing == 0 {
@@ -261,6 +275,12 @@ func (s *Session) statement(in input, how move) error {
 	if _, err := s.run.machine.Compile(a.file, a.line, a.text, script.Typed); err != nil {
 		return s.misspeltCommand(in.text, err)
 	}
+	// In a saved session each statement has made its events, and later lines count on their numbers.
+	if stopped := s.program != nil || s.run.debugging() || s.inPast(); stopped && how == none && !s.restoring {
+		if looked, err := s.onlyLooks(a); looked {
+			return err
+		}
+	}
 	s.change(a)
 	return nil
 }
@@ -289,12 +309,23 @@ func (s *Session) Source(file string, lines func(yield func(string) bool)) {
 // End finalizes the ranks, as the end of input does, and returns the exit status.
 // Ranks that the debugger has stopped are left as they are.
 func (s *Session) End() int {
+	s.busy.Lock()
+	defer s.busy.Unlock()
 	defer s.Close()
 	s.Interrupt.Store(false)
-	if s.program == nil && s.run.current == nil && !s.run.debugging() {
+	if s.program == nil && s.run.current == nil && !s.run.debugging() && s.Signals.Status() == 0 {
 		s.change(&action{kind: end, ranks: event.AllRanks(s.Size())})
 	}
-	return s.conclude(s.Screen.Complain, s.run.checker.Findings, s.failed)
+	return cmp.Or(s.conclude(s.Screen.Complain, s.run.checker.Findings, s.failed), s.run.exitStatus())
+}
+
+// Salvage writes the report from another goroutine, for a process that is about to end. No line runs after it.
+func (s *Session) Salvage() {
+	for !s.busy.TryLock() {
+		s.Interrupt.Store(true)
+		time.Sleep(time.Millisecond)
+	}
+	s.conclude(s.Screen.Complain, s.run.checker.Findings, s.failed)
 }
 
 // Failed reports whether a line has failed.

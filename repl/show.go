@@ -36,7 +36,7 @@ func operandOf(name string, v script.Value) operand {
 func (r *run) operand(rank, level int, text string) (operand, error) {
 	var names []string
 	err := errors.New("")
-	if r.job == nil && !strings.Contains(text, "#") {
+	if (r.job == nil || r.scope(rank, level).Arguments() != nil) && !strings.Contains(text, "#") {
 		var v script.Value
 		if v, err = r.evaluate(rank, level, text); err == nil {
 			return operandOf(text, v), nil

@@ -70,7 +70,7 @@ func climb(direction int) func(*Session, input) error {
 }
 
 func (s *Session) locals(in input) (viz.Picture, error) {
-	if s.run.job != nil {
+	if s.run.job != nil && s.run.scope(in.ranks[0], s.frame).Arguments() == nil {
 		return nil, errors.New("a compiled program's variables are gdb's business; `ranks` gives process ids")
 	}
 	return viz.PerRank(in.ranks, func(rank int) viz.Picture {
@@ -78,6 +78,9 @@ func (s *Session) locals(in input) (viz.Picture, error) {
 		variables := frame.Locals()
 		if frame == nil || frame.Function == "<toplevel>" {
 			variables = slices.DeleteFunc(own.Globals(), func(v script.Variable) bool { return script.IsFunction(v.Value) })
+		}
+		if arguments := frame.Arguments(); arguments != nil {
+			variables = arguments
 		}
 		var rows [][]viz.Span
 		for _, v := range variables {

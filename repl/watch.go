@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
@@ -47,10 +46,13 @@ func (s *Session) setWatch(in input) error {
 			}
 		}
 	}
-	if _, err := s.run.operand(in.ranks[0], s.frame, w.target); err != nil && (s.program == nil || s.run.job == nil && !strings.Contains(s.program.source, identifier(w.target))) {
+	if err := s.checkName(in.ranks[0], w.target, false); err != nil {
 		return err
 	}
-	s.addStop(&breakpoint{label: in.text, watch: w}, "watch", in)
+	if err := s.checkName(in.ranks[0], w.keyval, true); err != nil {
+		return err
+	}
+	s.addStop(&breakpoint{place: place{label: in.text}, watch: w}, "watch", in)
 	return nil
 }
 

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,11 +15,12 @@ import (
 
 	"github.com/mpish/mpish/core/explore"
 	"github.com/mpish/mpish/core/mpi"
-	"github.com/mpish/mpish/core/native"
+	"github.com/mpish/mpish/core/native/compile"
 	_ "github.com/mpish/mpish/internal/hush"
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/repl/prompt"
 	"github.com/mpish/mpish/repl/tui"
+	"github.com/mpish/mpish/viz"
 )
 
 // version is set when a release is built.
@@ -44,10 +46,10 @@ func main() {
 	}
 	if err := a.out.Lost; err != nil {
 		if a.status = max(a.status, repl.Failure); !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe knows
-			a.Refuse(a.err, err)
+			a.err.Draw(viz.Text(viz.Bad, "mpish: "+err.Error()))
 		}
 	}
-	os.Exit(a.status)
+	os.Exit(cmp.Or(a.Signals.Status(), a.status))
 }
 
 // longRankFlag rewrites mpiexec's -np, which pflag would read as -n p, among the flags before FILE.
@@ -133,10 +135,16 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 	return c
 }
 
+func (a *app) catchSignals() {
+	a.Signals = repl.CatchSignals()
+	a.Interrupt = &a.Signals.Interrupt
+}
+
 func (a *app) batch(args []string, run func(*repl.Batch) int) error {
 	p, err := repl.Load(args, os.Stderr)
 	if err == nil {
-		a.Interrupt = repl.CatchSignals()
+		a.catchSignals()
+		a.Signals.BeforeExit(func() { select {} }) // the run ends by itself, with its findings
 		a.status = run(&repl.Batch{Options: a.Options, Program: p, Out: a.out, Err: a.err, Stdin: os.Stdin})
 	}
 	return err
@@ -147,12 +155,13 @@ func (a *app) session(p *repl.Program, fullScreen bool) error {
 	if fullScreen && !interactive {
 		return errors.New("--tui needs a terminal")
 	}
-	a.Interrupt = repl.CatchSignals()
+	a.catchSignals()
 	a.out.GiveUp = a.Interrupt
 	s, err := repl.New(a.Options, p, repl.Consoles{Console: a.out, Err: a.err})
 	if err != nil {
 		return err
 	}
+	a.Signals.BeforeExit(s.Salvage)
 	if !interactive {
 		prompt.Pipe(s, os.Stdin)
 		a.status = s.End()
@@ -168,7 +177,7 @@ func (a *app) session(p *repl.Program, fullScreen bool) error {
 
 func (a *app) compiler(name, help string) *cobra.Command {
 	return &cobra.Command{Use: name + " ARG...", Short: help, DisableFlagParsing: true, RunE: func(_ *cobra.Command, args []string) error {
-		err := native.CC(args, name != "cc", os.Stdin, os.Stdout, os.Stderr)
+		err := compile.CC(args, name != "cc", os.Stdin, os.Stdout, os.Stderr)
 		if failed, ok := errors.AsType[*exec.ExitError](err); ok && !strings.Contains(err.Error(), "\n") {
 			a.status = failed.ExitCode() // the compiler has said why
 			return nil

@@ -32,7 +32,7 @@ func (a *app) play() *cobra.Command {
 		return names, cobra.ShellCompDirectiveDefault
 	}
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		a.Interrupt = repl.CatchSignals()
+		a.catchSignals()
 		switch {
 		case len(args) == 0 && !check && !update && page == "":
 			return a.listLessons()

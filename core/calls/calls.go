@@ -82,7 +82,7 @@ func (c *Call) Run(r *mpi.Rank, a Args) (err error) {
 		switch p := recover().(type) {
 		case nil:
 		case BadArgument:
-			err = r.Reject(c.Name, c.subject(a), p.Error)
+			err = r.Reject(c.Name, c.Subject(a), p.Error)
 		default:
 			panic(p)
 		}
@@ -91,8 +91,8 @@ func (c *Call) Run(r *mpi.Rank, a Args) (err error) {
 	return c.run(r, a)
 }
 
-// subject returns the communicator or window whose error handler a bad argument goes to.
-func (c *Call) subject(a Args) (h mpi.Handle) {
+// Subject returns the communicator or window whose error handler a bad argument goes to.
+func (c *Call) Subject(a Args) (h mpi.Handle) {
 	defer func() { _ = recover() }() // it may be the bad argument itself
 	for i, p := range c.Params {
 		if p.Passed() && (p.KindName == "comm" || p.KindName == "win") {

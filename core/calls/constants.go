@@ -20,7 +20,9 @@ var Numbers = sync.OnceValue(func() map[string]int {
 		"MPI_THREAD_SERIALIZED": mpi.ThreadSerialized, "MPI_THREAD_MULTIPLE": mpi.ThreadMultiple,
 		"MPI_IDENT": mpi.Ident, "MPI_CONGRUENT": mpi.Congruent, "MPI_SIMILAR": mpi.Similar, "MPI_UNEQUAL": mpi.Unequal,
 		"MPI_COMM_TYPE_SHARED": mpi.CommTypeShared, "MPI_CART": mpi.Cart, "MPI_GRAPH": 1, "MPI_DIST_GRAPH": 3,
-		"MPI_BSEND_OVERHEAD": mpi.BsendOverhead,
+		"MPI_COMM_TYPE_HW_GUIDED": mpi.CommTypeHWGuided, "MPI_COMM_TYPE_HW_UNGUIDED": mpi.CommTypeHWUnguided,
+		"MPI_COMM_TYPE_RESOURCE_GUIDED": mpi.CommTypeResourceGuided,
+		"MPI_BSEND_OVERHEAD":            mpi.BsendOverhead,
 
 		"MPI_ORDER_C": datatype.OrderC, "MPI_ORDER_FORTRAN": datatype.OrderFortran,
 		"MPI_DISTRIBUTE_BLOCK": datatype.DistributeBlock, "MPI_DISTRIBUTE_CYCLIC": datatype.DistributeCyclic,

@@ -211,7 +211,25 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			}
 			return err
 		}
+	case "MPI_Type_get_extent_x":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, err := r.TypeGetExtent(handle[*mpi.Type](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+				a.SetInt(2, r2)
+			}
+			return err
+		}
 	case "MPI_Type_get_true_extent":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, err := r.TypeGetTrueExtent(handle[*mpi.Type](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_Type_get_true_extent_x":
 		return func(r *mpi.Rank, a Args) error {
 			r1, r2, err := r.TypeGetTrueExtent(handle[*mpi.Type](a, 0))
 			if err == nil {
@@ -791,10 +809,8 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Iprobe":
 		return func(r *mpi.Rank, a Args) error {
 			r3, r4, err := r.Iprobe(a.Int(0), a.Int(1), handle[*mpi.Comm](a, 2))
+			a.SetBool(3, r3)
 			a.SetStatus(4, r4)
-			if err == nil {
-				a.SetBool(3, r3)
-			}
 			return err
 		}
 	case "MPI_Mprobe":
@@ -807,11 +823,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Improbe":
 		return func(r *mpi.Rank, a Args) error {
 			r3, r4, r5, err := r.Improbe(a.Int(0), a.Int(1), handle[*mpi.Comm](a, 2))
+			a.SetBool(3, r3)
 			setHandle(a, 4, r4)
 			a.SetStatus(5, r5)
-			if err == nil {
-				a.SetBool(3, r3)
-			}
 			return err
 		}
 	case "MPI_Mrecv":
@@ -835,10 +849,8 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Test":
 		return func(r *mpi.Rank, a Args) error {
 			r1, r2, err := r.Test(handle[*mpi.Request](a, 0))
+			a.SetBool(1, r1)
 			a.SetStatus(2, r2)
-			if err == nil {
-				a.SetBool(1, r1)
-			}
 			return err
 		}
 	case "MPI_Waitall":
@@ -850,10 +862,8 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Testall":
 		return func(r *mpi.Rank, a Args) error {
 			r2, r3, err := r.Testall(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetBool(2, r2)
 			a.SetStatusList(3, r3)
-			if err == nil {
-				a.SetBool(2, r2)
-			}
 			return err
 		}
 	case "MPI_Waitany":
@@ -867,10 +877,8 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		return func(r *mpi.Rank, a Args) error {
 			r2, r3, r4, err := r.Testany(a.Int(0), handles[*mpi.Request](a, 1))
 			a.SetInt(2, r2)
+			a.SetBool(3, r3)
 			a.SetStatus(4, r4)
-			if err == nil {
-				a.SetBool(3, r3)
-			}
 			return err
 		}
 	case "MPI_Waitsome":
@@ -892,10 +900,8 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Request_get_status":
 		return func(r *mpi.Rank, a Args) error {
 			r1, r2, err := r.RequestGetStatus(handle[*mpi.Request](a, 0))
+			a.SetBool(1, r1)
 			a.SetStatus(2, r2)
-			if err == nil {
-				a.SetBool(1, r1)
-			}
 			return err
 		}
 	case "MPI_Request_free":
@@ -1826,7 +1832,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Type_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Type](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Type_f2c":
@@ -1838,7 +1846,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Comm_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Comm](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Comm_f2c":
@@ -1850,7 +1860,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Win_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Win](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Win_f2c":
@@ -1862,7 +1874,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Group_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Group](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Group_f2c":
@@ -1874,7 +1888,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Op_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Op](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Op_f2c":
@@ -1886,7 +1902,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Info_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Info](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Info_f2c":
@@ -1898,7 +1916,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Errhandler_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Errhandler](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Errhandler_f2c":
@@ -1910,7 +1930,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Request_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Request](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Request_f2c":
@@ -1922,7 +1944,9 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Message_c2f":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.ToFortran(handle[*mpi.Message](a, 0))
-			a.SetInt(1, r1)
+			if err == nil {
+				a.SetInt(1, r1)
+			}
 			return err
 		}
 	case "MPI_Message_f2c":

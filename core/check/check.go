@@ -3,12 +3,8 @@
 package check
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -26,7 +22,7 @@ type Checker struct {
 	ranks    []rankState
 	segments map[int]*memory
 	used     []*memory // the segments accessed since all ranks last met
-	folded   map[foldKey]*event.Finding
+	folded   map[place][]variant
 	fresh    []*event.Finding
 	isFresh  map[*event.Finding]bool
 	latest   *event.Finding
@@ -37,7 +33,7 @@ type Checker struct {
 func NewWorld(cfg mpi.Config, main func(*mpi.Rank)) (*mpi.World, *Checker) {
 	c := &Checker{
 		ranks: make([]rankState, cfg.Ranks), segments: map[int]*memory{},
-		folded: map[foldKey]*event.Finding{}, isFresh: map[*event.Finding]bool{}, raced: map[racePair]*event.Finding{},
+		folded: map[place][]variant{}, isFresh: map[*event.Finding]bool{}, raced: map[racePair]*event.Finding{},
 	}
 	for id := range c.ranks {
 		c.ranks[id].clock = event.Clock{}.At(event.Stamp{Rank: id, Tick: 1})
@@ -71,8 +67,12 @@ func Run(cfg mpi.Config, main func(*mpi.Rank) error) []*event.Finding {
 func (c *Checker) handle(e *event.Event) {
 	switch e.Kind {
 	case event.Signal:
+		c.interruptWaits(e.Rank)
 		c.signal(e.Rank, e.Sync)
 	case event.Await:
+		if e.N > 0 {
+			c.endWaits(e.Rank)
+		}
 		c.await(e.Rank, e.Sync, e.N > 0, e.N == len(c.ranks))
 	case event.Began:
 		c.begin(e.Access)
@@ -92,62 +92,14 @@ func (c *Checker) handle(e *event.Event) {
 		}
 	case event.Found:
 		c.add(e.Finding)
+	case event.Retracted:
+		if f := c.foldedInto(classify(e.Finding)); f != nil {
+			c.retract(f, 1)
+		}
 	case event.Finalized:
+		c.endWaits(e.Rank)
 		c.leaks(c.world.Rank(e.Rank))
 	}
-}
-
-// foldKey is what two findings share if they are the same mistake.
-type foldKey struct {
-	kind          errs.Kind
-	severity      event.Severity
-	site, related *event.Site
-	message       string // without its numbers
-}
-
-func (c *Checker) add(f *event.Finding) {
-	key := foldKey{kind: f.Kind, severity: f.Severity, site: f.Site}
-	key.message = strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) {
-			return -1
-		}
-		return r
-	}, f.Message)
-	if len(f.Related) > 0 {
-		key.related = f.Related[0].Site
-	}
-	first := c.folded[key]
-	if first == nil {
-		first, c.folded[key], c.Findings = f, f, append(c.Findings, f)
-	} else {
-		merge(&first.Mention, &f.Mention)
-		for i := range min(len(first.Related), len(f.Related)) {
-			if first.Related[i].Site == f.Related[i].Site && first.Related[i].Text == f.Related[i].Text {
-				merge(&first.Related[i], &f.Related[i])
-			}
-		}
-	}
-	c.again(first)
-}
-
-func (c *Checker) again(f *event.Finding) {
-	if f.Count, c.latest = f.Count+1, f; !c.isFresh[f] {
-		c.fresh, c.isFresh[f] = append(c.fresh, f), true
-	}
-}
-
-func merge(into, from *event.Mention) {
-	for _, rank := range from.Ranks {
-		into.Ranks = into.Ranks.With(rank)
-	}
-}
-
-// Fresh returns the findings that are new, or have happened again, since it was last called.
-func (c *Checker) Fresh() []*event.Finding {
-	fresh := c.fresh
-	c.fresh = nil
-	clear(c.isFresh)
-	return fresh
 }
 
 // Fails reports whether findings fail a run. With strict, warnings do too.
@@ -155,46 +107,4 @@ func Fails(findings []*event.Finding, strict bool) bool {
 	return slices.ContainsFunc(findings, func(f *event.Finding) bool {
 		return f.Severity == event.Error || strict && f.Severity == event.Warning
 	})
-}
-
-// WriteReport writes findings as JSON.
-func WriteReport(w io.Writer, findings []*event.Finding) error {
-	type site struct {
-		Ranks string `json:"ranks"`
-		File  string `json:"file"`
-		Line  int    `json:"line"`
-		Call  string `json:"call"`
-	}
-	type entry struct {
-		Kind     errs.Kind      `json:"kind"`
-		Severity event.Severity `json:"severity"`
-		Message  string         `json:"message"`
-		Count    int            `json:"count"`
-		Sites    []site         `json:"sites"`
-	}
-	entries := []entry{}
-	for _, f := range findings {
-		e := entry{f.Kind, f.Severity, f.Message, f.Count, []site{}}
-		mentions := append([]event.Mention{f.Mention}, f.Related...)
-		for _, frame := range slices.Backward(f.Stack) {
-			if frame.Role != "" {
-				mentions = append(mentions, event.Mention{Site: frame.Site, Call: frame.Call})
-			}
-		}
-		for _, m := range mentions {
-			if len(m.Ranks) == 0 {
-				m.Ranks = f.Ranks
-			}
-			if m.Site == nil {
-				continue
-			}
-			if s := (site{m.Ranks.String(), m.Site.File, m.Site.Line, m.Call}); !slices.Contains(e.Sites, s) {
-				e.Sites = append(e.Sites, s)
-			}
-		}
-		entries = append(entries, e)
-	}
-	out := json.NewEncoder(w)
-	out.SetIndent("", "  ")
-	return out.Encode(map[string][]entry{"findings": entries})
 }

@@ -9,6 +9,7 @@ type rankState struct {
 	// signalled holds all that the clock knows, so awaiting it needs no merge.
 	signalled *event.Sync
 	memory    *memory
+	waits     []*wait
 }
 
 func (c *Checker) signal(rank int, s *event.Sync) {

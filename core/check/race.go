@@ -1,10 +1,8 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 )
 
@@ -38,12 +36,19 @@ func (c *Checker) touch(a *event.Access) {
 	if len(m.open) > 0 && m.open[0].Rank != a.Rank {
 		c.close(m)
 	}
-	if c.check(m, a); !m.exposes(a) {
+	exposed := m.exposes(a)
+	if a.Mode == event.Store {
+		c.interruptWaits(a.Rank)
+	} else if a.Probe != nil && exposed {
+		c.probe(a)
+	}
+	c.check(m, a)
+	if !exposed {
 		return
 	}
 	a.Done = c.Now(a.Rank)
 	for _, old := range m.open {
-		if old.Site == a.Site && old.Mode == a.Mode && old.Done == a.Done && a.Addr >= old.Addr && a.Addr <= old.Addr+old.Count {
+		if old.Site == a.Site && old.Mode == a.Mode && looped(old) == looped(a) && old.Done == a.Done && a.Addr >= old.Addr && a.Addr <= old.Addr+old.Count {
 			old.Count = max(old.Count, a.Addr+a.Count-old.Addr)
 			return
 		}
@@ -102,7 +107,7 @@ func (c *Checker) check(m *memory, a *event.Access) {
 					}
 				case !slices.Contains(partners, old):
 					partners = append(partners, old)
-					c.report(old, a, max(from, s.Lo), min(to, s.Hi))
+					c.conflict(clash{old, a, max(from, s.Lo), min(to, s.Hi)})
 				}
 				return len(partners) < maxRaces
 			})
@@ -111,107 +116,4 @@ func (c *Checker) check(m *memory, a *event.Access) {
 			}
 		}
 	}
-}
-
-// what names an access in a sentence.
-func what(a *event.Access) string {
-	switch {
-	case a.Call == "" && a.Mode == event.Load:
-		return "a load"
-	case a.Call == "":
-		return "a store"
-	case a.RMA && !a.Remote && a.Mode == event.Load:
-		return "the origin buffer of " + a.Call
-	case a.RMA && !a.Remote:
-		return "the result buffer of " + a.Call
-	}
-	return a.Call
-}
-
-func mention(a *event.Access) event.Mention {
-	m := event.Mention{Role: "writes", Ranks: event.Ranks{a.Rank}, Site: a.Site, Call: a.Call, Text: what(a)}
-	if a.Reads() {
-		m.Role = "reads"
-	}
-	if a.Mode == event.Atomic && a.Op != 0 && a.Type.Base != nil {
-		m.Text += fmt.Sprintf(" with %s on %s", a.Op, a.Type.Base.Name)
-	}
-	return m
-}
-
-func polls(load, write *event.Access) bool {
-	return load.Call == "" && load.Mode == event.Load && load.Site != nil && load.Site.Polls && load.Rank != write.Rank
-}
-
-type racePair struct {
-	oldSite, site     *event.Site
-	oldRank, rank     int
-	oldRemote, remote bool
-}
-
-func (c *Checker) report(old, a *event.Access, lo, hi int) {
-	if c.SelfSynchronised && old.Call == "" && a.Call == "" {
-		return
-	}
-	pair := racePair{old.Site, a.Site, old.Rank, a.Rank, old.Remote, a.Remote}
-	if f := c.raced[pair]; f != nil {
-		c.seen(a, old)
-		c.again(f)
-		return
-	}
-	first, second := a, old
-	if a.Call == "" && old.Call != "" || a.Call == "free" {
-		first, second = old, a // the call is what the reader looks for
-	}
-	place := first
-	if !first.Remote && second.Remote || first.In == nil || lo < first.Base && second.In != nil {
-		place = second
-	}
-	where := event.Bytes(lo-place.Base, hi-place.Base)
-	if place.In != nil {
-		where += " of " + place.In.String()
-	}
-	if a.Memory >= 0 {
-		where += fmt.Sprint(" on rank ", a.Memory)
-	}
-	f := &event.Finding{Kind: errs.Race, Mention: mention(first), Related: []event.Mention{mention(second), mention(first)}, Figure: &event.Figure{}}
-	f.Message = fmt.Sprintf("%s and %s both touch %s, and nothing orders them", what(first), what(second), where)
-	for _, x := range []*event.Access{first, second} {
-		label := fmt.Sprintf("rank %d %s", x.Rank, mention(x).Role)
-		f.Figure.Layers = append(f.Figure.Layers, event.Layer{Label: label, Type: x.Type, Count: x.Count, Offset: x.Addr - place.Base})
-	}
-	switch {
-	case polls(a, old) || polls(old, a):
-		f.Kind, f.Figure = errs.Portability, nil
-		f.Message = fmt.Sprintf("%s is polled with plain loads while %s updates it; only the unified memory model lets that work", where, what(first))
-		f.Fix = "poll with MPI_Fetch_and_op and MPI_NO_OP, and update with MPI_Accumulate"
-		c.seen(a, old)
-	case !a.RMA && !old.RMA && a.Rank == old.Rank:
-		f.Kind, f.Message = errs.BufferOverlap, fmt.Sprintf("%s touches %s while %s is using it", what(a), where, what(old))
-		f.Mention, f.Related = mention(a), []event.Mention{mention(old), mention(a)}
-		f.Fix = "wait for the first operation before reusing its buffer; within one call, use separate buffers or MPI_IN_PLACE"
-	case a.Mode == event.Atomic && old.Mode == event.Atomic:
-		f.Fix = "accumulates are atomic together only with the same operation, on the same elements of the same predefined type"
-	case a.Rank == old.Rank:
-		f.Fix = "complete the transfer first, with a fence, flush, unlock or wait"
-	default:
-		f.Fix = "separate them by a fence, by an unlock or flush and then a barrier or message, or by exclusive locks"
-	}
-	if c.world.Report(f); !c.world.Record { // the debugger stops at each
-		c.raced[pair] = c.latest
-	}
-}
-
-// seen lets a rank that has polled a value rely on what its writer did before.
-func (c *Checker) seen(load, write *event.Access) {
-	if write.Done.Rank != write.Rank || write.Done.Tick == 0 || !polls(load, write) {
-		return
-	}
-	var known event.Clock
-	if write.Start != nil {
-		known = *write.Start
-	}
-	known = known.Glimpse(write.Done)
-	c.ranks[load.Rank].clock.Join(&known)
-	c.ranks[load.Rank].signalled = nil
 }

@@ -52,6 +52,7 @@ func (h *hull) cover(lo, hi int) {
 type tally struct {
 	checked
 	data, all, padded, lb, ub hull
+	signature                 unit
 }
 
 // include adds copies of kid whose origins lie from lo to hi.
@@ -91,7 +92,7 @@ func (y *tally) bounds(natural hull, align int) (lb, ub int) {
 func (r Rules) measure(t *Type) error {
 	var y tally
 	b := &t.blocks
-	t.Align, t.sig = 1, emptySignature
+	t.Align = 1
 	steps, repeats := b.n, 1
 	if b.regular() {
 		steps, repeats = min(b.n, 1), b.n
@@ -109,15 +110,16 @@ func (r Rules) measure(t *Type) error {
 		y.include(y.add(disp, min(0, along)+min(0, across)), y.add(disp, max(0, along)+max(0, across)), kid)
 		copies = y.add(copies, y.mul(length, repeats))
 		if len(b.kids) > 1 {
-			t.absorb(&y.checked, kid, copies)
+			t.absorb(&y, kid, copies)
 			copies = 0
 		}
 	}
 	if copies > 0 {
-		t.absorb(&y.checked, b.kids[0], copies)
+		t.absorb(&y, b.kids[0], copies)
 	}
 	t.TrueLB, t.TrueUB, t.lo, t.hi = y.data.lo, y.data.hi, y.all.lo, y.all.hi
 	t.StickyLB, t.StickyUB = y.lb.set, y.ub.set
+	t.unit = y.signature.simplified()
 	structAlign := 1
 	if t.Combiner == Struct || t.Combiner == Named {
 		structAlign = t.Align
@@ -135,7 +137,7 @@ func (r Rules) measure(t *Type) error {
 }
 
 // absorb appends copies of kid to t's signature.
-func (t *Type) absorb(c *checked, kid *Type, copies int) {
+func (t *Type) absorb(y *tally, kid *Type, copies int) {
 	if !kid.hasData {
 		return
 	}
@@ -148,11 +150,11 @@ func (t *Type) absorb(c *checked, kid *Type, copies int) {
 	if t.leaf != kid.leaf {
 		t.leaf = nil
 	}
-	t.Size = c.add(t.Size, c.mul(copies, kid.Size))
+	t.Size = y.add(t.Size, y.mul(copies, kid.Size))
 	t.Elements += copies * kid.Elements
 	t.external += copies * kid.external
 	t.Align = max(t.Align, kid.Align)
-	t.sig = t.sig.then(kid.sig.times(copies))
+	y.signature.extend(kid.unit, copies*kid.Elements)
 }
 
 func errTooLarge() error {

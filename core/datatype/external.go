@@ -8,11 +8,9 @@ func (t *Type) ExternalSize() int { return t.external }
 // ToExternal converts count packed elements to external32.
 func (t *Type) ToExternal(external, packed []byte, count int) {
 	t.scalars(external, packed, count, func(basic *Type, ext, native []byte) {
-		if copy(ext, native); basic.extended() {
-			// binary128 has the same sign and exponent, and leaves the leading one out.
-			fraction := little.Uint64(native) << 1
-			little.PutUint64(ext, fraction<<48)
-			little.PutUint64(ext[8:], fraction>>16|uint64(little.Uint16(native[8:]))<<48)
+		copy(ext, native)
+		if basic.extended() {
+			binary128.store(ext, LoadExtended(native))
 		}
 		slices.Reverse(ext)
 	})
@@ -25,13 +23,7 @@ func (t *Type) FromExternal(packed, external []byte, count int) {
 		slices.Reverse(native[:copy(native, ext)])
 		switch {
 		case basic.extended():
-			lo, hi := little.Uint64(native), little.Uint64(native[8:])
-			mantissa := (hi<<16 | lo>>48) >> 1
-			if hi>>48&extendedTop != 0 {
-				mantissa |= 1 << 63
-			}
-			little.PutUint64(native, mantissa)
-			little.PutUint64(native[8:], hi>>48)
+			StoreExtended(native, binary128.load(native))
 		case basic.Repr == Signed && ext[0] >= 0x80:
 			for i := len(ext); i < len(native); i++ {
 				native[i] = 0xff

@@ -3,12 +3,12 @@ package datatype
 // Repr is how a basic type's bytes stand for a value.
 type Repr uint8
 
-// The representations. Sizes and formats are those of x86-64 Linux on every host.
+// The representations. Sizes are those of 64-bit Linux on every host.
 const (
 	Opaque Repr = iota
 	Signed
 	Unsigned
-	Real    // IEEE binary32 or binary64, or x87 extended in 16 bytes
+	Real    // IEEE binary32 or binary64, or a long double in 16 bytes
 	Complex // two Reals
 	Pair    // a value and an index, for MPI_MINLOC and MPI_MAXLOC
 )
@@ -35,7 +35,7 @@ func basic(name string, size int, repr Repr, category Category) *Type {
 	t := &Type{
 		Combiner: Named, Name: "MPI_" + name, Repr: repr, Category: category, external: size,
 		Size: size, Elements: 1, UB: size, TrueUB: size, hi: size, OtherExtent: size, Align: size, hasData: true,
-		sig: signature{uint64(len(Predefined) + 1), signatureBase},
+		unit: &unit{length: 1},
 	}
 	if repr == Complex {
 		t.Align /= 2
@@ -51,7 +51,7 @@ func (t *Type) externally(size int) *Type {
 }
 
 func marker(name string) *Type {
-	t := &Type{Combiner: Named, Name: "MPI_" + name, Align: 1, StickyLB: name == "LB", StickyUB: name == "UB", sig: emptySignature}
+	t := &Type{Combiner: Named, Name: "MPI_" + name, Align: 1, StickyLB: name == "LB", StickyUB: name == "UB"}
 	Predefined = append(Predefined, t)
 	return t
 }
@@ -126,6 +126,13 @@ var (
 	_          = basic("INTEGER16", 16, Opaque, 0)
 	_          = basic("REAL16", 16, Opaque, 0)
 	_          = basic("COMPLEX32", 32, Opaque, 0).aligned(16)
+	_          = basic("LOGICAL1", 1, Unsigned, Logical)
+	_          = basic("LOGICAL2", 2, Unsigned, Logical)
+	_          = basic("LOGICAL4", 4, Unsigned, Logical)
+	_          = basic("LOGICAL8", 8, Unsigned, Logical)
+	_          = basic("LOGICAL16", 16, Opaque, 0)
+	_          = basic("REAL2", 2, Opaque, 0)
+	_          = basic("COMPLEX4", 4, Opaque, 0).aligned(2)
 	_          = pair("FLOAT_INT", Float, Int)
 	_          = pair("DOUBLE_INT", Double, Int)
 	_          = pair("LONG_INT", Long, Int)

@@ -77,7 +77,7 @@ type Type struct {
 	blocks  blocks
 	lo, hi  int   // the span of all entries, markers included
 	leaf    *Type // the one basic element type, or nil
-	sig     signature
+	unit    *unit // that its signature repeats
 	plan    atomic.Pointer[Plan]
 	apart   atomic.Int64 // so many elements are known not to overlap
 	hasData bool

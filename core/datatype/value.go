@@ -58,54 +58,6 @@ func StoreReal(b []byte, v float64) {
 	}
 }
 
-// x87's format: a 64-bit mantissa with its leading one, then sign and exponent.
-const (
-	extendedBias = 16383
-	extendedTop  = 0x7fff
-	extendedSign = 0x8000
-)
-
-// LoadExtended reads a long double exactly. NaN is nil.
-func LoadExtended(b []byte) *big.Float {
-	mantissa, head := little.Uint64(b), little.Uint16(b[8:])
-	x := new(big.Float).SetUint64(mantissa)
-	switch exponent := int(head & extendedTop); {
-	case exponent != extendedTop:
-		x.SetMantExp(x, max(exponent, 1)-extendedBias-63)
-	case mantissa<<1 == 0:
-		x.SetInf(false)
-	default:
-		return nil
-	}
-	if head&extendedSign != 0 {
-		x.Neg(x)
-	}
-	return x
-}
-
-// StoreExtended writes a long double. NaN is nil.
-func StoreExtended(b []byte, x *big.Float) {
-	var mantissa uint64
-	var head uint16
-	switch {
-	case x == nil:
-		mantissa, head = 3<<62, extendedTop
-	case x.IsInf() || x.MantExp(nil)-1+extendedBias >= extendedTop:
-		mantissa, head = 1<<63, extendedTop
-	case x.Sign() != 0:
-		exponent := x.MantExp(nil) - 1 + extendedBias
-		scaled := new(big.Float).SetMantExp(x, 63+extendedBias-max(exponent, 1))
-		mantissa, _ = scaled.Abs(scaled).Uint64()
-		head = uint16(max(exponent, 0))
-	}
-	if x != nil && x.Signbit() {
-		head |= extendedSign
-	}
-	clear(b)
-	little.PutUint64(b, mantissa)
-	little.PutUint16(b[8:], head)
-}
-
 // Format writes the element of a basic type that b starts with.
 func (t *Type) Format(b []byte) string {
 	b = b[:t.Size]

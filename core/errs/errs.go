@@ -117,10 +117,29 @@ var Classes = map[Class]struct{ Name, Text string }{
 	RMAAttach:     {"MPI_ERR_RMA_ATTACH", "memory cannot be attached"},
 	57:            {"MPI_ERR_RMA_SHARED", "memory cannot be shared"},
 	RMAFlavor:     {"MPI_ERR_RMA_FLAVOR", "wrong flavour of window"},
+	59:            {"MPI_T_ERR_MEMORY", "out of memory"},
+	60:            {"MPI_T_ERR_NOT_INITIALIZED", "the tool interface is not initialized"},
+	61:            {"MPI_T_ERR_CANNOT_INIT", "the tool interface cannot be initialized"},
+	62:            {"MPI_T_ERR_INVALID_INDEX", "invalid index"},
+	63:            {"MPI_T_ERR_INVALID_ITEM", "invalid item"},
+	64:            {"MPI_T_ERR_INVALID_HANDLE", "invalid handle"},
+	65:            {"MPI_T_ERR_OUT_OF_HANDLES", "no more handles"},
+	66:            {"MPI_T_ERR_OUT_OF_SESSIONS", "no more sessions"},
+	67:            {"MPI_T_ERR_INVALID_SESSION", "invalid session"},
+	68:            {"MPI_T_ERR_CVAR_SET_NOT_NOW", "the variable cannot be set now"},
+	69:            {"MPI_T_ERR_CVAR_SET_NEVER", "the variable can never be set"},
+	70:            {"MPI_T_ERR_PVAR_NO_STARTSTOP", "the variable cannot be started or stopped"},
+	71:            {"MPI_T_ERR_PVAR_NO_WRITE", "the variable cannot be written"},
+	72:            {"MPI_T_ERR_PVAR_NO_ATOMIC", "the variable cannot be read and reset at once"},
+	73:            {"MPI_T_ERR_INVALID_NAME", "invalid name"},
+	74:            {"MPI_T_ERR_INVALID", "invalid use of the tool interface"},
 	75:            {"MPI_ERR_SESSION", "invalid session"},
 	76:            {"MPI_ERR_PROC_ABORTED", "a peer has aborted"},
 	ValueTooLarge: {"MPI_ERR_VALUE_TOO_LARGE", "value too large to store"},
+	78:            {"MPI_T_ERR_NOT_SUPPORTED", "not supported by the tool interface"},
+	79:            {"MPI_T_ERR_NOT_ACCESSIBLE", "the variable is not accessible"},
 	Errhandler:    {"MPI_ERR_ERRHANDLER", "invalid error handler"},
+	81:            {"MPI_ERR_ABI", "invalid use of the ABI"},
 	LastCode:      {"MPI_ERR_LASTCODE", "last predefined error code"},
 }
 
@@ -194,4 +213,9 @@ func Invalid[T int | string](class Class, arg string, got T, want string, facts 
 	e := New(class, InvalidArgument, "%s is %v; expected %s", arg, got, fmt.Sprintf(want, facts...))
 	e.Arg = arg
 	return e
+}
+
+// Lacks says that a program asks for something of MPI's that mpish does not have.
+func Lacks(what string) *Error {
+	return New(Unsupported, Limit, "mpish does not implement %s", what).WithFix("docs/programs.md lists what is left out")
 }

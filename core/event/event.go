@@ -20,7 +20,6 @@ type Site struct {
 	Line   int // 0 if only Func and a library are known
 	Func   string
 	Source string // the text of the line
-	Polls  bool   // it is the condition that a loop waits on
 }
 
 func (s *Site) String() string {
@@ -107,7 +106,7 @@ type Kind uint8
 const (
 	Statement  Kind = iota // Depth
 	Enter                  // a call begins: Object, Depth
-	Leave                  // and returns
+	Leave                  // and returns; Flag if it had no Enter
 	Created                // Object
 	Freed                  // a handle or block: Object
 	Committed              // Object
@@ -136,7 +135,9 @@ const (
 	Await                  // Sync; if N is not 0, so many ranks do so before they go on, and no other can reach this one's memory
 	Contended              // the rank enters a contest that MPI leaves open: Choice
 	Observed               // and now depends on its outcome
+	Bounded                // a search does not try all that MPI allows here: Bound
 	Found                  // Finding
+	Retracted              // what the program did later has shown it to be no mistake: Finding
 	Finalized
 	Kinds
 )
@@ -145,6 +146,7 @@ const (
 type Event struct {
 	Kind         Kind
 	Flag, Failed bool
+	Bound        Bound
 	Rank, Peer   int
 	N, Depth     int
 	Site         *Site
@@ -205,11 +207,18 @@ type Access struct {
 	Remote bool    // the target side of a transfer
 	In     *Object // the window or buffer, to name it
 	Base   int     // and where that starts
+	Probe  *Probe  // of a load that might be polling
 
 	// The rest belongs to the checker.
 	Start *Clock // what Rank knew when it issued a write
 	Done  Stamp  // when it was guaranteed to be over; zero until then
 	Gone  bool   // it can no longer race with anything
+}
+
+// Probe is what tells a load that polls from one that just races.
+type Probe struct {
+	Value  uint64 // that it read
+	Looped bool   // the code would load again, if this value did not suit it
 }
 
 // Reads reports whether the access leaves memory as it is.
@@ -242,8 +251,21 @@ const (
 	Match
 	LockOrder
 	AtomicOrder
-	Completion // which request a wait returns, or whether a test succeeds
-	Relaxation // a send is buffered, or a rank leaves a collective early
+	Completion   // which request a wait returns, or whether a test succeeds
+	Subset       // which other requests MPI_Waitsome returns with the first
+	Cancellation // whether MPI_Cancel is in time
+	Reordering   // accumulates of one origin, where a hint allows; it is settled as an AtomicOrder
+	Relaxation   // a send is buffered, or a rank leaves a collective early
+)
+
+// Bound is a sort of behaviour that MPI allows and a search does not try.
+type Bound uint8
+
+// The bounds.
+const (
+	Misses     Bound = iota // a test fails yet again
+	LateCancel              // a cancel overtakes a match that cannot be taken back
+	Overtaking              // messages overtake each other, as a hint allows
 )
 
 // Choice is one way to settle a contest.
@@ -254,12 +276,13 @@ type Choice struct {
 	// Contests about the same thing have the same Scope, and their ranges of
 	// tags, targets or bytes overlap. Two with the same Commutes, not 0, may be
 	// settled in either order.
-	Scope    [2]int
-	Lo, Hi   int
-	Commutes int
-	Open     bool // more options may appear if the choice is put off
-	Site     *Site
-	Call     string
+	Scope     [2]int
+	Lo, Hi    int
+	Commutes  int
+	Unordered bool // it need not follow those of its own rank
+	Open      bool // more options may appear if the choice is put off
+	Site      *Site
+	Call      string
 }
 
 // Rivals reports whether it matters which of two contests is settled first.
@@ -275,9 +298,15 @@ func (c *Choice) String() string {
 		LockOrder:     "gets its lock",
 		AtomicOrder:   "takes effect",
 		Completion:    "finds a result",
+		Subset:        fmt.Sprintf("also returns request %d", c.Option),
+		Cancellation:  "is in time",
 		Relaxation:    "returns before its peers take part",
 	}[c.Contest]
-	if c.Option < 0 {
+	switch {
+	case c.Option >= 0:
+	case c.Contest == Cancellation:
+		what = "comes too late"
+	default:
 		what = "finds nothing yet"
 	}
 	return fmt.Sprintf("%s on rank %d at %s %s", c.Call, c.Rank, c.Site, what)

@@ -30,6 +30,8 @@ type Finding struct {
 	Mention          // where it came to light
 	Stack    []Frame // the calls and callbacks around that, outermost first
 	Related  []Mention
+	Subject  *Object // the window, communicator or buffer that it is about
+	Bytes    [2]int  // and of a race, where in that
 	Figure   *Figure
 	Fix      string
 	Count    int

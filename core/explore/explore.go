@@ -12,47 +12,12 @@
 package explore
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/interval"
 )
-
-// Schedule lists the decisions, by their numbers, at which the choice is put to sleep.
-type Schedule []int
-
-const tokenPrefix = "s1"
-
-// String returns the schedule's token.
-func (s Schedule) String() string {
-	token, last := tokenPrefix, 0
-	for _, n := range s {
-		token, last = token+"-"+strconv.FormatInt(int64(n-last), 36), n+1
-	}
-	return token
-}
-
-// Parse reads a token.
-func Parse(token string) (Schedule, error) {
-	parts := strings.Split(strings.ToLower(strings.TrimSpace(token)), "-")
-	bad := fmt.Errorf("%q is not a schedule; `mpish explore` prints one, such as %s-0-2", token, tokenPrefix)
-	if parts[0] != tokenPrefix {
-		return nil, bad
-	}
-	s, next := Schedule{}, 0
-	for _, part := range parts[1:] {
-		gap, err := strconv.ParseUint(part, 36, 31)
-		if err != nil {
-			return nil, bad
-		}
-		s, next = append(s, next+int(gap)), next+int(gap)+1
-	}
-	return s, nil
-}
 
 type identity struct{ rank, seq, option int }
 
@@ -76,6 +41,7 @@ type Run struct {
 	schedule  Schedule
 	decisions []*decision
 	asleep    []event.Choice
+	limits    []Limit
 	series    map[likeness]*series
 	scopes    map[[2]int]*interval.Tree[*series]
 	pending   map[identity]*decision // taken, and not yet observed
@@ -89,12 +55,20 @@ func NewRun(s Schedule) *Run {
 func alternatives(a, b *event.Choice) bool { return a.Rank == b.Rank && a.Seq == b.Seq }
 
 func rivals(a, b *event.Choice) bool {
-	return a.Contest != event.Match && a.Rank != b.Rank && a.Rivals(b)
+	return a.Contest != event.Match && (a.Rank != b.Rank || a.Unordered && b.Unordered) && a.Rivals(b)
 }
 
 func (r *Run) sleeping(c *event.Choice) bool {
 	return slices.ContainsFunc(r.asleep, func(z event.Choice) bool { return identify(&z) == identify(c) })
 }
+
+// Opens implements sched.Chooser.
+func (r *Run) Opens(c event.Contest) bool {
+	return r.schedule.Format > 1 || c != event.Subset && c != event.Cancellation && c != event.Reordering
+}
+
+// Misses implements sched.Chooser.
+func (r *Run) Misses() int { return r.schedule.Misses }
 
 // Choose implements sched.Chooser.
 func (r *Run) Choose(options []event.Choice) int {
@@ -107,7 +81,7 @@ func (r *Run) Choose(options []event.Choice) int {
 			continue
 		}
 		d := &decision{Choice: *c}
-		_, d.slept = slices.BinarySearch(r.schedule, len(r.decisions))
+		_, d.slept = slices.BinarySearch(r.schedule.Sleeps, len(r.decisions))
 		if r.decisions = append(r.decisions, d); d.slept {
 			r.asleep = append(r.asleep, *c)
 			continue
@@ -141,7 +115,8 @@ func (r *Run) take(d *decision, others []event.Choice) {
 
 // Followed reports whether the run came to every decision that its schedule names.
 func (r *Run) Followed() bool {
-	return len(r.schedule) == 0 || r.schedule[len(r.schedule)-1] < len(r.decisions)
+	sleeps := r.schedule.Sleeps
+	return len(sleeps) == 0 || sleeps[len(sleeps)-1] < len(r.decisions)
 }
 
 // Departures lists the choices that were taken instead of the first that was offered.
@@ -152,53 +127,4 @@ func (r *Run) Departures() (taken []event.Choice) {
 		}
 	}
 	return taken
-}
-
-// Result is the outcome of a search.
-type Result struct {
-	Runs     int
-	Complete bool
-	Failing  *Run // nil if no run failed
-	Schedule Schedule
-}
-
-// Verdict is how one run ended.
-type Verdict uint8
-
-// The verdicts.
-const (
-	Passed    Verdict = iota
-	Failed            // the search stops here
-	Redundant         // the chooser gave it up: it would have repeated another
-	Stopped           // the budget is spent
-)
-
-// Search calls run with one chooser after another, until a run fails or none is left.
-func Search(run func(r *Run, soFar int) Verdict) Result {
-	var result Result
-	var worth []bool // for each decision of the current path, whether its sleeping branch is due
-	for s := (Schedule{}); ; {
-		r := NewRun(s)
-		switch run(r, result.Runs) {
-		case Stopped:
-			return result
-		case Failed:
-			return Result{Runs: result.Runs + 1, Failing: r, Schedule: s}
-		case Passed:
-			result.Runs++
-		case Redundant:
-		}
-		worth = append(worth, make([]bool, max(0, len(r.decisions)-len(worth)))...)[:len(r.decisions)]
-		last := -1
-		for i, d := range r.decisions {
-			if worth[i] = !d.slept && (worth[i] || d.worthSleeping); worth[i] {
-				last = i
-			}
-		}
-		if result.Complete = last < 0; result.Complete {
-			return result
-		}
-		keep, _ := slices.BinarySearch(s, last)
-		s, worth = append(slices.Clone(s[:keep]), last), worth[:last]
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -98,6 +99,9 @@ func (o *odometer) Choose(options []event.Choice) int {
 	return o.picks[o.at-1]
 }
 
+func (*odometer) Opens(event.Contest) bool { return true }
+func (*odometer) Misses() int              { return 1 }
+
 func (p program) exhaustive() map[string]bool {
 	outcomes := map[string]bool{}
 	for o := (&odometer{}); ; o.at = 0 {
@@ -134,10 +138,6 @@ func TestReductionLosesNoOutcome(t *testing.T) {
 		}
 		got, _ := p.reduced()
 		want := p.exhaustive()
-		if got["deadlock"] {
-			// The search ends at a deadlock, and need not see what would follow had a collective not synchronised.
-			maps.DeleteFunc(want, func(outcome string, _ bool) bool { return !got[outcome] })
-		}
 		if !maps.Equal(got, want) {
 			t.Fatalf("%v: the search finds %v, but there are %v", p, got, want)
 		}
@@ -170,7 +170,7 @@ func TestAMatchThatNeedsBufferingIsFound(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"s1", "s1-0-2", "s1--", "s2-1", "s1-zzzzzzzzzzzz", " S1-A "} {
+	for _, seed := range []string{"s1", "s1-0-2", "s1--", "s2-1", "s2.3-0-1", "s1-zzzzzzzzzzzz", " S1-A "} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, token string) {
@@ -178,7 +178,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := Parse(s.String()); err != nil || !slices.Equal(s, again) || !slices.IsSorted(s) {
+		if again, err := Parse(s.String()); err != nil || !reflect.DeepEqual(s, again) || !slices.IsSorted(s.Sleeps) {
 			t.Fatalf("%q reads as %v, and then as %v", token, s, again)
 		}
 	})

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/interval"
 )
@@ -43,6 +44,13 @@ func (r *Run) remember(d *decision) {
 func (r *Run) Handle(e *event.Event) {
 	switch {
 	case r.Checker == nil:
+	case e.Kind == event.Bounded:
+		r.limits = addLimit(r.limits, Limit{e.Bound, e.Site, e.Call})
+	case e.Kind == event.Found && e.Finding.Kind == errs.Deadlock:
+		// Had a collective not synchronised, a rival of any decision might have come next.
+		for _, d := range r.decisions {
+			d.worthSleeping = d.worthSleeping || d.series != nil
+		}
 	case e.Kind == event.Observed:
 		if d := r.pending[identify(e.Choice)]; d != nil {
 			d.observed, d.series.observed = r.Checker.Now(e.Rank), append(d.series.observed, d)

@@ -22,8 +22,8 @@ type Local struct {
 	slices []*Block       // Go's own memory, which has its real address
 }
 
-// Alloc returns zeroed memory.
-func (l *Local) Alloc(size int) (*Block, error) {
+// Alloc implements Space. Its addresses suit any alignment.
+func (l *Local) Alloc(size, _ int) (*Block, error) {
 	if size > MaxBlock {
 		return nil, errs.New(errs.NoMem, errs.Limit, "%s bytes pass the limit of 1 GiB for one buffer", event.Number(size))
 	}
@@ -39,9 +39,9 @@ func (l *Local) place(data []byte) *Block {
 }
 
 // Share implements Space.
-func (l *Local) Share(first *Block, size int) (*Block, error) {
+func (l *Local) Share(first *Block, size, align int) (*Block, error) {
 	if first == nil {
-		return l.Alloc(size)
+		return l.Alloc(size, align)
 	}
 	return l.place(first.Data), nil
 }

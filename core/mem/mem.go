@@ -41,6 +41,14 @@ func (p Ptr) Add(n int) Ptr { return Ptr{p.Addr + n, p.Block} }
 // ErrFault says that an address is not the rank's.
 var ErrFault = errors.New("the memory is not mapped")
 
+// SourceError is the failure of a copy to read, rather than to write.
+type SourceError struct{ Cause error }
+
+func (e SourceError) Error() string { return e.Cause.Error() }
+
+// Unwrap returns the cause.
+func (e SourceError) Unwrap() error { return e.Cause }
+
 // Space is one rank's memory. The offsets of runs are addresses.
 type Space interface {
 	Read(runs []datatype.Run, into []byte) error
@@ -49,10 +57,11 @@ type Space interface {
 	Find(addr int) *Block
 	// Pin makes sure that Find knows the block, whose address has been taken.
 	Pin(*Block)
-	Alloc(size int) (*Block, error)
+	// Alloc returns zeroed memory, at a multiple of align unless that is 0.
+	Alloc(size, align int) (*Block, error)
 	// Share maps memory that ranks share. The first of them passes nil, and
 	// the others the block that it got.
-	Share(first *Block, size int) (*Block, error)
+	Share(first *Block, size, align int) (*Block, error)
 	Free(*Block)
 	// Watch counts, up or down, the reasons to report the program's accesses to a region.
 	// Where MPI itself only loads, the program's loads need not be reported.
@@ -120,7 +129,10 @@ func (r *Region) Pack(packed []byte) error {
 			return nil
 		}
 	}
-	return r.batches(packed, r.Space.Read)
+	if err := r.batches(packed, r.Space.Read); err != nil {
+		return SourceError{err}
+	}
+	return nil
 }
 
 // Packed returns a packed copy of the region.

@@ -132,7 +132,8 @@ func (w *Win) Post(g *Group, assert int) (err error) {
 	}
 	s.beginExposure(assert)
 	x := &exposure{site: r.top().Site, assert: assert, left: slices.Clone(origins)}
-	s.exposure, s.epochs.Exposed, s.epochs.Origins = x, true, origins
+	s.exposure = x
+	s.epochs.Expose(origins, x.site)
 	s.shared.posted++
 	r.signal(&x.posted)
 	for _, origin := range origins {
@@ -218,7 +219,7 @@ func (w *Win) endExposure(call string, block bool) (flag bool, err error) {
 	}
 	if block {
 		r.await(complete, func() {})
-	} else if !r.test(complete) {
+	} else if !r.test(complete, polled{exposure: x}) {
 		return false, nil
 	}
 	r.follow(&x.completed)

@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -106,16 +107,22 @@ func (r *Rank) checkBounds(n names, g *mem.Region, t *Type) {
 		}
 	}
 	var probe [2]byte
+	err := r.Space.Read([]datatype.Run{{Offset: lo, Length: 1}, {Offset: hi - 1, Length: 1}}, probe[:])
+	mapped := !errors.Is(err, mem.ErrFault)
+	if mapped {
+		must(err)
+	}
 	switch {
 	case outside && b != nil:
-		r.overflow(n, g, t)
-	case outside, r.Space.Read([]datatype.Run{{Offset: lo, Length: 1}, {Offset: hi - 1, Length: 1}}, probe[:]) != nil:
+		r.overflow(n, g, t, mapped)
+	case outside, !mapped:
 		e := errs.New(errs.Buffer, errs.Crash, "%s reaches addresses %#x to %#x, which are not this rank's memory", n.buf, lo, hi-1)
 		panic(&fault{Error: e, hard: true})
 	}
 }
 
-func (r *Rank) overflow(n names, g *mem.Region, t *Type) {
+// overflow reports a region that leaves its block. If its memory is mapped, a real library would go on.
+func (r *Rank) overflow(n names, g *mem.Region, t *Type, mapped bool) {
 	b := g.Block
 	lo, hi := g.Span()
 	e := errs.New(errs.Buffer, errs.BufferOverflow, "%d × %s at %s reaches %s of %s, which has %s",
@@ -126,10 +133,10 @@ func (r *Rank) overflow(n names, g *mem.Region, t *Type) {
 			t.s, g.Type.Extent())
 	}
 	figure := &event.Figure{Size: b.Size, Layers: []event.Layer{{Label: t.s.String(), Type: g.Type, Count: g.Count, Offset: g.Addr - b.Base}}}
-	if b.Data != nil {
+	if b.Data != nil || !mapped {
 		panic(&fault{Error: e, figure: figure, hard: true})
 	}
-	f := r.Finding(e.Kind, "%s: %s", r.top().Call, e.Text) // a real library would go on
+	f := r.Finding(e.Kind, "%s: %s", r.top().Call, e.Text)
 	f.Fix, f.Figure = e.Fix, figure
 	r.Report(f)
 }

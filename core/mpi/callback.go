@@ -3,6 +3,7 @@ package mpi
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/mpish/mpish/core/errs"
@@ -14,6 +15,8 @@ import (
 type Routine struct {
 	Name string
 	Site *event.Site
+	// Parameters, if set, returns the names that the function gives them.
+	Parameters func() []string
 }
 
 func (f Routine) String() string {
@@ -41,6 +44,9 @@ type DeleteFn struct {
 
 // Pointer is an attribute value that may point to a heap block.
 type Pointer interface{ Heap() *mem.Block }
+
+// Address is an attribute value of a compiled program.
+type Address interface{ Address() int }
 
 func heapOf(value any) *mem.Block {
 	if p, ok := value.(Pointer); ok {
@@ -115,6 +121,7 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 	r, k, value := w.o.rank, e.Key, e.Value
 	fresh.Set = r.top().Site
 	before := r.beginCallback("copy callback", k.copyFn.Routine, e)
+	r.top().owner, r.top().copying = w.o, true
 	var detail *event.Attribute
 	if r.w.Record {
 		detail = attrDetail(value)
@@ -152,6 +159,7 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 func (w owner) Delete(e *entry) (err error) {
 	r, k := w.o.rank, e.Key
 	before := r.beginCallback("delete callback", k.deleteFn.Routine, e)
+	r.top().owner, r.top().copying = w.o, false
 	k.Attach(1) // the callback may free the keyval, and delete this attribute
 	var detail *event.Attribute
 	if r.w.Record {
@@ -194,4 +202,40 @@ func attrDetail(value any) *event.Attribute {
 func (r *Rank) emitAttr(kind event.Kind, o *Object, k *keyval, detail *event.Attribute, failed bool) {
 	r.emit(event.Event{Kind: kind, Object: &o.Object, Other: &k.Object.Object, Attribute: detail, Failed: failed})
 	r.Safe()
+}
+
+// Argument is what a copy or delete callback is given.
+type Argument struct {
+	Name, OwnName string // in the standard, and in the callback if that is known
+	Value         any    // a Handle, or what the program has stored
+}
+
+// CallbackArguments lists the arguments of the innermost copy or delete callback, from its first event to its last.
+func (r *Rank) CallbackArguments() []Argument {
+	for _, f := range slices.Backward(r.frames) {
+		if f.entry == nil {
+			continue
+		}
+		k, value := f.entry.Key, f.entry.Value
+		if h, managed := value.(*holder); managed {
+			value = h.read()
+		}
+		routine := k.deleteFn.Routine
+		args := []Argument{
+			{Name: subjectNames[f.owner.Sort], Value: f.owner.self}, {Name: "keyval", Value: k.self},
+			{Name: "value", Value: value}, {Name: "extra_state", Value: k.extra},
+		}
+		if f.copying {
+			routine = k.copyFn.Routine
+			args[2], args[3] = args[3], args[2]
+		}
+		if routine.Parameters != nil {
+			names := routine.Parameters()
+			for i := range min(len(names), len(args)) {
+				args[i].OwnName = names[i]
+			}
+		}
+		return args
+	}
+	return nil
 }

@@ -68,8 +68,8 @@ func (r *Rank) CartCreate(c *Comm, ndims int, dims, periods []int, _ bool) (cart
 		}
 		cells, g.periods[d] = cells*n, either(periods[d] != 0, 1, 0)
 	}
-	shape := digest(slices.Concat(g.dims, g.periods))
-	return r.onGrid(c, g, &part{color: either(c.s.me < cells, 0, Undefined), agree: int(shape), about: "grids"}), nil
+	shape := keyOf(slices.Concat(g.dims, g.periods))
+	return r.onGrid(c, g, &part{color: either(c.s.me < cells, 0, Undefined), list: shape, about: "grids"}), nil
 }
 
 // CartSub splits a grid into the grids of the dimensions that remain.
@@ -79,12 +79,14 @@ func (r *Rank) CartSub(c *Comm, remain []int) (sub *Comm, err error) {
 	g, kept := c.needGrid(), &grid{}
 	long("remain_dims", remain, len(g.dims))
 	corner := g.coords(c.s.me)
+	var remains []int
 	for d, n := range g.dims {
 		if remain[d] != 0 {
+			remains = append(remains, d)
 			corner[d], kept.dims, kept.periods = 0, append(kept.dims, n), append(kept.periods, g.periods[d])
 		}
 	}
-	return r.onGrid(c, kept, &part{color: g.rank(corner)}), nil
+	return r.onGrid(c, kept, &part{color: g.rank(corner), list: keyOf(remains), about: "remain_dims"}), nil
 }
 
 // TopoTest returns Cart or Undefined.

@@ -56,24 +56,60 @@ func (r *Rank) pick(c event.Choice, o obstacle, options func() []int) int {
 	return picked
 }
 
-// test decides whether a polling call finds o cleared. MPI lets it say no even then.
-func (r *Rank) test(o obstacle) bool {
+// opens reports whether a search is to settle contests of a sort.
+func (w *World) opens(c event.Contest) bool { return w.Chooser != nil && w.Chooser.Opens(c) }
+
+// bounded tells a search that MPI allows something here which it will not try.
+func (r *Rank) bounded(b event.Bound) {
+	if r.w.Chooser != nil {
+		site, call := r.place()
+		r.w.Emit(event.Event{Kind: event.Bounded, Rank: r.id, Site: site, Call: call, Bound: b})
+	}
+}
+
+// polled is a place in the program, and what it tests for there.
+type polled struct {
+	site     *event.Site
+	first    *operation
+	exposure *exposure
+	box      *inbox
+	pattern
+}
+
+// test decides whether a polling call finds o cleared. MPI lets it say no even then,
+// any number of times, of which a search tries a few.
+func (r *Rank) test(o obstacle, what polled) bool {
 	found := o.cleared()
-	if r.w.Chooser != nil && !r.missed[r.Site] {
-		found = r.pick(event.Choice{Contest: event.Completion, Open: true}, o, func() []int {
-			return either(o.cleared(), []int{-1, 0}, []int{-1})
-		}) == 0
-		if r.missed == nil {
-			r.missed = map[*event.Site]bool{}
+	if r.w.Chooser != nil {
+		if !r.w.opens(event.Subset) { // the first tokens count failures by their place alone
+			what = polled{}
 		}
-		r.missed[r.Site] = true
+		what.site = r.Site
+		found = r.chooseTest(o, what)
 	}
 	if !found {
 		r.poll(o)
 		return false
 	}
-	delete(r.missed, r.Site)
+	delete(r.missed, what)
 	return true
+}
+
+func (r *Rank) chooseTest(o obstacle, what polled) (found bool) {
+	if r.missed[what] >= r.w.Chooser.Misses() {
+		r.bounded(event.Misses)
+		return o.cleared()
+	}
+	if r.missed == nil {
+		r.missed = map[polled]int{}
+	}
+	r.missed[what]++
+	return r.pick(event.Choice{Contest: event.Completion, Open: true}, o, func() []int {
+		if o.cleared() {
+			return []int{-1, 0}
+		}
+		return []int{-1}
+	}) == 0
 }
 
 // settle has the chooser settle one contest, and reports whether it did.

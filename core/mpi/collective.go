@@ -91,12 +91,13 @@ func (c *Comm) inPlace(buf mem.Ptr) bool { return buf == InPlace && !c.s.inter()
 func (r *Rank) Barrier(c *Comm) (err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Barrier", c)
+	in := r.venue(c)
 	r.perform(func() *operation {
 		p := &part{orders: true}
-		op := r.newOperation(p, r.join(&c.s.member, p), &c.s.Object)
+		op := r.newOperation(p, r.join(in, p), &c.s.Object)
 		op.finish = func() Status {
 			if r.followAll(p); r.w.Record {
-				r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.s.Object.Object, N: p.meeting.number, Peer: c.s.id})
+				r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.s.Object.Object, N: p.meeting.number, Peer: in.id})
 			}
 			return emptyStatus
 		}

@@ -9,8 +9,13 @@ import (
 	"github.com/mpish/mpish/core/event"
 )
 
-// CommTypeShared splits a communicator into the ranks that can share memory: all of them.
-const CommTypeShared = 1
+// What CommSplitType can split by.
+const (
+	CommTypeShared         = 1
+	CommTypeHWGuided       = 2
+	CommTypeHWUnguided     = 3
+	CommTypeResourceGuided = 4
+)
 
 type communicator struct {
 	Object
@@ -166,11 +171,11 @@ func (r *Rank) CommSetInfo(c *Comm, h *Info) (err error) {
 	return nil
 }
 
-// CommGetInfo returns a new info object with the hints.
+// CommGetInfo returns a new info object with the hints that are in force.
 func (r *Rank) CommGetInfo(c *Comm) (h *Info, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Comm_get_info", c)
-	return r.newInfo(c.s.hints), nil
+	return r.newInfo(c.s.hints.inForce(commHints)), nil
 }
 
 // split meets, and returns the caller's place among the ranks of its colour, in the order of their keys.
@@ -221,20 +226,35 @@ func (r *Rank) CommSplit(c *Comm, color, key int) (sub *Comm, err error) {
 func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Comm_split_type", c)
-	if r.optionalInfo(h); splitType != CommTypeShared && splitType != Undefined {
-		fail(errs.Invalid(errs.Arg, "split_type", splitType, "MPI_COMM_TYPE_SHARED or MPI_UNDEFINED"))
+	hints := r.optionalInfo(h)
+	color := Undefined
+	switch splitType {
+	case CommTypeShared:
+		color = 0
+	case CommTypeHWGuided, CommTypeResourceGuided:
+		// The one node is the only resource that ranks are known to share.
+		if hints.get("mpi_hw_resource_type") == "mpi_shared_memory" {
+			color = 0
+		}
+	case CommTypeHWUnguided, Undefined:
+	default:
+		fail(errs.Invalid(errs.Arg, "split_type", splitType, "one of the MPI_COMM_TYPE_ constants, or MPI_UNDEFINED"))
 	}
-	return r.newComm(c, r.split(&c.s.member, &part{color: splitType, key: key, orders: true})), nil
+	sub = r.newComm(c, r.split(&c.s.member, &part{color: color, key: key, orders: true}))
+	if sub != nil {
+		sub.s.hints = hints
+	}
+	return sub, nil
 }
 
 func (r *Rank) subgroup(c *Comm, g *Group) {
-	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() || g.s.within == c.s.near().fingerprint() || len(g.s.ranks) == 0 {
+	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() || g.s.within == c.s.near().key() || len(g.s.ranks) == 0 {
 		return
 	}
 	if strangers := g.s.where(c.s.near(), false); len(strangers) > 0 {
 		fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", strangers[0]), "only members of %s", c.s))
 	}
-	g.s.within = c.s.near().fingerprint()
+	g.s.within = c.s.near().key()
 }
 
 // CommCreate makes a communicator of a group. All ranks of c call it.
@@ -247,17 +267,24 @@ func (r *Rank) CommCreate(c *Comm, g *Group) (sub *Comm, err error) {
 		p.color = either(c.s.inter(), 0, g.s.ranks[0])
 	}
 	m := r.split(&c.s.member, p)
-	if m != nil && m.near().fingerprint() != g.s.fingerprint() {
+	if m != nil && m.near().key() != g.s.key() {
 		fail(errs.New(errs.Group, errs.CollectiveMismatch, "the members of %s did not all pass this same group", g.s))
 	}
 	return r.newComm(c, m), nil
 }
 
+// subset names the ranks that meet apart from the rest of a communicator.
+type subset struct {
+	members listKey
+	tag     int
+	leaders bool // of MPI_Intercomm_create
+}
+
 // aside returns the caller's place in a context where only some ranks of c
 // meet, once, and the way to give that context up.
-func (r *Rank) aside(c *context, key string, o *roster) (*member, func()) {
+func (r *Rank) aside(c *context, key subset, o *roster) (*member, func()) {
 	if c.side == nil {
-		c.side = map[string]*context{}
+		c.side = map[subset]*context{}
 	}
 	if old := c.side[key]; old == nil || old.closed > 0 {
 		c.side[key] = r.w.newContext(o, nil)
@@ -279,7 +306,7 @@ func (r *Rank) CommCreateGroup(c *Comm, g *Group, tag int) (sub *Comm, err error
 	if inRange(errs.Tag, "tag", tag, MaxTag+1); !g.s.has(r.id) {
 		return nil, nil
 	}
-	in, done := r.aside(c.s.context, fmt.Sprint(tag, g.s.fingerprint()), g.s.roster)
+	in, done := r.aside(c.s.context, subset{members: g.s.key(), tag: tag}, g.s.roster)
 	fresh := r.newComm(c, r.split(in, &part{}))
 	if done(); copyable(&c.s.Object) {
 		r.Report(r.unportable(func(l *Library) string { return either(l.CreateGroupCopies, "copies them", "does not copy them") },

@@ -174,7 +174,7 @@ func (t *transfer) hindrance() *transfer {
 // contend lets the chooser decide when an atomic takes effect, from now on.
 func (t *transfer) contend() {
 	r := t.from.rank
-	c := event.Choice{Contest: event.AtomicOrder, Scope: [2]int{t.from.id, t.to.me}}
+	c := event.Choice{Contest: event.AtomicOrder, Scope: [2]int{t.from.id, t.to.me}, Unordered: t.unordered}
 	if c.Lo, c.Hi = t.remote.Span(); t.op == reduce.NoOp || t.fetch == nil && t.op != reduce.Replace {
 		c.Commutes = int(t.op)
 	}

@@ -65,8 +65,9 @@ func (r *Rank) initThread(call string, required int) (provided int, err error) {
 	if r.entered(); required < ThreadSingle || required > ThreadMultiple {
 		fail(errs.Invalid(errs.Arg, "required", required, "one of the MPI_THREAD_ levels"))
 	}
-	if r.phase = active; required != ThreadSingle {
-		r.more().provided = min(required, ThreadSerialized)
+	r.phase = active
+	if required != ThreadSingle {
+		r.more().required = required
 	}
 	return min(required, ThreadSerialized), nil
 }
@@ -75,7 +76,7 @@ func (r *Rank) initThread(call string, required int) (provided int, err error) {
 func (r *Rank) QueryThread() (provided int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Query_thread", nil)
-	return r.more().provided, nil
+	return r.ThreadLevel(), nil
 }
 
 // Initialized reports whether MPI has been started.
@@ -145,11 +146,8 @@ func (r *Rank) Abort(comm *Comm, code int) (err error) {
 	panic(&fault{Error: errs.New(errs.Success, errs.Crash, "the program gave up, with error code %d", code), hard: true})
 }
 
-// Wtime reads the clock. The virtual one gains a microsecond at each reading.
+// Wtime reads the virtual clock, which gains a microsecond at each reading.
 func (r *Rank) Wtime() (float64, error) {
-	if r.w.Clock != nil {
-		return r.w.Clock(), nil
-	}
 	r.w.calls++
 	return float64(r.w.calls) / 1e6, nil
 }

@@ -56,6 +56,7 @@ func (s *side) regions() []mem.Region {
 // plan is one rank's arguments to a collective.
 type plan struct {
 	comm       *Comm
+	venue      *member
 	flow       flow
 	root       int // as a seat; negative if there is none, or this rank does not know it
 	send, recv side
@@ -137,6 +138,7 @@ func (x *exchange) differs(other *exchange, rank int) string {
 
 // collect runs a collective in the form of the call.
 func (r *Rank) collect(x *plan) {
+	x.venue = r.venue(x.comm)
 	r.perform(func() *operation { return r.startExchange(x) }, x.types...)
 }
 
@@ -154,7 +156,7 @@ func (r *Rank) startExchange(plan *plan) *operation {
 	if !p.orders && x.send.active {
 		r.signal(&x.sync)
 	}
-	op := r.newOperation(p, r.join(&x.comm.s.member, p), &x.comm.s.Object, x.types...)
+	op := r.newOperation(p, r.join(x.venue, p), &x.comm.s.Object, x.types...)
 	if first := p.meeting.first; x.flow == fromAll && !x.ragged && first.data.inPlace != x.inPlace {
 		f := r.Finding(errs.CollectiveMismatch, "%s: only some ranks give MPI_IN_PLACE", p.call)
 		f.Related, f.Fix = append(f.Related, first.mention("differs", first.call)), "give it on all ranks or on none"
@@ -181,7 +183,7 @@ func (x *plan) uniform() bool { return x.send.blocks == nil && x.recv.blocks == 
 
 // checkOperands compares a reduction's operand with the first that arrived.
 func (r *Rank) checkOperands(x *exchange) {
-	in := &x.comm.s.member
+	in := x.venue
 	if i := in.joined - in.closed; i < len(in.open) && x.send.active {
 		if first := in.open[i].first; first != nil && first.data != nil && first.data.op != nil && first.data.send.active {
 			r.compare(first, &first.data.send.whole, &x.send.whole, true)
@@ -257,7 +259,7 @@ func (r *Rank) take(p *part) {
 		}
 	}
 	if r.w.Record {
-		r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves, N: m.number, Peer: c.id})
+		r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves, N: m.number, Peer: m.in.id})
 	}
 }
 

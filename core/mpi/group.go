@@ -3,6 +3,9 @@ package mpi
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"unique"
+	"unsafe"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -22,21 +25,16 @@ type roster struct {
 	identity bool // ranks[i] is i
 	index    map[int]int
 	// What one rank has found out, for the others.
-	hash, within uint64 // its fingerprint, and that of a roster that has all its members
-	text         string
-	ascending    []int
+	own, within listKey // its key, and that of a roster that has all its members
+	text        string
+	ascending   []int
 }
 
 // derivation is a call that makes a group of others.
 type derivation struct {
-	call   string
-	a, b   *roster
-	digest uint64 // of its list
-}
-
-type derived struct {
-	list []int
-	*roster
+	call string
+	a, b *roster
+	list listKey
 }
 
 // A world remembers derived groups until they have so many members for each of its ranks.
@@ -44,17 +42,17 @@ const maxDerived = 64
 
 // derive lets the ranks that make the same large group share it.
 func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
-	w, key := r.w, derivation{r.top().Call, a, b, digest(list)}
-	known, found := w.derived[key]
-	if found && slices.Equal(known.list, list) {
-		return r.newGroup(known.roster)
+	w, key := r.w, derivation{r.top().Call, a, b, keyOf(list)}
+	if known := w.derived[key]; known != nil {
+		return r.newGroup(known)
 	}
 	made := &roster{ranks: members()}
 	if size := len(made.ranks) + len(list); size > longSearch || b != nil && len(a.ranks) > longSearch {
-		if w.remembered += size + longSearch; w.derived == nil || w.remembered > maxDerived*w.Ranks {
-			w.derived, w.remembered = map[derivation]derived{}, 0
+		w.remembered += size + longSearch
+		if w.derived == nil || w.remembered > maxDerived*w.Ranks {
+			w.derived, w.remembered = map[derivation]*roster{}, 0
 		}
-		w.derived[key] = derived{slices.Clone(list), made}
+		w.derived[key] = made
 	}
 	return r.newGroup(made)
 }
@@ -95,21 +93,20 @@ func (o *roster) compare(other *roster) int {
 	return Unequal
 }
 
-// fingerprint tells rosters apart, in a map's key.
-func (o *roster) fingerprint() uint64 {
-	if o.hash == 0 && len(o.ranks) > 0 {
-		o.hash = digest(o.ranks)
-	}
-	return o.hash
+// listKey stands for a list of numbers: two are equal exactly if their lists are.
+type listKey = unique.Handle[string]
+
+func keyOf(numbers []int) listKey {
+	bytes := unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*strconv.IntSize/8)
+	return unique.Make(bytes) // which keeps a copy
 }
 
-func digest(numbers []int) uint64 {
-	hash := uint64(len(numbers))
-	for _, id := range numbers {
-		hash = (hash ^ uint64(id)) * 0x9e3779b97f4a7c15
-		hash ^= hash >> 32
+// key tells rosters apart.
+func (o *roster) key() listKey {
+	if o.own == (listKey{}) {
+		o.own = keyOf(o.ranks)
 	}
-	return hash
+	return o.own
 }
 
 // where lists the members that are, or are not, in other.

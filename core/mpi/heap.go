@@ -81,9 +81,9 @@ func (r *Rank) Forget(b *mem.Block) bool {
 func (r *Rank) AllocMem(size int, hints *Info) (base mem.Ptr, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Alloc_mem", nil)
-	r.optionalInfo(hints)
+	align := r.optionalInfo(hints).alignment()
 	atLeast(errs.Size, "size", size, 0)
-	b, err := r.Space.Alloc(size)
+	b, err := r.Space.Alloc(size, align)
 	must(err)
 	r.Track(b)
 	return mem.Ptr{Addr: b.Base, Block: b}, nil
@@ -122,6 +122,15 @@ func (r *Rank) AintDiff(a, b int) (int, error) { return a - b, nil }
 func (r *Rank) Touch(at mem.Ptr, size int, mode event.Mode) {
 	if r.reports(mode) {
 		r.touch(at, size, datatype.Byte, mode, "")
+	}
+}
+
+// TouchFlag is Touch for a load that might be polling.
+func (r *Rank) TouchFlag(at mem.Ptr, size int, probe event.Probe) {
+	if r.reports(event.Load) {
+		a := r.access(&mem.Region{Ptr: at, Count: size, Type: datatype.Byte}, event.Load)
+		a.Site, a.Call, a.Probe = r.Site, "", &probe
+		r.uses(event.Touched, a)
 	}
 }
 

@@ -3,7 +3,6 @@ package mpi
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -15,36 +14,6 @@ const (
 	MaxInfoKey  = 255
 	MaxInfoVal  = 1024
 )
-
-// hints are keys and values, in the order in which the keys were first set.
-type hints [][2]string
-
-func (h hints) find(key string) int {
-	return slices.IndexFunc(h, func(pair [2]string) bool { return pair[0] == key })
-}
-
-func (h hints) says(key string) bool { return slices.Contains(h, [2]string{key, "true"}) }
-
-// with returns a copy of h that has the other hints too.
-func (h hints) with(other hints) hints {
-	h = slices.Clone(h)
-	for _, pair := range other {
-		if i := h.find(pair[0]); i >= 0 {
-			h[i] = pair
-		} else {
-			h = append(h, pair)
-		}
-	}
-	return h
-}
-
-func (h hints) String() string {
-	var pairs []string
-	for _, pair := range h {
-		pairs = append(pairs, pair[0]+"="+pair[1])
-	}
-	return strings.Join(pairs, " ")
-}
 
 type info struct {
 	Object

@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/mpish/mpish/core/errs"
@@ -53,7 +52,7 @@ func (r *Rank) meetLeader(mine *roster, peer *Comm, other, tag int) (*context, i
 		fail(errs.Invalid(errs.Rank, "remote_leader", "in the local group", "a rank of another group"))
 	}
 	pair := &roster{ranks: []int{min(r.id, other), max(r.id, other)}}
-	in, done := r.aside(peer.s.context, fmt.Sprint("leaders", tag, pair.ranks), pair)
+	in, done := r.aside(peer.s.context, subset{members: pair.key(), tag: tag, leaders: true}, pair)
 	m := r.meet(in, &part{roster: mine})
 	if done(); m.twin == nil {
 		m.twin = r.w.newContext(m.parts[0].roster, m.parts[1].roster)

@@ -144,13 +144,12 @@ func (r *Rank) GetAttr(object Handle, key *Keyval) (value any, found bool, err e
 	defer r.leave(&err)
 	r.enter(attrCalls[object.Sort()][1], object)
 	o, k := r.own(r.top().subject), r.needKeyval(object.Sort(), key, false)
+	if r.FlagMatters() && r.inquiry.key != k {
+		r.inquiry = inquiry{}
+	}
 	if k.value != nil {
-		if c, ok := object.(*Comm); ok && !c.s.worldly {
-			r.Report(r.unportable(func(l *Library) string { return either(l.TagUBEverywhere, "has it", "does not have it") },
-				"ask MPI_COMM_WORLD", "%s is promised only on MPI_COMM_WORLD, not on %s", k, o))
-			if !r.w.Like.TagUBEverywhere {
-				return nil, false, nil
-			}
+		if c, ok := object.(*Comm); ok && !r.hasPredefined(c.s, k) {
+			return nil, false, nil
 		}
 		return k.value(r, object), true, nil
 	}
@@ -162,6 +161,42 @@ func (r *Rank) GetAttr(object Handle, key *Keyval) (value any, found bool, err e
 		return h.read(), true, nil
 	}
 	return e.Value, true, nil
+}
+
+// inquiry is a rank's last question about a predefined attribute of communicators.
+type inquiry struct {
+	key     *keyval
+	warning *event.Finding
+}
+
+// hasPredefined reports whether a communicator has a predefined attribute. Asking one that need
+// not have it gets a warning, until the program shows that it can do without.
+func (r *Rank) hasPredefined(c *communicator, k *keyval) bool {
+	x := r.more()
+	if c.worldly {
+		if x.inquiry.key == k {
+			r.FlagHeeded() // it falls back on MPI_COMM_WORLD
+		}
+		return true
+	}
+	f := r.unportable(func(l *Library) string { return either(l.TagUBEverywhere, "has it", "does not have it") },
+		"ask MPI_COMM_WORLD", "%s is promised only on MPI_COMM_WORLD, not on %s", k, c)
+	if !r.w.muted {
+		x.inquiry = inquiry{k, f}
+	}
+	r.Report(f)
+	return r.w.Like.TagUBEverywhere
+}
+
+// FlagMatters reports whether the rank's last attribute query has a warning that FlagHeeded would take back.
+func (r *Rank) FlagMatters() bool { return r.extras != nil && r.inquiry.warning != nil }
+
+// FlagHeeded says that the program has looked at the flag of that query.
+func (r *Rank) FlagHeeded() {
+	if r.FlagMatters() && !r.w.muted {
+		r.w.Retract(r.inquiry.warning)
+		r.inquiry = inquiry{}
+	}
 }
 
 // DeleteAttr removes a value, through its delete callback.

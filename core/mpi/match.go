@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -39,11 +41,13 @@ func (e *endpoint) mention(role string) event.Mention {
 
 type message struct {
 	endpoint
-	to       *Rank
-	mode     sendMode
-	data     []byte // a copy, once it has been buffered
-	copied   bool
-	received *receive
+	to         *Rank
+	mode       sendMode
+	data       []byte // a copy, once it has been buffered
+	copied     bool
+	unreadable error // why that copy failed
+	received   *receive
+	accounted  bool // for, though it is never received
 }
 
 func (m *message) cleared() bool        { return m.received != nil || m.copied && m.mode != synchronous }
@@ -51,7 +55,7 @@ func (m *message) peers() ([]int, bool) { return []int{m.to.id}, false }
 
 // buffer copies the message, so that its send can return.
 func (m *message) buffer() {
-	m.data, _ = m.region.Packed() // it was checked when it was sent
+	m.data, m.unreadable = m.region.Packed()
 	m.copied = true
 	m.loosen()
 	m.rank.task.Wake()
@@ -74,6 +78,8 @@ type receive struct {
 	message *message
 	failure error
 	contest *contest
+	undo    *undoneMatch // if a search may yet cancel it
+	exact   *Object      // its communicator, if that promises messages of exactly this length
 }
 
 func (v *receive) cleared() bool { return v.message != nil }
@@ -90,6 +96,7 @@ type inbox struct {
 	scope    [2]int
 	messages queue[*message]
 	receives queue[*receive]
+	latest   map[int]*message // the last that a search has delivered from each source
 }
 
 // taker returns the oldest receive that accepts a message, or nil.
@@ -181,6 +188,15 @@ func (b *inbox) send(m *message) {
 	m.rank.w.advance()
 }
 
+// withdraw takes back a message that has not been matched.
+func (b *inbox) withdraw(m *message) {
+	b.messages.remove(m)
+	m.accounted = true
+	if m.mode == buffered {
+		m.rank.inUse -= m.region.Size() + BsendOverhead
+	}
+}
+
 func (b *inbox) post(v *receive) {
 	r := v.rank
 	if r.w.Chooser == nil {
@@ -219,11 +235,16 @@ func (b *inbox) rematch() {
 
 // deliver moves a message's data.
 func (b *inbox) deliver(m *message, v *receive) {
+	if v.undo != nil {
+		v.undo.save(b, m, v)
+	}
 	b.messages.remove(m)
 	b.receives.remove(v)
 	w := v.rank.w
-	if m.received, v.message = v, m; m.copied {
-		v.failure, m.data = v.region.Unpack(m.data), nil
+	b.delivered(m)
+	m.received, v.message = v, m
+	if m.copied {
+		v.failure, m.data = cmp.Or(m.unreadable, v.region.Unpack(m.data)), nil
 	} else {
 		v.failure = mem.Copy(&v.region, &m.region, &w.scratch)
 	}
@@ -243,9 +264,23 @@ func (b *inbox) deliver(m *message, v *receive) {
 	w.advance()
 }
 
+// blame reports that a message could not be read, at its send, and ends the receiving call.
+func (m *message) blame(cause error) {
+	f := &event.Finding{
+		Kind: errs.Crash, Class: errs.Buffer, Mention: m.mention(""),
+		Message: fmt.Sprintf("%s: the buffer cannot be read when the message is received: %v", m.call, cause),
+		Fix:     "keep all of the buffer allocated until the send has completed",
+	}
+	m.rank.w.Report(f)
+	fail(&errs.Error{Class: f.Class, Kind: f.Kind, Text: f.Message, Fatal: true})
+}
+
 // finish checks what a receive got.
 func (v *receive) finish() Status {
 	r, m := v.rank, v.message
+	if cause, senders := errors.AsType[mem.SourceError](v.failure); senders && errors.Is(cause, mem.ErrFault) {
+		m.blame(cause)
+	}
 	must(v.failure)
 	r.follow(&m.sync)
 	r.observe(v.contest)
@@ -254,6 +289,9 @@ func (v *receive) finish() Status {
 		f.Mention, f.Message = v.mention(""), v.call+": "+f.Message
 		f.Related = append(f.Related, m.mention("sent"))
 		r.Report(f)
+	}
+	if v.exact != nil && m.region.Size() < v.region.Size() {
+		r.falseHint(errs.InvalidArgument, v.exact, exactLength, "the message is shorter than its receive")
 	}
 	if m.region.Size() > v.region.Size() {
 		e := errs.New(errs.Truncate, errs.BufferOverflow, "the message has %s, but the receive has room for %d",
@@ -270,7 +308,8 @@ func (r *Rank) reportUnreceived() {
 		return
 	}
 	for _, m := range r.loose {
-		if m.received == nil {
+		if m.received == nil && !m.accounted {
+			m.accounted = true
 			r.w.Report(&event.Finding{
 				Kind: errs.Leak, Mention: m.mention(""), Fix: "receive every message before MPI_Finalize",
 				Message: fmt.Sprintf("the message to rank %d with tag %d is never received", m.to.id, m.tag),

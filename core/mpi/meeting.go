@@ -17,7 +17,7 @@ type context struct {
 	recent  [3]past // the last collectives, by their number modulo 3
 	inboxes []*inbox
 	// side holds the contexts in which only some members meet.
-	side map[string]*context
+	side map[subset]*context
 }
 
 // past is a collective that all ranks have made.
@@ -98,11 +98,13 @@ type part struct {
 	meeting *meeting
 	call    string
 	site    *event.Site
-	cause   string // the callback that made the call, as a clause
-	early   bool   // it need not wait for those that send it nothing
-	orders  bool   // everything before it, on all ranks, precedes everything after
-	agree   int    // what all ranks must give alike,
-	about   string // and its name
+	cause   string  // the callback that made the call, as a clause
+	passing bool    // no rank waits for it
+	early   bool    // it need not wait for those that send it nothing
+	orders  bool    // everything before it, on all ranks, precedes everything after
+	agree   int     // what all ranks must give alike,
+	list    listKey // with this,
+	about   string  // and its name
 	color   int
 	key     int
 	roster  *roster
@@ -166,12 +168,17 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	if in.joined++; p.orders {
 		r.signal(&m.sync)
 	}
-	r.w.advance()
-	if m.arrived++; m.arrived == len(m.parts) {
+	if !p.passing {
+		r.w.advance()
+	}
+	m.arrived++
+	if m.arrived == len(m.parts) {
 		in.recent[in.closed%len(in.recent)] = past{p.site, p.call}
 		in.open, in.closed = without(in.open, m), in.closed+1
 		for _, other := range m.parts {
-			other.rank.task.Wake()
+			if !other.passing {
+				other.rank.task.Wake()
+			}
 		}
 		return nil
 	}
@@ -181,6 +188,20 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 			m.first = m.parts[slices.IndexFunc(m.parts, func(p *part) bool { return p != nil })]
 		}
 	}
+}
+
+// venue returns the place where a collective on a communicator meets. A persistent one is matched
+// when it is set up, and has a context of its own for its starts (MPI 4.1, section 6.13).
+func (r *Rank) venue(c *Comm) *member {
+	if r.form != persistent {
+		return &c.s.member
+	}
+	p := &part{passing: true}
+	r.join(&c.s.member, p)
+	if p.meeting.twin == nil {
+		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
+	}
+	return &member{context: p.meeting.twin, half: c.s.half, me: c.s.me}
 }
 
 // meet is a blocking collective that moves no data of the program's.
@@ -203,7 +224,7 @@ func (p *part) differs(other *part) string {
 	switch {
 	case p.call != other.call && trimForm(p.call) != trimForm(other.call):
 		return fmt.Sprintf("rank %d calls %s instead", p.rank.id, p.call)
-	case p.agree != other.agree:
+	case p.agree != other.agree || p.list != other.list:
 		return fmt.Sprintf("rank %d gives other %s", p.rank.id, p.about)
 	case p.data != nil:
 		return p.data.differs(other.data, p.rank.id)

@@ -323,7 +323,8 @@ type extras struct {
 	loose   []*message         // sent, and nobody is waiting for them
 	codes   []userCode
 	attached
-	provided int
+	required int // the thread level
+	inquiry  inquiry
 }
 
 func (r *Rank) more() *extras {

@@ -89,13 +89,17 @@ func (r *Rank) needOp(h *Op, t *Type, rma bool) {
 	}
 }
 
-// tolerates lets through, with a warning, what the standard forbids and libraries accept.
+// tolerates lets through, with a warning, what the standard forbids and a library computes.
 func (r *Rank) tolerates(code reduce.Op, base *datatype.Type) bool {
-	if domain, _ := code.Domain(); base != datatype.Char || domain&datatype.CInteger == 0 {
+	if !code.Tolerates(base) {
 		return false
 	}
-	f := r.Finding(errs.Portability, "%s: MPI does not define %s on MPI_CHAR, which is for text", r.top().Call, code)
-	f.Fix = "use MPI_SIGNED_CHAR or MPI_UNSIGNED_CHAR"
+	f := r.Finding(errs.Portability, "%s: MPI does not define %s on %s", r.top().Call, code, base.Name)
+	f.Fix = "use a C integer type of the same size"
+	if base.Category == datatype.Text {
+		f.Message += ", which is for text"
+		f.Fix = "use MPI_SIGNED_CHAR or MPI_UNSIGNED_CHAR"
+	}
 	r.Report(f)
 	return true
 }
@@ -112,7 +116,7 @@ func (r *Rank) apply(op *operator, t *Type, count int, in, inout []byte) {
 	lo, hi = min(lo, 0), max(hi, l.UB+(count-1)*l.Extent())
 	var operands [2]mem.Region
 	for i, packed := range [][]byte{in, inout} {
-		b, err := r.Space.Alloc(hi - lo)
+		b, err := r.Space.Alloc(hi-lo, 0)
 		must(err)
 		defer r.Space.Free(b)
 		b.Cell, b.Label = l.Base, []string{"invec", "inoutvec"}[i]

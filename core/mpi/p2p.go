@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"math"
+
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -8,6 +10,9 @@ import (
 
 // BsendOverhead is the room that each buffered message takes beside its data.
 const BsendOverhead = 96
+
+// BufferAutomatic is MPI_BUFFER_AUTOMATIC, a buffer that always has room.
+var BufferAutomatic = mem.Ptr{Addr: -2}
 
 // attached is the buffer for buffered sends. Only its room is used.
 type attached struct {
@@ -52,7 +57,7 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 		f.Fix = "use MPI_Send, or synchronise after the receive is posted"
 		r.Report(f)
 	}
-	op := r.newOperation(m, func() { box.messages.remove(m) }, &c.s.Object, t)
+	op := r.newOperation(m, func() { box.withdraw(m) }, &c.s.Object, t)
 	r.watch(op, &m.region, event.Load, false)
 	if mode == synchronous {
 		op.finish = func() Status {
@@ -122,7 +127,12 @@ func (r *Rank) Rsend(buf mem.Ptr, count int, t *Type, dest, tag int, c *Comm) er
 func (r *Rank) BufferAttach(buf mem.Ptr, size int) (err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Buffer_attach", nil)
-	if r.region(names{"buffer", "size", ""}, buf, size, Byte, event.Store); r.more().isAttached {
+	if buf == BufferAutomatic {
+		size = math.MaxInt
+	} else {
+		r.region(names{"buffer", "size", ""}, buf, size, Byte, event.Store)
+	}
+	if r.more().isAttached {
 		fail(errs.Invalid(errs.Buffer, "buffer", "a second one", "the first to be detached"))
 	}
 	r.attached = attached{buffer: buf, room: size, isAttached: true}
@@ -136,18 +146,41 @@ func (r *Rank) BufferDetach() (buf mem.Ptr, size int, err error) {
 	x := r.more()
 	r.await(&condition{holds: func() bool { return x.inUse == 0 }, detail: "to receive", waitsOn: func() (ranks []int, _ bool) {
 		for _, m := range x.loose {
-			if m.mode == buffered && m.received == nil {
+			if m.mode == buffered && m.received == nil && !m.accounted {
 				ranks = append(ranks, m.to.id)
 			}
 		}
 		return ranks, false
 	}}, func() {})
 	buf, size, x.attached = x.buffer, x.room, attached{}
+	if buf == BufferAutomatic {
+		size = 0
+	}
 	return buf, size, nil
 }
 
 func (r *Rank) newReceive(g mem.Region, source, tag int, c *Comm) (*receive, *inbox) {
-	return &receive{endpoint: r.endpoint(g, source, tag), from: c.s.far()}, c.s.inbox(c.s.seat())
+	v := &receive{endpoint: r.endpoint(g, source, tag), from: c.s.far()}
+	if c.s.hints != nil {
+		r.applyHints(v, c.s)
+	}
+	return v, c.s.inbox(c.s.seat())
+}
+
+// applyHints holds a receive or a probe to what its communicator promises.
+func (r *Rank) applyHints(v *receive, c *communicator) {
+	if v.source == AnySource && c.hints.says(noAnySource) {
+		r.falseHint(errs.InvalidArgument, &c.Object, noAnySource, "the source is MPI_ANY_SOURCE")
+	}
+	if v.tag == AnyTag && c.hints.says(noAnyTag) {
+		r.falseHint(errs.InvalidArgument, &c.Object, noAnyTag, "the tag is MPI_ANY_TAG")
+	}
+	if c.hints.says(exactLength) {
+		v.exact = &c.Object
+	}
+	if c.hints.says(allowOvertaking) {
+		r.bounded(event.Overtaking)
+	}
 }
 
 func (r *Rank) nullReceive(subject *Object) *operation {
@@ -170,6 +203,9 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	op.finish = v.finish
 	r.watch(op, &v.region, event.Store, false)
 	r.signal(&v.sync)
+	if r.form != blocking && r.w.opens(event.Cancellation) {
+		v.undo = &undoneMatch{}
+	}
 	box.post(v)
 	return op
 }
@@ -246,7 +282,7 @@ func (r *Rank) probe(source, tag int, c *Comm, block bool) (*message, *inbox, St
 	v, box := r.newReceive(mem.Region{}, source, tag, c)
 	options := func() []int { return sourcesOf(box.candidates(v, r.w.Chooser != nil)) }
 	arrived := &condition{holds: func() bool { return len(options()) > 0 }, waitsOn: v.peers, detail: describe(v)}
-	if !block && !r.test(arrived) {
+	if !block && !r.test(arrived, polled{box: box, pattern: v.pattern}) {
 		return nil, nil, emptyStatus
 	}
 	switch {

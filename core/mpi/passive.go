@@ -37,8 +37,12 @@ func (s *window) lock(q *rma.Request, assert int) {
 	r, locks := s.rank, &s.shared.locks
 	checkAssert(assert, rma.NoCheck)
 	must(s.epochs.MayLock(q.Target))
-	if s.hints.says("no_locks") {
-		fail(errs.New(errs.RMASync, errs.Epoch, "%s was made with the hint no_locks", s).WithFix("drop the hint"))
+	promiser := s
+	if q.Target != rma.All {
+		promiser = s.shared.parts[q.Target]
+	}
+	if promiser.hints.says(noLocks) {
+		r.falseHint(errs.Epoch, &s.Object, noLocks, "it is locked")
 	}
 	for i := len(s.shared.parts) - 1; s.shared.parts[0].passive == nil; i-- {
 		s.shared.parts[i].passive = &passive{}

@@ -43,6 +43,15 @@ func (q *queue[T]) add(item T) {
 	}
 }
 
+// reinsert puts an item that has left back at its old place.
+func (q *queue[T]) reinsert(item T, ticket int) {
+	q.items, q.index = slices.DeleteFunc(q.items, left), nil
+	i, _ := slices.BinarySearchFunc(q.items, ticket, func(other T, ticket int) int { return other.end().ticket - ticket })
+	item.end().ticket = ticket
+	q.items = slices.Insert(q.items, i, item)
+	q.live++
+}
+
 func (q *queue[T]) file(item T) {
 	patterns, n := item.filed()
 	for _, p := range patterns[:n] {

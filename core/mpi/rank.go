@@ -54,8 +54,11 @@ type Rank struct {
 // frame is a call in progress.
 type frame struct {
 	event.Frame
+	entered bool // as far as a recording knows
 	subject *Object
-	entry   *entry    // whose callback is running
+	entry   *entry  // whose callback is running
+	owner   *Object // of that attribute
+	copying bool
 	twin    *Object   // the duplicate that is being made
 	late    *fault    // a failure that must wait until the call has finished
 	spent   []*Object // what completed operations held, kept for the error handler
@@ -80,7 +83,9 @@ func must(err error) {
 
 func asFault(err error) *fault {
 	if e, ok := errors.AsType[*errs.Error](err); ok {
-		return &fault{Error: e, hard: e.Kind == errs.Limit && e.Class != errs.NoMem}
+		// A real library may also lack memory or a call, and says so through the error handler.
+		returnable := e.Class == errs.NoMem || e.Class == errs.Unsupported
+		return &fault{Error: e, hard: e.Kind == errs.Limit && !returnable}
 	}
 	return &fault{Error: errs.New(errs.Buffer, errs.Crash, "a buffer cannot be reached: %v", err), hard: true}
 }
@@ -124,6 +129,7 @@ func (r *Rank) enter(call string, subject Handle) {
 
 func (r *Rank) entered() {
 	if r.w.Record {
+		r.top().entered = true
 		r.emit(event.Event{Kind: event.Enter, Object: r.top().Object})
 		r.Safe()
 	}
@@ -151,7 +157,7 @@ func (r *Rank) leave(err *error) {
 		}
 	}
 	if r.w.Record {
-		r.emit(event.Event{Kind: event.Leave, Object: r.top().Object})
+		r.emit(event.Event{Kind: event.Leave, Object: r.top().Object, Flag: !r.top().entered})
 		r.Safe()
 	}
 	r.frames = r.frames[:len(r.frames)-1]
@@ -197,6 +203,9 @@ func (r *Rank) Reject(call string, subject Handle, cause error) (err error) {
 // Finding starts a finding at the place where the rank is.
 func (r *Rank) Finding(kind errs.Kind, format string, facts ...any) *event.Finding {
 	f := &event.Finding{Kind: kind, Message: fmt.Sprintf(format, facts...), Mention: r.Here(""), Stack: r.Stack()}
+	if call := r.calling(); call != nil && call.subject != nil {
+		f.Subject = &call.subject.Object
+	}
 	for _, frame := range r.frames {
 		if e := frame.entry; e != nil && e.Shared != nil && !kind.Warns() {
 			f.Related = append(f.Related, *e.Shared)

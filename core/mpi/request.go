@@ -70,7 +70,7 @@ func (q *Request) active() bool { return q.Ref().Live() && q.s.op != nil }
 // conclude finishes a request whose operation is cleared.
 func (r *Rank) conclude(q *Request) Status {
 	if !q.active() {
-		return emptyStatus
+		return inactiveStatus
 	}
 	op := q.s.op
 	q.s.op = nil
@@ -110,13 +110,13 @@ func (r *Rank) Test(q *Request) (flag bool, s Status, err error) {
 	return true, r.conclude(q), nil
 }
 
-func (r *Rank) tested(s *several) bool { return len(s.ops) == 0 || r.test(s) }
+func (r *Rank) tested(s *several) bool { return len(s.ops) == 0 || r.test(s, polled{first: s.ops[0]}) }
 
 // RequestGetStatus is Test that leaves the request to be completed again.
 func (r *Rank) RequestGetStatus(q *Request) (flag bool, s Status, err error) {
 	defer r.leave(&err)
 	if _, all := r.enterRequests("MPI_Request_get_status", 1, []*Request{q}, false); !r.tested(all) || !q.active() {
-		return !q.active(), emptyStatus, nil
+		return !q.active(), inactiveStatus, nil
 	}
 	s = r.finish(q.s.op)
 	q.s.op.finish = func() Status { return s }
@@ -165,7 +165,7 @@ func (r *Rank) anyOf(call string, count int, requests []*Request, block bool) (i
 		return Undefined, false, emptyStatus, nil
 	}
 	if index = r.one(requests, first); index == Undefined {
-		return index, true, emptyStatus, nil
+		return index, true, inactiveStatus, nil
 	}
 	r.top().subject = requests[index].s.op.subject
 	return index, true, r.conclude(requests[index]), nil
@@ -182,8 +182,6 @@ func (r *Rank) Testany(count int, requests []*Request) (index int, flag bool, s 
 	return r.anyOf("MPI_Testany", count, requests, false)
 }
 
-// some completes all that it can. Under a chooser it completes one, which is
-// legal too, and reaches every order.
 func (r *Rank) some(call string, count int, requests []*Request, block bool) (n int, indices []int, statuses []Status, err error) {
 	defer r.leave(&err)
 	requests, first := r.enterRequests(call, count, requests, true)
@@ -195,12 +193,36 @@ func (r *Rank) some(call string, count int, requests []*Request, block bool) (n 
 		return Undefined, nil, nil, nil
 	}
 	var ready []*Request
-	for i, q := range requests {
-		if i == index || r.w.Chooser == nil && q.active() && q.s.op.cleared() {
-			indices, ready = append(indices, i), append(ready, q)
-		}
+	for ; index >= 0; index = r.another(requests, index) {
+		indices, ready = append(indices, index), append(ready, requests[index])
 	}
+	r.top().subject = ready[0].s.op.subject
 	return len(ready), indices, r.concludeAll(ready), nil
+}
+
+// another picks a request after the last one that MPI_Waitsome is to return too, or -1.
+// A run returns all that it can, and a search tries each subset.
+func (r *Rank) another(requests []*Request, last int) int {
+	completable := func(q *Request) bool { return q.active() && q.s.op.cleared() }
+	rest := requests[last+1:]
+	if r.w.Chooser == nil {
+		if i := slices.IndexFunc(rest, completable); i >= 0 {
+			return last + 1 + i
+		}
+		return -1
+	}
+	if !r.w.opens(event.Subset) || !slices.ContainsFunc(rest, (*Request).active) {
+		return -1
+	}
+	return r.pick(event.Choice{Contest: event.Subset, Open: true}, anybody, func() []int {
+		options := []int{-1}
+		for i, q := range rest {
+			if completable(q) {
+				options = append(options, last+1+i)
+			}
+		}
+		return options
+	})
 }
 
 // Waitsome blocks until at least one request completes.
@@ -252,22 +274,5 @@ func (r *Rank) RequestFree(q *Request) (err error) {
 		r.abandon(q.s.op)
 	}
 	r.free(q)
-	return nil
-}
-
-// CancelRequest is MPI_Cancel: it takes back a send or receive that has not been matched.
-func (r *Rank) CancelRequest(q *Request) (err error) {
-	defer r.leave(&err)
-	if r.enter("MPI_Cancel", q); q.s.op == nil {
-		fail(errs.Invalid(errs.Request, "request", "inactive", "an active request"))
-	}
-	op := q.s.op
-	if _, collective := op.obstacle.(*part); collective {
-		fail(errs.Invalid(errs.Request, "request", "a collective", "a send or receive"))
-	}
-	if !op.cleared() && op.withdraw != nil {
-		op.withdraw()
-		op.obstacle, op.cancelled = done, true
-	}
 	return nil
 }

@@ -287,6 +287,13 @@ func (w *World) reportDeadlock() bool {
 	if !slices.ContainsFunc(stuck, func(r *Rank) bool { return !r.reported }) {
 		return false
 	}
+	if w.reportCollision(stuck) {
+		for _, r := range stuck {
+			r.reported = true
+		}
+		w.Fail()
+		return true
+	}
 	path, from := w.cycle(stuck)
 	first := path[from]
 	for _, r := range path[from:] {

@@ -10,11 +10,14 @@ type Status struct {
 	Error       errs.Class
 	Bytes       int
 	Cancelled   bool
+	// Inactive marks the empty status of a null or inactive request, which alone sets Error in a call with one status.
+	Inactive bool
 }
 
 var (
-	emptyStatus = Status{Source: AnySource, Tag: AnyTag}
-	nullStatus  = Status{Source: ProcNull, Tag: AnyTag}
+	emptyStatus    = Status{Source: AnySource, Tag: AnyTag}
+	inactiveStatus = Status{Source: AnySource, Tag: AnyTag, Inactive: true}
+	nullStatus     = Status{Source: ProcNull, Tag: AnyTag}
 )
 
 // GetCount returns how many whole elements of a type arrived, or Undefined.

@@ -3,6 +3,7 @@ package mpi
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
@@ -23,8 +24,9 @@ type transfer struct {
 	remote   mem.Region
 	origin   mem.Region // what it sends, if Type is set
 	*fetch
-	op     reduce.Op
-	atomic bool
+	op        reduce.Op
+	atomic    bool
+	unordered bool // a hint says which of its origin's atomics it follows
 
 	data            []byte // the origin's bytes: at local completion, or at issue to compare them
 	copied, applied bool
@@ -129,6 +131,7 @@ func (w *Win) issue(call string, o *order) (err error) {
 	}
 	if o.target != ProcNull {
 		s.aim(t, o)
+		s.checkDisjointEpochs()
 		if s.epochs.Transfer() {
 			r.note(event.Opened, &s.Object, "fence", rma.All)
 		}
@@ -149,6 +152,18 @@ func (w *Win) issue(call string, o *order) (err error) {
 		return op
 	})
 	return nil
+}
+
+func (s *window) checkDisjointEpochs() {
+	fence, inner := s.epochs.Enclosed()
+	if inner == nil {
+		return
+	}
+	r := s.rank
+	f := r.Finding(errs.Epoch, "%s: this transfer belongs to a fence's epoch, which has another epoch inside it", r.top().Call)
+	f.Related = append(f.Related, event.Mention{Role: "fence", Site: fence}, event.Mention{Role: "inner epoch", Site: inner})
+	f.Fix = "call MPI_Win_fence again after the inner epoch, or move the transfer into it"
+	r.Report(f)
 }
 
 // prepare checks all that does not depend on the target.
@@ -311,10 +326,45 @@ func (s *window) begin(t *transfer, o *order) {
 	if !t.atomic {
 		return
 	}
-	lo, hi := t.remote.Span()
-	if t.after = s.pending.Order(o.target, lo, hi, t, func(t *transfer) bool { return t.applied }); r.w.Chooser != nil {
+	t.unordered = r.w.opens(event.Reordering) && s.hints.get(accumulateOrdering) != ""
+	if t.unordered {
+		t.after = s.orderedBefore(t)
+	} else {
+		lo, hi := t.remote.Span()
+		t.after = s.pending.Order(o.target, lo, hi, t, func(t *transfer) bool { return t.applied })
+	}
+	if r.w.Chooser != nil {
 		t.contend()
 	}
+}
+
+// orderedBefore lists the atomics that t must not overtake, by the hint accumulate_ordering.
+func (s *window) orderedBefore(t *transfer) (before []*transfer) {
+	promised := s.hints.get(accumulateOrdering)
+	for _, old := range s.pending.To(t.to.me) {
+		if old == t || !old.atomic || old.applied || !near(&old.remote, &t.remote) {
+			continue
+		}
+		for _, later := range t.effects() {
+			for _, earlier := range old.effects() {
+				if strings.Contains(promised, string(later)+"a"+string(earlier)) {
+					before = append(before, old)
+				}
+			}
+		}
+	}
+	return before
+}
+
+// effects spells what an atomic does at its target, as the hint does: r for reading and w for writing.
+func (t *transfer) effects() string {
+	switch {
+	case t.op == reduce.NoOp:
+		return "r"
+	case t.fetch == nil:
+		return "w"
+	}
+	return "rw"
 }
 
 // describe says which bytes of which window a transfer is about.

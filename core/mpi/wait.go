@@ -32,7 +32,7 @@ type waiting struct {
 
 	polls, pollsSince int
 	parked            bool
-	missed            map[*event.Site]bool // polls that have already been allowed to fail
+	missed            map[polled]int // how often each has been left to the chooser since it last succeeded
 
 	idle, held bool
 	errands    []func()
@@ -238,8 +238,8 @@ func (r *Rank) Errand(run func()) {
 
 // Aside runs look, from outside the rank's coroutine or inside it, without a
 // trace: no event is emitted and the objects that it makes are not counted.
-// The binding must keep it to calls that change nothing else.
-func (r *Rank) Aside(look func()) {
+// The binding must keep it to calls that change nothing else. It reports whether look made any object.
+func (r *Rank) Aside(look func()) (made bool) {
 	w, site, catching, alias, form, registry, calls := r.w, r.Site, r.Catching, r.Alias, r.form, r.registry, r.w.calls
 	muted := w.muted
 	w.muted, r.Alias, r.form = true, "", blocking
@@ -247,6 +247,7 @@ func (r *Rank) Aside(look func()) {
 		w.muted, r.Site, r.Catching, r.Alias, r.form, r.registry, w.calls = muted, site, catching, alias, form, registry, calls
 	}()
 	look()
+	return r.serial != registry.serial
 }
 
 // Status says what the rank is doing.

@@ -2,7 +2,9 @@ package mpi
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
@@ -35,6 +37,7 @@ type sharedWindow struct {
 	// Unlocks of MPI_Win_lock_all, and exclusive unlocks of any target.
 	allUnlocked, anyUnlocked event.Sync
 	segment                  *mem.Block
+	align                    int // of the segment
 }
 
 // window is one rank's part of a window.
@@ -62,11 +65,6 @@ type window struct {
 	lastRead  int               // where this rank last fetched from, to tell polling from work
 }
 
-var defaultHints = hints{
-	{"no_locks", "false"}, {"accumulate_ordering", "rar,raw,war,waw"}, {"accumulate_ops", "same_op_no_op"},
-	{"same_size", "false"}, {"same_disp_unit", "false"}, {"alloc_shared_noncontig", "false"},
-}
-
 // OrNull returns w, or for nil a null handle whose methods fail on this rank.
 func (r *Rank) OrNull(w *Win) *Win {
 	if w == nil {
@@ -90,7 +88,7 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	case flavor == WinFlavorCreate && size > 0:
 		s.base = r.region(names{"base", "size", ""}, base, size, Byte, event.Store).Ptr
 	case flavor == WinFlavorAllocate:
-		s.allocated(r.Space.Alloc(size))
+		s.allocated(r.Space.Alloc(size, s.hints.alignment()))
 	}
 	r.w.windows++
 	r.neighbours = either(r.bases.Len() == 0 || r.neighbours == c.s.near(), c.s.near(), nil)
@@ -102,12 +100,12 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	if flavor == WinFlavorShared {
 		last := s.shared.parts[len(s.shared.parts)-1]
 		if s.me == 0 {
-			s.allocated(r.Space.Share(nil, last.offset+last.size))
+			s.allocated(r.Space.Share(nil, last.offset+last.size, s.shared.align))
 			r.w.segments++
 			s.shared.segment, s.base.Block.Segment = s.base.Block, r.w.segments
 		}
 		if r.meet(&s.member, &part{}); s.me != 0 {
-			s.allocated(r.Space.Share(s.shared.segment, last.offset+last.size))
+			s.allocated(r.Space.Share(s.shared.segment, last.offset+last.size, s.shared.align))
 			s.base.Block.Segment = s.shared.segment.Segment
 		}
 	}
@@ -118,6 +116,7 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	} else if size > 0 {
 		s.expose(s.base, size)
 	}
+	s.checkSameness()
 	if flavor == WinFlavorShared {
 		r.meet(&s.member, &part{}) // every rank has its address before any is used
 	}
@@ -126,14 +125,46 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 
 func (w *World) newSharedWindow(m *meeting) *sharedWindow {
 	s := &sharedWindow{calls: w.newContext(m.in.sides[0], nil), parts: make([]*window, len(m.parts))}
-	offset := 0
 	for i, p := range m.parts {
 		s.parts[i], p.window.me = p.window, i
-		if p.window.flavor == WinFlavorShared {
-			p.window.offset, offset = offset, offset+p.window.size
-		}
+	}
+	if s.parts[0].flavor == WinFlavorShared {
+		s.layOut()
 	}
 	return s
+}
+
+// apart is the least gap between the parts of a shared window that need not be contiguous.
+const apart = 64
+
+// layOut places the parts in their segment. Where a hint allows gaps there are gaps, to show a reliance on none.
+func (s *sharedWindow) layOut() {
+	gaps := false
+	for _, p := range s.parts {
+		s.align = max(s.align, p.hints.alignment())
+		gaps = gaps || p.hints.says(noncontiguous)
+	}
+	offset, unit := 0, max(s.align, apart)
+	for _, p := range s.parts {
+		if gaps && offset > 0 && p.size > 0 {
+			offset = (offset + apart + unit - 1) / unit * unit
+		}
+		p.offset = offset
+		offset += p.size
+	}
+}
+
+// checkSameness compares a part with the first, where a hint promises that all are alike.
+func (s *window) checkSameness() {
+	first := s.shared.parts[0]
+	if s.hints.says(sameSize) && s.size != first.size {
+		why := fmt.Sprintf("its size is %d here and %d on rank 0", s.size, first.size)
+		s.rank.falseHint(errs.InvalidArgument, &s.Object, sameSize, why)
+	}
+	if s.hints.says(sameDispUnit) && s.unit != first.unit {
+		why := fmt.Sprintf("its disp_unit is %d here and %d on rank 0", s.unit, first.unit)
+		s.rank.falseHint(errs.InvalidArgument, &s.Object, sameDispUnit, why)
+	}
 }
 
 func (s *window) allocated(b *mem.Block, err error) {
@@ -226,11 +257,11 @@ func (w *Win) SharedQuery(rank int) (size, unit int, base mem.Ptr, err error) {
 		s.needFlavor(WinFlavorShared)
 	}
 	if rank == ProcNull {
-		rank = max(0, slices.IndexFunc(s.shared.parts, func(p *window) bool { return p.size > 0 && (p == s || s.flavor == WinFlavorShared) }))
+		rank = max(0, slices.IndexFunc(s.shared.parts, func(p *window) bool { return p.size > 0 }))
 	}
 	inRange(errs.Rank, "rank", rank, len(s.shared.parts))
 	p := s.shared.parts[rank]
-	if p != s && s.flavor != WinFlavorShared || p.size == 0 && s.hints.says("alloc_shared_noncontig") {
+	if p != s && s.flavor != WinFlavorShared || p.size == 0 && s.hints.says(noncontiguous) {
 		return 0, p.unit, Bottom, nil
 	}
 	return p.size, p.unit, s.base.Add(p.offset - s.offset), nil
@@ -288,6 +319,9 @@ func (w *Win) Free() (err error) {
 		s.announce(event.Withdrawn, g.Value, -1)
 	}
 	if r.bases.Delete(s.span()); s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
+		if segment := s.base.Block.Segment; segment != 0 && s.me == 0 {
+			maps.DeleteFunc(r.w.ownLocks, func(at lockAddress, _ *event.Sync) bool { return at.segment == segment })
+		}
 		s.base.Block.Freed = new(r.Here("freed"))
 		r.Space.Free(s.base.Block)
 	}
@@ -318,8 +352,11 @@ func (w *Win) SetInfo(h *Info) (err error) {
 func (w *Win) GetInfo() (h *Info, err error) {
 	defer w.s.rank.leave(&err)
 	w.enter("MPI_Win_get_info")
-	known := slices.DeleteFunc(slices.Clone(w.s.hints), func(pair [2]string) bool { return defaultHints.find(pair[0]) < 0 })
-	return w.s.rank.newInfo(defaultHints.with(known)), nil
+	used := w.s.hints.inForce(windowHints)
+	if align := w.s.hints.alignment(); align != 0 && w.s.flavor != WinFlavorCreate && w.s.flavor != WinFlavorDynamic {
+		used = append(used, [2]string{minimumAlignment, strconv.Itoa(align)})
+	}
+	return w.s.rank.newInfo(used), nil
 }
 
 // SetName names the window.

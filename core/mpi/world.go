@@ -41,8 +41,8 @@ type Config struct {
 	Driven bool
 	// Space gives a rank's memory, if that is not in this process.
 	Space func(rank int) mem.Space
-	// Clock replaces the virtual clock of MPI_Wtime.
-	Clock func() float64
+	// Collides returns one of some blocked ranks on which another thread is trying to make a call, or -1.
+	Collides func(ranks []int) int
 	// Outside waits for the ranks that are computing in other processes. It
 	// reports whether it woke one, and whether any is still out.
 	Outside func(timeout time.Duration) (woke, out bool)
@@ -79,9 +79,10 @@ type World struct {
 	contests   []*contest
 	layouts    map[*event.Site]*datatype.Type // the last that each place made
 	loops      map[[3]int]*datatype.Type      // of TouchEach
-	derived    map[derivation]derived
+	derived    map[derivation]*roster
 	remembered int // members of those
 	orders     map[string]*callbackOrder
+	ownLocks   map[lockAddress]*event.Sync
 	failed     bool
 	muted      bool
 	emitting   []*event.Event
@@ -226,6 +227,11 @@ func (w *World) Report(f *event.Finding) {
 		}
 	}
 	w.Emit(event.Event{Kind: event.Found, Rank: f.Ranks[0], Site: f.Site, Call: f.Call, Finding: f})
+}
+
+// Retract takes back a finding that was reported.
+func (w *World) Retract(f *event.Finding) {
+	w.Emit(event.Event{Kind: event.Retracted, Rank: f.Ranks[0], Finding: f})
 }
 
 // ordering reports whether anything reads the order that MPI puts ranks in.

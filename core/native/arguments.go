@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/calls/table"
@@ -15,18 +13,23 @@ import (
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/debuginfo"
+	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 var little = binary.LittleEndian
 
 // arguments implements calls.Args for one call from C.
 type arguments struct {
-	p      *process
-	call   *calls.Call
-	raw    [maxArgs]int
-	result int
-	given  []given // the handles that the call may free
-	wild   string  // an OUT argument that could not be written
+	p         *process
+	call      *calls.Call
+	raw       [libmpi.MaxArgs]int
+	stack     debuginfo.Stack
+	result    int
+	given     []given                // the handles that the call may free
+	outs      [libmpi.MaxArgs][]byte // what is to be stored through each argument
+	zero      [libmpi.MaxArgs]bool   // the integers that were 0 when they were passed or returned
+	abandoned bool                   // by an exception or a longjmp, so its OUT arguments may be gone
 }
 
 type given struct {
@@ -45,20 +48,17 @@ func (a *arguments) run() error {
 	r := a.p.rank
 	for i := range a.call.Params {
 		p := &a.call.Params[i]
-		if (p.Direction == table.Out || p.Direction == table.InOut) && !p.Array && a.raw[i] == 0 && p.KindName != "string" {
-			return r.Reject(a.call.Name, nil, errs.Invalid(errs.Arg, p.Name, "NULL", "the address of a variable"))
+		written := p.Direction == table.Out || p.Direction == table.InOut
+		if written && !p.Array && a.raw[i] == 0 && p.KindName != "string" {
+			return r.Reject(a.call.Name, a.call.Subject(a), errs.Invalid(errs.Arg, p.Name, "NULL", "the address of a variable"))
 		}
 	}
 	err := a.call.Run(r, a)
-	frees := err == nil && strings.Contains(a.call.Name, "_free")
-	for _, g := range a.given {
-		if frees || !g.h.Ref().Live() {
-			a.store("the handle", g.addr, little.AppendUint32(nil, mpich.null[g.h.Sort()]))
-			a.p.handles.retire(g.number)
-		}
+	if a.abandoned {
+		return err
 	}
-	if a.wild != "" && err == nil {
-		return r.Reject(a.call.Name, nil, wild(a.wild))
+	if unwritable := a.storeResults(err == nil); unwritable != "" && err == nil && !a.p.hasEnded() {
+		return r.Reject(a.call.Name, nil, wild(unwritable))
 	}
 	return err
 }
@@ -80,16 +80,17 @@ func (a *arguments) load(addr, size int) []byte {
 
 func (a *arguments) need(i, size int) []byte {
 	data := a.load(a.raw[i], size)
+	if a.p.hasEnded() {
+		panic(calls.BadArgument{Error: errOver})
+	}
 	if data == nil {
 		panic(calls.BadArgument{Error: wild(a.param(i).Name)})
 	}
 	return data
 }
 
-func (a *arguments) store(name string, addr int, data []byte) {
-	if a.p.Write([]datatype.Run{{Offset: addr, Length: len(data)}}, data) != nil {
-		a.wild = name
-	}
+func (a *arguments) store(addr int, data []byte) bool {
+	return a.p.Write([]datatype.Run{{Offset: addr, Length: len(data)}}, data) == nil
 }
 
 // width is the size of an integer or a handle.
@@ -110,7 +111,9 @@ func decode(data []byte, width int) int {
 func (a *arguments) Int(i int) int {
 	switch p := a.param(i); {
 	case p.Direction == table.InOut:
-		return decode(a.need(i, width(p)), width(p))
+		v := decode(a.need(i, width(p)), width(p))
+		a.zero[i] = v == 0
+		return v
 	case width(p) == 4:
 		return int(int32(a.raw[i]))
 	}
@@ -127,7 +130,15 @@ func (a *arguments) length(p *table.Param) int {
 	}
 	comm, _ := a.Handle(a.index("comm")).(*mpi.Comm)
 	far, near, dims := comm.Peers()
-	return map[string]int{"peers": far, "root": far, "local": near, "dims": dims, "neighbours": 2 * dims}[p.Length]
+	switch p.Length {
+	case "local":
+		return near
+	case "dims":
+		return dims
+	case "neighbours":
+		return 2 * dims
+	}
+	return far
 }
 
 // IntList gives nothing for an array that is not there, since the call may be one that ignores it.
@@ -193,7 +204,7 @@ func (a *arguments) toHandle(i int, n uint32, addr int) mpi.Handle {
 	}
 	if p.Direction == table.InOut && h != nil && h.Ref().Live() {
 		a.given = append(a.given, given{addr, n, h})
-	} else if p.Direction == table.InOut && h != nil && p.Sort == event.Request && !strings.Contains(a.call.Name, "_free") {
+	} else if p.Direction == table.InOut && h != nil && p.Sort == event.Request && !a.call.Frees {
 		panic(calls.BadArgument{Error: errs.New(errs.Request, errs.UseAfterFree, "%s is a copy of a request that has already completed", p.Name)})
 	}
 	return h
@@ -208,104 +219,4 @@ func (a *arguments) HandleList(i int) []mpi.Handle {
 		handles[j] = a.toHandle(i, uint32(n), a.raw[i]+4*j)
 	}
 	return handles
-}
-
-func (a *arguments) SetIntList(i int, list []int) {
-	p := a.param(i)
-	data := make([]byte, 0, 8*len(list))
-	for _, v := range list {
-		data = little.AppendUint64(data, uint64(v))[:len(data)+width(p)]
-	}
-	a.store(p.Name, a.raw[i], data)
-}
-
-func (a *arguments) SetInt(i, v int) {
-	if a.param(i).Direction == table.Result {
-		a.result = v
-	} else {
-		a.SetIntList(i, []int{calls.Narrow(a.param(i), v)})
-	}
-}
-
-func (a *arguments) SetFloat(_ int, v float64)  { a.result = int(math.Float64bits(v)) }
-func (a *arguments) SetBuffer(i int, v mem.Ptr) { a.SetIntList(i, []int{v.Addr}) }
-
-func (a *arguments) SetBool(i int, v bool) {
-	a.SetIntList(i, []int{map[bool]int{true: 1}[v]})
-}
-
-func (a *arguments) SetString(i int, v string) {
-	if v == "" && a.param(i).Name == "value" && a.raw[i] == 0 {
-		return // only its length was asked for
-	}
-	if a.store(a.param(i).Name, a.raw[i], append([]byte(v), 0)); a.index("resultlen") >= 0 {
-		a.store("resultlen", a.raw[i+1], little.AppendUint32(nil, uint32(len(v))))
-	}
-}
-
-// SetValue gives C a pointer: to the number, for a predefined attribute that is one.
-func (a *arguments) SetValue(i int, v any) {
-	switch v := v.(type) {
-	case pointer:
-		a.SetIntList(i, []int{v.addr})
-	case mem.Ptr:
-		a.SetBuffer(i, v)
-	case int:
-		if a.p.numbers[v] == 0 {
-			if b, err := a.p.obtain(opAlloc, 8, 0); err == nil {
-				a.store("the attribute", b.Base, little.AppendUint64(nil, uint64(v)))
-				a.p.numbers[v] = b.Base
-			}
-		}
-		a.SetIntList(i, []int{a.p.numbers[v]})
-	}
-}
-
-func encodeStatus(data []byte, s mpi.Status) []byte {
-	for _, field := range []int{s.Bytes, s.Bytes>>32<<1 | map[bool]int{true: 1}[s.Cancelled], s.Source, s.Tag, int(s.Error)} {
-		data = little.AppendUint32(data, uint32(field))
-	}
-	return data
-}
-
-// SetStatus leaves MPI_ERROR alone, as a call with one status must.
-func (a *arguments) SetStatus(i int, s mpi.Status) {
-	data := encodeStatus(nil, s)
-	if !a.param(i).Passed() {
-		data = data[:statusSize-4] // a call with one status leaves its MPI_ERROR alone
-	}
-	if a.raw[i] != statusIgnore {
-		a.store("status", a.raw[i], data)
-	}
-}
-
-func (a *arguments) SetStatusList(i int, list []mpi.Status) {
-	var data []byte
-	for _, s := range list {
-		data = encodeStatus(data, s)
-	}
-	if a.raw[i] != statusIgnore {
-		a.store("array_of_statuses", a.raw[i], data)
-	}
-}
-
-func (a *arguments) SetHandle(i int, h mpi.Handle) {
-	if a.SetHandleList(i, []mpi.Handle{h}); h == nil {
-		return
-	}
-	if variable := a.p.variable(a.raw[i]); variable != nil && variable.Size == 4 {
-		mpi.Name(h, variable.Label)
-	} else if _, args, _ := strings.Cut(a.p.site(a.p.frames[0].pc).Source, a.call.Name+"("); strings.Count(args, "&") == 1 && i == len(a.call.Params)-1 {
-		_, last, _ := strings.Cut(args, "&")
-		// A field or an element has no name in DWARF, but the source has one.
-		mpi.Name(h, strings.TrimSpace(last[:strings.IndexAny(last+")", "),")]))
-	}
-}
-
-func (a *arguments) SetHandleList(i int, handles []mpi.Handle) {
-	list := make([]int, len(handles))
-	for j, h := range handles {
-		list[j] = int(a.p.number(h, a.param(i).Sort))
-	}
-	a.SetIntList(i, list)
 }

@@ -34,7 +34,8 @@ func (c *cache) read(p *process, run datatype.Run, into []byte) bool {
 		}
 	}
 	l := &c.lines[c.used%len(c.lines)]
-	if l.of = nil; copyRemote(p.pid(), []datatype.Run{{Offset: base, Length: lineSize}}, l.data[:], false) != nil {
+	l.of = nil
+	if p.move([]datatype.Run{{Offset: base, Length: lineSize}}, l.data[:], false) != nil {
 		return false
 	}
 	l.of, l.base, c.used = p, base, c.used+1

@@ -7,6 +7,7 @@ import (
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 // pointer is an attribute's value in C.
@@ -18,6 +19,9 @@ type pointer struct {
 
 // Heap implements mpi.Pointer.
 func (v pointer) Heap() *mem.Block { return v.block }
+
+// Address implements mpi.Address.
+func (v pointer) Address() int { return v.addr }
 
 func (v pointer) String() string {
 	switch {
@@ -51,11 +55,11 @@ func address(v any) int {
 }
 
 func (p *process) routine(fn int) mpi.Routine {
-	site := p.site(fn + 1)
+	site := p.Site(fn + 1)
 	if site.Func == "" {
 		return mpi.Routine{Name: "a function in " + site.File}
 	}
-	return mpi.Routine{Name: site.Func, Site: site}
+	return mpi.Routine{Name: site.Func, Site: site, Parameters: func() []string { return p.Parameters(fn) }}
 }
 
 func (p *process) own(h mpi.Handle) int { return int(p.number(h, h.Sort())) }
@@ -73,11 +77,11 @@ func (a *arguments) CopyFn(i int) mpi.CopyFn {
 	switch fn {
 	case 0:
 		return mpi.CopyFn{}
-	case p.box.dupFn:
+	case p.box.DupFn:
 		return mpi.DupFn
 	}
 	return mpi.CopyFn{Routine: p.routine(fn), Run: func(old mpi.Handle, key *mpi.Keyval, extra, value any) (any, bool, error) {
-		results, err := p.ask(opCopy, fn, p.own(old), p.own(key), address(extra), address(value))
+		results, err := p.ask(libmpi.OpCopy, fn, p.own(old), p.own(key), address(extra), address(value))
 		if err = code(results[0], err); err != nil || int32(results[2]) == 0 {
 			return pointer{}, false, err
 		}
@@ -91,7 +95,7 @@ func (a *arguments) DeleteFn(i int) mpi.DeleteFn {
 		return mpi.DeleteFn{}
 	}
 	return mpi.DeleteFn{Routine: p.routine(fn), Run: func(object mpi.Handle, key *mpi.Keyval, value, extra any) error {
-		results, err := p.ask(opDelete, fn, p.own(object), p.own(key), address(value), address(extra))
+		results, err := p.ask(libmpi.OpDelete, fn, p.own(object), p.own(key), address(value), address(extra))
 		return code(results[0], err)
 	}}
 }
@@ -103,7 +107,7 @@ func (a *arguments) HandlerFn(i int) mpi.HandlerFn {
 	}
 	return mpi.HandlerFn{Routine: p.routine(fn), Run: func(object mpi.Handle, code int) error {
 		defer p.handles.lend(object)()
-		_, err := p.ask(opHandle, fn, p.own(object), code)
+		_, err := p.ask(libmpi.OpHandle, fn, p.own(object), code)
 		return err
 	}}
 }
@@ -115,7 +119,7 @@ func (a *arguments) UserFn(i int) mpi.UserFn {
 	}
 	return mpi.UserFn{Routine: p.routine(fn), Run: func(in, inout mem.Ptr, count int, t *mpi.Type) error {
 		defer p.handles.lend(t)()
-		_, err := p.ask(opReduce, fn, p.own(t), count, in.Addr, inout.Addr)
+		_, err := p.ask(libmpi.OpReduce, fn, p.own(t), count, in.Addr, inout.Addr)
 		return err
 	}}
 }

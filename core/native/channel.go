@@ -1,139 +1,77 @@
 package native
 
 import (
-	"errors"
-	"sync/atomic"
+	"slices"
 	"time"
+
+	"github.com/mpish/mpish/core/native/libmpi"
 )
-
-// A rank and the runtime take turns with a mailbox in shared memory. Whoever
-// waits yields its processor a few times, and then sleeps on a socket, which the
-// other rings. c/rank.c.in has the same layout.
-
-const (
-	maxArgs    = 16
-	maxFrames  = 24
-	maxWatched = 32
-	maxRecords = 1024
-	maxStep    = 1 << 24 // a record's count, and its stride either way
-
-	ranksTurn    = 0
-	runtimesTurn = 1
-)
-
-// What a rank says, and what the runtime answers.
-const (
-	opCall = iota + 1
-	opReturn
-	opRecords
-
-	opDone
-	opCopy
-	opDelete
-	opHandle
-	opReduce
-	opAlloc
-	opFree
-	opMap
-	opUnmap
-)
-
-// What a rank has done since its last message.
-const (
-	recordLoad = iota
-	recordStore
-	recordMalloc
-	recordFree
-	recordRefree
-	recordRecycle // the address may now be anything's
-)
-
-// record is one such thing; or count loads or stores, each stride bytes from the last.
-type record struct{ kind, pc, addr, size, count, stride int }
-
-// watch is the addresses whose stores are to be reported, and whose loads too if loads is 1.
-type watch struct{ lo, hi, loads int }
-
-type frame struct{ pc, fp int }
-
-type mailbox struct {
-	turn, rankAsleep, runtimeAsleep, spins atomic.Uint32
-	parcel, _                              atomic.Uint32
-
-	op, call int
-	args     [maxArgs]int
-
-	pid, dupFn, observed, atomics int
-
-	nframes  int
-	frames   [maxFrames]frame
-	nwatched int
-	watched  [maxWatched]watch
-	nrecords int
-	records  [maxRecords]record
-}
-
-// message is a private copy of what a rank has sent.
-type message struct {
-	op, call int
-	args     [maxArgs]int
-	frames   []frame
-	records  []record // only until the next answer
-}
-
-var errGarbled = errors.New("it has overwritten its channel to mpish")
-
-// decode checks what is in the mailbox, which the program could have scribbled on.
-func (b *mailbox) decode(functions int) (message, error) {
-	m := message{op: b.op, call: b.call, args: b.args}
-	nframes, nrecords := b.nframes, b.nrecords
-	if m.op < opCall || m.op > opRecords || m.op == opCall && (m.call < 0 || m.call >= functions || nframes < 1) ||
-		nframes < 0 || nframes > maxFrames || nrecords < 0 || nrecords > maxRecords {
-		return m, errGarbled
-	}
-	m.frames, m.records = append(m.frames, b.frames[:nframes]...), b.records[:nrecords]
-	for _, r := range m.records {
-		if r.kind < recordLoad || r.kind > recordRecycle || r.addr < 0 || r.size < 0 || r.addr|r.size >= 1<<57 ||
-			r.count < 1 || r.count > maxStep || r.count > 1 && (r.size > maxStep || r.stride > maxStep || r.stride < -maxStep) {
-			return m, errGarbled
-		}
-	}
-	return m, nil
-}
 
 // patience is how long a rank may compute before the others take their turns.
 const patience = 50 * time.Millisecond
 
-func (p *process) hasSpoken() bool { return p.box.turn.Load() == runtimesTurn }
+func (p *process) hasSpoken() bool { return p.box.Turn.Load() == libmpi.RuntimesTurn }
 
 // receive waits for the rank's next message. It reports false if the process has ended instead.
 func (p *process) receive() bool {
-	for i := p.job.spins; i > 0 && !p.hasSpoken(); i-- {
-		yieldProcessor()
-	}
+	p.spin()
 	if p.hasSpoken() {
 		return true
 	}
-	p.box.runtimeAsleep.Store(1)
-	defer p.box.runtimeAsleep.Store(0)
+	p.box.RuntimeAsleep.Store(1)
+	defer p.box.RuntimeAsleep.Store(0)
 	for start := time.Now(); !p.hasSpoken() && !p.hasEnded(); {
-		if time.Since(start) < patience && !p.hungUp {
+		if time.Since(start) < patience && !p.hungUp && p.box.Blocked.Load() == 0 {
 			p.hungUp = listen([]bell{p.bell}, patience)[0]
 			continue
 		}
 		p.job.away = append(p.job.away, p)
 		p.rank.Sleep()
-		p.job.away = without(p.job.away, p)
+		p.job.away = slices.DeleteFunc(p.job.away, func(other *process) bool { return other == p })
 	}
 	return p.hasSpoken()
+}
+
+func (p *process) spin() {
+	j := p.job
+	if j.calm > 0 {
+		j.calm--
+		return
+	}
+	for i := j.spins; i > 0 && !p.hasSpoken() && p.box.Blocked.Load() == 0 && j.calm == 0; i-- {
+		before := time.Now()
+		yieldProcessor()
+		if time.Since(before) > libmpi.LongYield {
+			j.calm = libmpi.CalmTurns
+		}
+	}
 }
 
 // answer hands the mailbox back.
 func (p *process) answer(op int, args ...int) {
 	p.publishWatches()
-	p.box.op = op
-	copy(p.box.args[:], args)
-	if p.box.turn.Store(ranksTurn); p.box.rankAsleep.Load() != 0 {
+	initialized, _ := p.rank.Initialized()
+	finalized, _ := p.rank.Finalized()
+	p.box.State = libmpi.State{
+		Initialized: flag(initialized), Finalized: flag(finalized), Provided: p.rank.ThreadLevel(),
+		Rank: p.rank.ID(), Size: len(p.job.processes),
+	}
+	p.box.Op = op
+	copy(p.box.Args[:], args)
+	p.box.Turn.Store(libmpi.RanksTurn)
+	p.rouse()
+}
+
+func (p *process) rouse() {
+	if p.box.RankAsleep.Load() != 0 {
 		p.bell.ring()
 	}
+}
+
+// flag is a boolean in C.
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -1,17 +1,10 @@
-// Package native runs compiled programs on the runtime.
-//
-// Each rank is a child process, linked to a small C library with MPICH's ABI.
-// The library sends a call's number and raw arguments; this package reads what
-// they point to, makes the call through core/calls, and writes the results back.
-// Callbacks go the other way, nested to any depth. Neither side holds a rule of MPI.
 package native
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,187 +14,147 @@ import (
 
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 // MaxRanks limits the processes of one job.
 const MaxRanks = 512
-
-// Streams are the ranks' standard streams.
-type Streams struct {
-	In       *os.File // of rank 0
-	Out, Err io.Writer
-	// PerRank, if set, takes each rank's output instead, and keeps Ctrl-C from the ranks.
-	PerRank func(rank int) io.Writer
-}
 
 // Job is the processes of one run.
 type Job struct {
 	// OnAtomics is called if the program uses atomics of its own on window memory.
 	OnAtomics func()
 
-	processes []*process
-	away      []*process // computing for long
-	shared    *os.File
-	size      int    // of that
-	boxes     []byte // the parcel, and then the mailboxes
-	parcel    *parcel
-	cache     cache
-	spins     int
-	served    int
-	symbols   symbols
-	pipes     []*pipe
-	closing   sync.Once
+	*Executable
+	processes   []*process
+	away        []*process // computing for long
+	door        *door
+	shared      *os.File
+	size        int    // of that
+	boxes       []byte // the parcel, and then the mailboxes
+	parcel      *libmpi.Parcel
+	lockedOut   bool // the kernel refuses to reach into the processes
+	cache       cache
+	spins, calm int
+	served      int
+	preload     *os.File // the library, if its path cannot be listed in LD_PRELOAD
+	output
+	closing sync.Once
 }
 
 func roundUp(size int) int { return (size/os.Getpagesize() + 1) * os.Getpagesize() }
 
 // Launch starts the processes, and fills in the parts of a world's configuration that are about them.
-func (e *Executable) Launch(args []string, cfg *mpi.Config, streams Streams) (j *Job, err error) {
+func (e *Executable) Launch(args []string, cfg *mpi.Config, streams Streams) (*Job, error) {
 	if cfg.Ranks > MaxRanks {
 		return nil, fmt.Errorf("limit: %d ranks pass the limit of %d for a compiled program", cfg.Ranks, MaxRanks)
 	}
-	first, boxSize := roundUp(int(unsafe.Sizeof(parcel{}))), roundUp(int(unsafe.Sizeof(mailbox{})))
-	j = &Job{size: first + cfg.Ranks*boxSize, symbols: newSymbols()}
+	j := &Job{Executable: e}
 	if cfg.Ranks <= 2*runtime.NumCPU() {
 		j.spins = 200
 	}
-	if j.shared, err = sharedFile(); err == nil {
-		err = j.shared.Truncate(int64(j.size))
-	}
-	if err == nil {
-		j.boxes, err = mapShared(j.shared, 0, j.size)
-	}
-	for rank := 0; rank < cfg.Ranks && err == nil; rank++ {
-		err = j.start(e, args, rank, first+rank*boxSize, streams)
-	}
-	if err != nil {
+	if err := j.launch(args, cfg.Ranks, streams); err != nil {
 		j.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", e.name, err)
 	}
-	j.parcel = (*parcel)(unsafe.Pointer(&j.boxes[0]))
-	started := time.Now()
-	cfg.ExplicitInit, cfg.Outside = true, j.await
+	cfg.ExplicitInit, cfg.Outside, cfg.Collides = true, j.await, j.collides
 	cfg.Space = func(rank int) mem.Space { return j.processes[rank] }
-	cfg.Clock = func() float64 { return time.Since(started).Seconds() }
 	return j, nil
+}
+
+func (j *Job) launch(args []string, ranks int, streams Streams) (err error) {
+	first, boxSize := roundUp(int(unsafe.Sizeof(libmpi.Parcel{}))), roundUp(int(unsafe.Sizeof(libmpi.Mailbox{})))
+	j.size = first + ranks*boxSize
+	if j.shared, err = sharedFile(); err != nil {
+		return err
+	}
+	if err := j.shared.Truncate(int64(j.size)); err != nil {
+		return err
+	}
+	if j.boxes, err = mapShared(j.shared, 0, j.size); err != nil {
+		return err
+	}
+	j.parcel = (*libmpi.Parcel)(unsafe.Pointer(&j.boxes[0]))
+	if j.door, err = openDoor(ranks, j.shared); err != nil {
+		return err
+	}
+	preload, err := j.preloadPath()
+	if err != nil {
+		return err
+	}
+	defer j.closeEnds()
+	environment, epoch := append(os.Environ(), prepend("LD_PRELOAD", preload)), monotonicTime()
+	for rank := range ranks {
+		offset := first + rank*boxSize
+		cmd := &exec.Cmd{Path: j.path, Args: append([]string{j.name}, args...)}
+		cmd.SysProcAttr = dieWithParent(streams.PerRank != nil)
+		cmd.Env = append(slices.Clip(environment), fmt.Sprint("PMI_RANK=", rank),
+			fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d", j.door.name, rank, offset, epoch))
+		if err := j.connect(cmd, rank, streams); err != nil {
+			return err
+		}
+		if err := j.start(cmd, rank, (*libmpi.Mailbox)(unsafe.Pointer(&j.boxes[offset]))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// preloadPath returns the library's path for LD_PRELOAD, which beats a program's own RPATH.
+func (j *Job) preloadPath() (path string, err error) {
+	if !strings.ContainsAny(j.library.Path(), " :") {
+		return j.library.Path(), nil
+	}
+	j.preload, err = os.Open(j.library.Path())
+	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), j.preload.Fd()), err
 }
 
 func prepend(variable, value string) string {
 	return variable + "=" + strings.TrimSuffix(value+":"+os.Getenv(variable), ":")
 }
 
-func (j *Job) start(e *Executable, args []string, rank, offset int, streams Streams) error {
+func (j *Job) start(cmd *exec.Cmd, rank int, box *libmpi.Mailbox) error {
 	ours, theirs, err := newBell()
 	if err != nil {
 		return err
 	}
-	defer theirs.Close()
-	p := newProcess(j, (*mailbox)(unsafe.Pointer(&j.boxes[offset])), ours)
-	p.box.spins.Store(uint32(j.spins))
-	// A program's own RPATH beats the library path, but not a preload.
-	preload := filepath.Join(e.library, mpich.soname)
-	if strings.ContainsAny(preload, " :") {
-		preload = "/proc/" + fmt.Sprint(os.Getpid()) + "/fd/" + fmt.Sprint(j.keepOpen(preload))
-	}
-	p.cmd = &exec.Cmd{
-		Path: e.path, Args: append([]string{e.name}, args...), Stdout: streams.Out, Stderr: streams.Err,
-		ExtraFiles: []*os.File{theirs, j.shared}, SysProcAttr: dieWithParent(streams.PerRank != nil), WaitDelay: time.Second,
-		Env: append(os.Environ(), fmt.Sprint("MPISH_CHANNEL=3,4,", offset), fmt.Sprint("PMI_RANK=", rank), prepend("LD_PRELOAD", preload)),
-	}
-	if rank == 0 && streams.In != nil {
-		p.cmd.Stdin = streams.In
-	}
-	if streams.PerRank != nil {
-		out, err := j.newPipe(streams.PerRank(rank))
-		if err != nil {
-			return err
-		}
-		defer out.Close()
-		p.cmd.Stdout, p.cmd.Stderr = out, out
-	}
-	if err := p.cmd.Start(); err != nil {
+	j.door.hold(rank, theirs)
+	box.Spins.Store(uint32(j.spins))
+	if err := children.start(cmd); err != nil {
 		ours.close()
 		return err
 	}
+	p := newProcess(j, cmd, box, ours)
 	j.processes = append(j.processes, p)
 	go func() {
-		_ = p.cmd.Wait() // ProcessState has the outcome
+		children.wait(cmd)
 		close(p.ended)
+		j.door.drop(rank)
 	}()
 	return nil
 }
-
-// keepOpen opens a file for as long as the job lasts, and returns its descriptor.
-func (j *Job) keepOpen(path string) uintptr {
-	f, _ := os.Open(path) // if not, the ranks will say that they cannot load it
-	j.pipes = append(j.pipes, &pipe{from: f})
-	return f.Fd()
-}
-
-// pipe carries a rank's output to a writer, and can say when all has arrived.
-type pipe struct {
-	from *os.File
-	to   io.Writer
-	busy sync.Mutex
-}
-
-func (j *Job) newPipe(to io.Writer) (*os.File, error) {
-	from, end, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	p := &pipe{from: from, to: to}
-	j.pipes = append(j.pipes, p)
-	go func() {
-		// The pipe is emptied under the lock, and only waited for outside it.
-		conn, _ := from.SyscallConn()
-		for ended := false; !ended; time.Sleep(5 * time.Millisecond) {
-			ended = conn.Control(func(uintptr) {}) != nil
-			p.drain()
-		}
-	}()
-	return end, nil
-}
-
-func (p *pipe) drain() {
-	p.busy.Lock()
-	defer p.busy.Unlock()
-	if p.to != nil {
-		_, _ = io.CopyN(p.to, p.from, int64(unread(p.from))) // the writer is in memory
-	}
-}
-
-// Drain passes on all that the ranks have written so far.
-func (j *Job) Drain() {
-	for _, p := range j.pipes {
-		p.drain()
-	}
-}
-
-// Pid returns a rank's process id.
-func (j *Job) Pid(rank int) int { return j.processes[rank].pid() }
-
-// Source returns the lines of a source file that a site names.
-func (j *Job) Source(file string) []string { return j.symbols.source(file) }
 
 // await implements mpi.Config.Outside.
 func (j *Job) await(timeout time.Duration) (woke, waiting bool) {
 	for deadline := time.Now().Add(timeout); ; {
 		for _, p := range j.processes {
-			if p.rank != nil && !p.mourned && p.hasEnded() && !slices.Contains(j.away, p) {
-				p.mourn() // it died inside a call
+			if p.rank != nil && !p.over && p.hasEnded() && !slices.Contains(j.away, p) {
+				p.reportEnd() // it died inside a call
 			}
 		}
 		var bells []bell
 		var listeners []*process
 		for _, p := range j.away {
-			if (p.hasSpoken() || p.hasEnded()) && !p.rank.Held() {
+			switch {
+			case p.rank.Held():
+			case p.hasSpoken() || p.hasEnded():
 				woke = true
 				p.rank.Wake()
-			} else if !p.rank.Held() {
-				if waiting = true; !p.hungUp {
-					bells, listeners = append(bells, p.bell), append(listeners, p)
-				}
+			case p.hungUp:
+				waiting = true
+			default:
+				waiting = true
+				bells, listeners = append(bells, p.bell), append(listeners, p)
 			}
 		}
 		if woke || !waiting || !time.Now().Before(deadline) {
@@ -220,15 +173,36 @@ func (j *Job) await(timeout time.Duration) (woke, waiting bool) {
 	}
 }
 
-func without(list []*process, p *process) []*process {
-	return slices.DeleteFunc(list, func(other *process) bool { return other == p })
+// collides implements mpi.Config.Collides. A thread may still be on its way to its call, so it gets a moment.
+func (j *Job) collides(ranks []int) int {
+	const moment = time.Second
+	threaded := slices.DeleteFunc(slices.Clone(ranks), func(rank int) bool { return !j.processes[rank].hasThreads() })
+	for end := time.Now().Add(moment); len(threaded) > 0 && time.Now().Before(end); time.Sleep(time.Millisecond) {
+		for _, rank := range threaded {
+			if j.processes[rank].box.Callers.Load() > 0 {
+				return rank
+			}
+		}
+	}
+	return -1
 }
 
-// Close ends the processes. Those that are waiting for an answer get a moment to flush their output.
+// Status returns the exit status of the first rank that has ended with one other than 0, and that rank.
+func (j *Job) Status() (status, rank int) {
+	for rank, p := range j.processes {
+		if p.status != 0 {
+			return p.status, rank
+		}
+	}
+	return 0, 0
+}
+
+// Close ends the processes, and all that they have started. Those that wait for an answer may flush their output.
 func (j *Job) Close() {
 	j.closing.Do(func() {
 		for _, p := range j.processes {
-			if p.bell.close(); !p.hasSpoken() {
+			p.bell.close()
+			if !p.hasSpoken() {
 				_ = p.cmd.Process.Kill() // it may have ended
 			}
 		}
@@ -241,12 +215,14 @@ func (j *Job) Close() {
 				<-p.ended
 			}
 		}
-		for _, p := range j.pipes {
-			_ = p.from.Close()
+		children.killOrphans()
+		j.output.close()
+		if j.door != nil {
+			j.door.close()
 		}
 		if j.boxes != nil {
 			discard(j.boxes)
 		}
-		_ = j.shared.Close()
+		_ = errors.Join(j.shared.Close(), j.preload.Close()) // either may never have been opened
 	})
 }

@@ -1,47 +1,51 @@
 package native
 
 import (
+	"cmp"
 	"errors"
 	"os/exec"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/abi"
+	"github.com/mpish/mpish/core/native/debuginfo"
+	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 // process is one rank.
 type process struct {
-	job     *Job
-	rank    *mpi.Rank
-	cmd     *exec.Cmd
-	box     *mailbox
-	bell    bell
-	ended   chan struct{}
-	hungUp  bool
-	mourned bool
-	absent  bool // it did not take the last parcel
+	job       *Job
+	rank      *mpi.Rank
+	cmd       *exec.Cmd
+	box       *libmpi.Mailbox
+	bell      bell
+	ended     chan struct{}
+	status    int // that it exited with
+	hungUp    bool
+	over      bool // it will be served no more, and why has been reported
+	absent    bool // it did not take the last parcel
+	confirmed int  // the pid that the library reported
 
-	frames  []frame // of the call in progress
+	calls   []*arguments // in progress, outermost first
 	handles handleTable
-	numbers map[int]int // where the values of predefined attributes are
+	numbers map[int]int  // where the values of predefined attributes are
+	flag    libmpi.Watch // an attribute's flag, while it matters whether the program looks at it
 	memory
-	image
+	*debuginfo.Image
 }
 
-func newProcess(j *Job, box *mailbox, b bell) *process {
-	return &process{job: j, box: box, bell: b, ended: make(chan struct{}), numbers: map[int]int{}, memory: newMemory(), image: newImage()}
+func newProcess(j *Job, cmd *exec.Cmd, box *libmpi.Mailbox, b bell) *process {
+	p := &process{job: j, cmd: cmd, box: box, bell: b, ended: make(chan struct{}), numbers: map[int]int{}}
+	p.memory, p.Image = newMemory(), j.files.NewImage(p)
+	return p
 }
 
-// pid is that of the process that makes the calls, which a wrapper may have started.
-func (p *process) pid() int {
-	if p.confirmed != 0 {
-		return p.confirmed
-	}
-	return p.cmd.Process.Pid
-}
+// Pid is that of the process that makes the calls, which a wrapper may have started.
+func (p *process) Pid() int { return cmp.Or(p.confirmed, p.cmd.Process.Pid) }
 
 func (p *process) hasEnded() bool {
 	select {
@@ -52,6 +56,13 @@ func (p *process) hasEnded() bool {
 	}
 }
 
+func (p *process) hasThreads() bool {
+	ours := flag(p.box.Copier.Load() == libmpi.CopierRunning)
+	return countThreads(p.Pid()) > 1+ours
+}
+
+func (p *process) interrupted() bool { return p.rank.World().Scheduler.Interrupt.Load() }
+
 // errOver ends all the calls of a rank whose process will not go on.
 var errOver = &errs.Error{Class: errs.Other, Text: "the process has ended", Fatal: true}
 
@@ -59,154 +70,155 @@ var errOver = &errs.Error{Class: errs.Other, Text: "the process has ended", Fata
 func (j *Job) Serve(r *mpi.Rank) {
 	p := j.processes[r.ID()]
 	p.rank = r
-	if _, err := p.serve(); err == nil {
+	version, _ := r.GetLibraryVersion()
+	copy(p.box.LibraryVersion[:libmpi.MaxVersion-1], version)
+	if _, err := p.serve(); !errors.Is(err, errOver) && !p.over {
 		_ = p.garbled() // it returned from a callback that was not asked for
 	}
 }
 
 // serve makes the process's calls until it returns from what it was asked to do.
 func (p *process) serve() (results [3]int, err error) {
-	functions := len(calls.All()) + len(Unsupported())
+	functions := len(calls.All()) + len(abi.Unsupported())
 	for {
 		if !p.receive() {
-			p.mourn()
+			p.reportEnd()
+			for !p.over {
+				p.rank.Sleep() // it was interrupted, and stays where it was
+			}
 			return results, errOver
 		}
 		p.job.cache.used, p.absent = 0, false
-		m, err := p.box.decode(functions)
+		m, err := p.box.Decode(functions)
 		if err != nil {
 			return results, p.garbled()
 		}
 		if p.confirmed == 0 {
-			p.confirmed, p.rank.Unobserved = p.box.pid, p.box.observed == 0
+			p.confirmed, p.rank.Unobserved = p.box.Pid, p.box.Observed == 0
 		}
-		if p.box.atomics != 0 {
+		if p.box.Atomics != 0 {
 			p.job.OnAtomics()
 		}
-		p.replay(m.records)
-		switch m.op {
-		case opReturn:
-			return [3]int(m.args[:]), nil
-		case opRecords:
-			p.answer(opDone)
-		case opCall:
+		p.replay(m.Records)
+		switch m.Op {
+		case libmpi.OpReturn:
+			return [3]int(m.Args[:]), nil
+		case libmpi.OpUnwind:
+			return results, p.unwound()
+		case libmpi.OpRecords:
+			p.answer(libmpi.OpDone)
+		case libmpi.OpCall:
 			result, err := p.call(&m)
 			if err != nil {
-				p.mourned = true
+				p.over = true
 				p.rank.World().Fail()
 				return results, err
 			}
-			p.answer(opDone, result)
+			p.answer(libmpi.OpDone, result)
 		}
-		if p.job.served++; p.job.served%256 == 0 {
+		p.job.served++
+		if p.job.served%256 == 0 {
 			p.job.await(0)
 			p.rank.Breathe()
 		}
 	}
 }
 
+// unwound is the error of a callback that an exception or a longjmp has left, with the call that ran it.
+func (p *process) unwound() error {
+	if len(p.calls) == 0 {
+		return p.garbled()
+	}
+	p.innermost().abandoned = true
+	return errs.Other
+}
+
+func (p *process) innermost() *arguments { return p.calls[len(p.calls)-1] }
+
 // ask has the process do something, and serves the calls that it makes meanwhile.
 func (p *process) ask(op int, args ...int) ([3]int, error) {
-	if p.mourned {
+	if p.over {
 		return [3]int{}, errOver
 	}
-	frames, site := p.frames, p.rank.Site
+	site := p.rank.Site
 	p.answer(op, args...)
 	results, err := p.serve()
-	p.frames, p.rank.Site = frames, site
+	p.rank.Site = site
 	return results, err
 }
 
 // call makes one call. Its error is one that the program does not get back.
-func (p *process) call(m *message) (result int, err error) {
+func (p *process) call(m *libmpi.Message) (result int, err error) {
 	r := p.rank
-	p.frames, r.Site, r.Catching = m.frames, p.site(m.frames[0].pc), true
-	if all := calls.All(); m.call < len(all) {
-		a := &arguments{p: p, call: all[m.call], raw: m.args}
+	a := &arguments{p: p, raw: m.Args, stack: debuginfo.Stack{Caller: m.Caller, Top: m.StackTop}}
+	r.Site, r.Catching = p.Site(m.Caller.PC), true
+	p.watchFlag(libmpi.Watch{})
+	p.calls = append(p.calls, a)
+	if all := calls.All(); m.Call < len(all) {
+		a.call = all[m.Call]
+		if m.OffMainThread && !a.call.Anytime {
+			r.CalledOffMainThread(a.call.Name)
+		}
 		err = a.run()
-		result = a.result
 	} else {
-		cause := errs.New(errs.Unsupported, errs.InvalidArgument, "mpish does not implement this call")
-		err = r.Reject(Unsupported()[m.call-len(all)], nil, cause.WithFix("docs/programs.md lists what is left out"))
+		err = r.Reject(abi.Unsupported()[m.Call-len(all)], nil, errs.Lacks("this call"))
 	}
+	p.calls = p.calls[:len(p.calls)-1]
 	if e, ok := errors.AsType[*errs.Error](err); ok && !e.Fatal {
 		return int(e.Class), nil
 	}
-	return result, err
+	return a.result, err
 }
 
 func (p *process) garbled() error {
-	p.mourned = true
-	p.rank.World().Report(p.rank.Finding(errs.Crash, "%v", errGarbled))
+	p.over = true
+	p.rank.World().Report(p.rank.Finding(errs.Crash, "%v", libmpi.ErrGarbled))
 	p.rank.World().Fail()
 	return errOver
 }
 
-// mourn reports a process that has ended in any way but the right one.
-func (p *process) mourn() {
+// reportEnd reports a process that has ended in any way but the right one, unless an interruption has ended it.
+func (p *process) reportEnd() {
 	r, state := p.rank, p.cmd.ProcessState
-	w := r.World()
-	started, _ := r.Initialized()
-	finished, _ := r.Finalized()
-	if p.mourned || w.Config.Interrupt != nil && w.Config.Interrupt.Load() {
+	if p.over || endedByOthers(state) && p.awaitInterruption() {
 		return
 	}
-	p.mourned = true
+	p.over = true
+	started, _ := r.Initialized()
+	finished, _ := r.Finalized()
 	var f *event.Finding
 	switch {
 	case !state.Exited():
 		f = r.Finding(errs.Crash, "the process was killed (%s)", strings.TrimPrefix(state.String(), "signal: "))
-		for _, at := range p.box.frames[:max(0, min(p.box.nframes, maxFrames))] {
-			if site := p.site(at.pc); site.Line > 0 && site.Source != "" {
-				f.Site = site
-				break
-			}
-		}
-	case state.ExitCode() != 0:
-		f = r.Finding(errs.Crash, "the process exited with status %d; this was its last MPI call", state.ExitCode())
-	case started && !finished:
-		f = r.Finding(errs.OutsideInit, "the process exited without MPI_Finalize; this was its last MPI call")
-	default:
+		f.Site = cmp.Or(p.crashSite(), f.Site)
+	case !started || finished:
+		p.status = state.ExitCode()
 		return
+	case state.ExitCode() != 0:
+		f = r.Finding(errs.Crash, "the process exited with status %d, without MPI_Finalize; this was its last MPI call",
+			state.ExitCode())
+	default:
+		f = r.Finding(errs.OutsideInit, "the process exited without MPI_Finalize; this was its last MPI call")
 	}
-	if f.Site == nil {
-		f.Message, _, _ = strings.Cut(f.Message, ";")
-	}
-	if w.Report(f); !finished {
-		w.Fail()
+	r.World().Report(f)
+	if !finished {
+		r.World().Fail()
 	}
 }
 
-// Frame is one level of a rank's stack: a function, or an MPI call.
-type Frame struct {
-	Function string
-	Site     *event.Site
-	Call     *event.Frame
+// awaitInterruption reports whether the signal that killed the process has reached mpish too.
+func (p *process) awaitInterruption() bool {
+	for end := time.Now().Add(patience); !p.interrupted() && time.Now().Before(end); {
+		time.Sleep(time.Millisecond)
+	}
+	return p.interrupted()
 }
 
-// Frames returns a rank's stack, innermost first.
-func (j *Job) Frames(rank int) (frames []Frame) {
-	p := j.processes[rank]
-	if p.rank == nil || p.rank.Nesting() == 0 {
-		return nil
-	}
-	stack := p.rank.Stack()
-	for i := range slices.Backward(stack) {
-		frames = append(frames, Frame{Site: stack[i].Site, Call: &stack[i]}, Frame{Function: stack[i].Site.Func, Site: stack[i].Site})
-	}
-	outermost := slices.IndexFunc(p.frames, func(f frame) bool { return p.site(f.pc) == stack[0].Site })
-	for _, f := range p.frames[outermost+1:] {
-		if site := p.site(f.pc); site.Source != "" && outermost >= 0 {
-			frames = append(frames, Frame{Function: site.Func, Site: site})
+func (p *process) crashSite() *event.Site {
+	for _, pc := range p.box.Crash[:max(0, min(p.box.NCrash, libmpi.MaxFrames))] {
+		if site := p.Site(pc); site.Source != "" {
+			return site
 		}
 	}
-	return frames
-}
-
-// Depth counts a rank's calls and callbacks, for stepping over and out.
-func (j *Job) Depth(rank int) int {
-	if r := j.processes[rank].rank; r != nil {
-		return r.Nesting()
-	}
-	return 0
+	return nil
 }

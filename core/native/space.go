@@ -6,20 +6,20 @@ import (
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 // This file makes a process a mem.Space.
 
 type memory struct {
-	confirmed int // the pid that the library reported
-	heap      blocks
-	watched   map[watch]int
-	changed   bool
-	segments  map[*mem.Block]*segment
+	heap     blocks
+	watched  map[libmpi.Watch]int
+	changed  bool
+	segments map[*mem.Block]*segment
 }
 
 func newMemory() memory {
-	return memory{watched: map[watch]int{}, segments: map[*mem.Block]*segment{}}
+	return memory{watched: map[libmpi.Watch]int{}, segments: map[*mem.Block]*segment{}}
 }
 
 // blocks finds heap blocks by any address inside them.
@@ -56,7 +56,8 @@ func (p *process) Read(runs []datatype.Run, into []byte) error {
 
 func (p *process) Write(runs []datatype.Run, from []byte) error {
 	err := p.move(runs, from, true)
-	if p.job.cache.written(p, runs, from); err != nil {
+	p.job.cache.written(p, runs, from)
+	if err != nil {
 		p.job.cache.used = 0
 	}
 	return err
@@ -71,16 +72,30 @@ func (p *process) Find(addr int) *mem.Block {
 	return p.variable(addr)
 }
 
-func (p *process) obtain(op, size, offset int) (*mem.Block, error) {
-	results, err := p.ask(op, size, offset)
+func (p *process) variable(addr int) *mem.Block {
+	if len(p.calls) == 0 {
+		return nil
+	}
+	return p.Variable(addr, &p.innermost().stack)
+}
+
+// Word implements debuginfo.Process.
+func (p *process) Word(addr int) (value int, ok bool) {
+	var word [8]byte
+	err := p.Read([]datatype.Run{{Offset: addr, Length: len(word)}}, word[:])
+	return int(little.Uint64(word[:])), err == nil
+}
+
+func (p *process) obtain(op, size int, more ...int) (*mem.Block, error) {
+	results, err := p.ask(op, append([]int{size}, more...)...)
 	if err == nil && results[0] <= 0 {
 		err = errs.New(errs.NoMem, errs.Limit, "the process cannot get %s", event.Plural(size, "byte"))
 	}
 	return &mem.Block{Object: event.Object{Sort: event.Buffer}, Base: results[0], Size: size}, err
 }
 
-func (p *process) Alloc(size int) (*mem.Block, error) {
-	b, err := p.obtain(opAlloc, size, 0)
+func (p *process) Alloc(size, align int) (*mem.Block, error) {
+	b, err := p.obtain(libmpi.OpAlloc, size, align)
 	if err == nil {
 		p.recycle(b.Base)
 		p.heap.add(b)
@@ -94,7 +109,7 @@ type segment struct {
 	data          []byte
 }
 
-func (p *process) Share(first *mem.Block, size int) (*mem.Block, error) {
+func (p *process) Share(first *mem.Block, size, align int) (*mem.Block, error) {
 	j, s := p.job, (*segment)(nil)
 	for _, other := range j.processes {
 		if other.segments[first] != nil {
@@ -112,8 +127,9 @@ func (p *process) Share(first *mem.Block, size int) (*mem.Block, error) {
 			return nil, errs.New(errs.NoMem, errs.Limit, "cannot share %s: %v", event.Plural(size, "byte"), err)
 		}
 	}
-	b, err := p.obtain(opMap, len(s.data), s.offset)
-	if b.Size = size; err == nil {
+	b, err := p.obtain(libmpi.OpMap, len(s.data), s.offset, align)
+	b.Size = size
+	if err == nil {
 		s.users++
 		p.segments[b] = s
 		p.heap.add(b)
@@ -128,60 +144,13 @@ func (p *process) Free(b *mem.Block) {
 	p.heap.remove(b)
 	s := p.segments[b]
 	if s == nil {
-		_, _ = p.ask(opFree, b.Base) // if the process has ended, the next message says so
+		_, _ = p.ask(libmpi.OpFree, b.Base) // if the process has ended, the next message says so
 		return
 	}
 	delete(p.segments, b)
-	_, _ = p.ask(opUnmap, b.Base, len(s.data))
-	if s.users--; s.users == 0 {
+	_, _ = p.ask(libmpi.OpUnmap, b.Base, len(s.data))
+	s.users--
+	if s.users == 0 {
 		discard(s.data)
-	}
-}
-
-func (p *process) Watch(r *mem.Region, use event.Mode, delta int) {
-	w := watch{loads: 1}
-	if w.lo, w.hi = r.Span(); use == event.Load {
-		w.loads = 0
-	}
-	p.watch(w, delta)
-}
-
-func (w watch) with(other watch) watch {
-	return watch{min(w.lo, other.lo), max(w.hi, other.hi), w.loads | other.loads}
-}
-
-func (p *process) watch(key watch, delta int) {
-	if p.watched[key] += delta; p.watched[key] <= 0 {
-		delete(p.watched, key)
-		p.changed = p.changed || len(p.watched) <= maxWatched
-		return
-	}
-	// With more ranges than the mailbox has room for, the nearest one grows.
-	b := p.box
-	if n := len(p.watched); n > maxWatched && b.nwatched == maxWatched && !p.changed {
-		nearest := &b.watched[0]
-		for i := range b.watched {
-			if distance := func(w *watch) int { return max(w.lo-key.lo, key.hi-w.hi) }; distance(&b.watched[i]) < distance(nearest) {
-				nearest = &b.watched[i]
-			}
-		}
-		*nearest = nearest.with(key)
-		return
-	}
-	p.changed = true
-}
-
-// publishWatches tells the library which loads and stores to report.
-func (p *process) publishWatches() {
-	if !p.changed {
-		return
-	}
-	p.changed, p.box.nwatched = false, 0
-	for key := range p.watched {
-		if n := p.box.nwatched; n < maxWatched {
-			p.box.watched[n], p.box.nwatched = key, n+1
-		} else {
-			p.box.watched[n-1] = p.box.watched[n-1].with(key)
-		}
 	}
 }

@@ -3,24 +3,17 @@ package native
 import (
 	"errors"
 	"os"
+	"slices"
+	"sync/atomic"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/mem"
 )
-
-var errNotLinux error
-
-func lockDir(dir string) (unlock func(), err error) {
-	f, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	return func() { _ = f.Close() }, unix.Flock(int(f.Fd()), unix.LOCK_EX)
-}
 
 func dieWithParent(ownGroup bool) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: ownGroup}
@@ -74,6 +67,36 @@ func listen(bells []bell, timeout time.Duration) (closed []bool) {
 
 func yieldProcessor() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }
 
+// The operations of futex(2).
+const (
+	futexWait = 0
+	futexWake = 1
+)
+
+func wake(word *atomic.Uint32) {
+	_, _, _ = unix.Syscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWake, 1)
+}
+
+// sleepWhile waits for a wake, but not for long, if a word still has a value.
+func sleepWhile(word *atomic.Uint32, value uint32) {
+	timeout := unix.NsecToTimespec(int64(5 * time.Millisecond))
+	_, _, _ = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait, uintptr(value),
+		uintptr(unsafe.Pointer(&timeout)), 0, 0)
+}
+
+// monotonicTime reads the clock of MPI_Wtime, in nanoseconds.
+func monotonicTime() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // Linux always has it
+	return now.Nano()
+}
+
+// endedByOthers reports whether a process was killed by a signal that a terminal or a timeout sends to all.
+func endedByOthers(state *os.ProcessState) bool {
+	status, _ := state.Sys().(syscall.WaitStatus)
+	return slices.Contains([]syscall.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP}, status.Signal())
+}
+
 // copyRemote reads or writes runs of another process's memory.
 func copyRemote(pid int, runs []datatype.Run, data []byte, write bool) error {
 	remote := make([]unix.RemoteIovec, 0, len(runs))
@@ -88,9 +111,14 @@ func copyRemote(pid int, runs []datatype.Run, data []byte, write bool) error {
 		local := unix.Iovec{Base: &data[0]}
 		local.SetLen(len(data))
 		n, err := move(pid, []unix.Iovec{local}, remote[:min(len(remote), 1024)], 0)
-		if errors.Is(err, unix.EFAULT) || err == nil && n == 0 {
+		switch {
+		case errors.Is(err, unix.EFAULT) || err == nil && n == 0:
 			return mem.ErrFault
-		} else if err != nil {
+		case errors.Is(err, unix.EPERM) || errors.Is(err, unix.EACCES) || errors.Is(err, unix.ENOSYS):
+			return errLockedOut
+		case errors.Is(err, unix.ESRCH):
+			return errGone
+		case err != nil:
 			return err
 		}
 		for data = data[n:]; len(remote) > 0 && n >= remote[0].Len; remote = remote[1:] {
@@ -109,4 +137,23 @@ func unread(f *os.File) (n int) {
 		_ = conn.Control(func(fd uintptr) { n, _ = unix.IoctlGetInt(int(fd), unix.TIOCINQ) })
 	}
 	return n
+}
+
+// awaitInput waits until a pipe has bytes. It reports false if no more will come.
+func awaitInput(f *os.File) (some bool) {
+	conn, err := f.SyscallConn()
+	if err != nil {
+		return false
+	}
+	_ = conn.Read(func(fd uintptr) bool {
+		fds := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+		for {
+			if _, err := unix.Poll(fds, 0); !errors.Is(err, unix.EINTR) {
+				break
+			}
+		}
+		some = fds[0].Revents&unix.POLLIN != 0
+		return fds[0].Revents != 0
+	})
+	return some
 }

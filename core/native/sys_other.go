@@ -5,26 +5,48 @@ package native
 import (
 	"errors"
 	"os"
+	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/mpish/mpish/core/datatype"
 )
 
-// Nothing gets past errNotLinux, so the rest of this file is never called.
-var errNotLinux = errors.New("compiled programs need Linux; on this system mpish runs scripts")
+// No library can be built here, so nothing in this file is called but KillAll.
 
-type bell int
+// KillAll has nothing to end.
+func KillAll() {}
 
-func lockDir(string) (func(), error)                     { return nil, errNotLinux }
+type (
+	bell   int
+	door   struct{ name string }
+	family struct{}
+)
+
+var children family
+
 func dieWithParent(bool) *syscall.SysProcAttr            { return nil }
-func sharedFile() (*os.File, error)                      { return nil, errNotLinux }
-func mapShared(*os.File, int, int) ([]byte, error)       { return nil, errNotLinux }
+func sharedFile() (*os.File, error)                      { return nil, errors.ErrUnsupported }
+func mapShared(*os.File, int, int) ([]byte, error)       { return nil, errors.ErrUnsupported }
 func discard([]byte)                                     {}
-func newBell() (bell, *os.File, error)                   { return 0, nil, errNotLinux }
+func newBell() (bell, *os.File, error)                   { return 0, nil, errors.ErrUnsupported }
 func (bell) ring()                                       {}
 func (bell) close()                                      {}
 func listen([]bell, time.Duration) []bool                { return nil }
 func yieldProcessor()                                    {}
-func copyRemote(int, []datatype.Run, []byte, bool) error { return errNotLinux }
+func wake(*atomic.Uint32)                                {}
+func sleepWhile(*atomic.Uint32, uint32)                  {}
+func monotonicTime() int64                               { return 0 }
+func endedByOthers(*os.ProcessState) bool                { return false }
+func copyRemote(int, []datatype.Run, []byte, bool) error { return errors.ErrUnsupported }
 func unread(*os.File) int                                { return 0 }
+func awaitInput(*os.File) bool                           { return false }
+func countThreads(int) int                               { return 0 }
+func openDoor(int, *os.File) (*door, error)              { return nil, errors.ErrUnsupported }
+func (*door) hold(int, *os.File)                         {}
+func (*door) drop(int)                                   {}
+func (*door) close()                                     {}
+func (family) start(*exec.Cmd) error                     { return errors.ErrUnsupported }
+func (family) wait(*exec.Cmd)                            {}
+func (family) killOrphans()                              {}

@@ -4,6 +4,7 @@ package reduce
 import (
 	"cmp"
 	"math/big"
+	"runtime"
 	"unsafe"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -50,6 +51,15 @@ func (op Op) Domain() (datatype.Category, string) {
 	return datatype.Located, "a pair type such as MPI_DOUBLE_INT"
 }
 
+const charIsUnsigned = runtime.GOOS == "linux" && runtime.GOARCH == "arm64"
+
+// Tolerates reports whether MPICH or Open MPI computes the operation on a type outside its Domain.
+func (op Op) Tolerates(t *datatype.Type) bool {
+	domain, _ := op.Domain()
+	integral := t.Category&(datatype.OtherInteger|datatype.Bits) != 0 || t.Category == datatype.Text && t.Size == 1
+	return integral && domain&datatype.CInteger != 0
+}
+
 // Apply sets inout[i] = in[i] op inout[i], on packed elements of a predefined type.
 func (op Op) Apply(t *datatype.Type, in, inout []byte) {
 	switch {
@@ -70,6 +80,8 @@ func (op Op) Apply(t *datatype.Type, in, inout []byte) {
 		for i := 0; i < len(in); i += t.Size {
 			op.extended(in[i:i+t.Size], inout[i:i+t.Size])
 		}
+	case t == datatype.Char && charIsUnsigned:
+		integral(op, view[uint8](in), view[uint8](inout))
 	case t.Size == 1:
 		sized[int8, uint8](op, t, in, inout)
 	case t.Size == 2:
@@ -202,9 +214,9 @@ func (op Op) extended(in, inout []byte) {
 	}
 }
 
-// exactly adds or multiplies with a 64-bit mantissa. NaN is nil.
+// exactly adds or multiplies at the precision of a long double. NaN is nil.
 func (op Op) exactly(a, b *big.Float) *big.Float {
-	switch z := new(big.Float).SetPrec(64); {
+	switch z := new(big.Float).SetPrec(datatype.ExtendedPrecision()); {
 	case a == nil || b == nil:
 	case op == Sum && (!a.IsInf() || !b.IsInf() || a.Sign() == b.Sign()):
 		return z.Add(a, b)

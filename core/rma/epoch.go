@@ -4,6 +4,7 @@
 package rma
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,7 +46,8 @@ type Epochs struct {
 	Origins event.Ranks // of that
 
 	lastFence *event.Site
-	mayFollow bool // a transfer would open a fence epoch
+	since     *event.Site // where the first epoch of another sort began, after that
+	mayFollow bool        // a transfer would open a fence epoch
 }
 
 func wrong(fix, format string, facts ...any) error {
@@ -97,6 +99,7 @@ func (e *Epochs) Quiet(allowed Access) error {
 // PassFence closes a fence epoch. The next opens only if a transfer follows.
 func (e *Epochs) PassFence(assert int, at *event.Site) {
 	e.Access, e.lastFence, e.mayFollow = None, at, assert&NoSucceed == 0
+	e.since = nil
 	e.Fences++
 }
 
@@ -105,6 +108,24 @@ func (e *Epochs) Open(a Access, at *event.Site) {
 	if e.Access == None {
 		e.Access, e.Opened = a, at
 	}
+	if a != Fence {
+		e.since = cmp.Or(e.since, at)
+	}
+}
+
+// Expose begins the exposure epoch of MPI_Win_post.
+func (e *Epochs) Expose(origins event.Ranks, at *event.Site) {
+	e.Exposed, e.Origins = true, origins
+	e.since = cmp.Or(e.since, at)
+}
+
+// Enclosed returns the last fence and the start of another epoch since, if a transfer now
+// would put that one inside the fence's. Epochs must be disjoint (MPI 4.1, section 12.5).
+func (e *Epochs) Enclosed() (fence, inner *event.Site) {
+	if e.Access != None || e.since == nil {
+		return nil, nil
+	}
+	return e.lastFence, e.since
 }
 
 // Inside fails unless an access epoch of this sort is open.

@@ -18,6 +18,10 @@ import (
 // program. It returns an index, or -1 to give the run up.
 type Chooser interface {
 	Choose(options []event.Choice) int
+	// Opens reports whether contests of a sort are its to settle. The others go as in a plain run.
+	Opens(event.Contest) bool
+	// Misses is how many tests in a row it may make fail.
+	Misses() int
 }
 
 // Scheduler holds the tasks of one world.

@@ -2,7 +2,6 @@ package script
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -56,8 +55,8 @@ func (f *failure) Unwrap() error { return f.cause }
 // CallInternal implements starlark.Callable.
 func (b *binding) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 	r := rankOf(t)
-	if r.looking && !b.Pure {
-		return nil, fmt.Errorf("%s would change the world, and a command only looks; type it as a statement", b.Call.Name)
+	if l := r.thread.look; l != nil && !b.Pure {
+		return nil, l.refuse(b.Call.Name)
 	}
 	if len(kwargs) > 0 || len(args) != len(b.passed) {
 		var err error

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -91,7 +92,7 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 		lo, hi = l.Span(n)
 		lo, hi = min(lo, 0), max(hi, l.LB+n*l.Extent(), 0)
 	}
-	block, err := r.Space.Alloc(hi - lo)
+	block, err := r.Space.Alloc(hi-lo, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -134,16 +135,32 @@ func (b *Buffer) bytes(n int, mode event.Mode) ([]byte, error) {
 		return nil, r.stale(b.block)
 	}
 	if r.Local().Watches(b.block) && !r.looking {
-		if at := r.here(); at.site != nil && at.site.Polls && mode == event.Load {
-			if err := r.Poll(); err != nil {
-				return nil, err
-			}
-			r.Site = at.site
+		if err := b.report(n, mode); err != nil {
+			return nil, err
 		}
-		r.Touch(b.Ptr(), n, mode)
-		r.loaded = r.loaded || mode == event.Load
 	}
 	return b.block.Data[b.offset : b.offset+n], nil
+}
+
+// report tells the runtime of an access to memory that MPI is using.
+func (b *Buffer) report(n int, mode event.Mode) error {
+	r := b.rank
+	at := r.here()
+	r.loaded = r.loaded || mode == event.Load
+	var value [8]byte
+	if mode != event.Load || n > len(value) {
+		r.Touch(b.Ptr(), n, mode)
+		return nil
+	}
+	if at.polls {
+		if err := r.Poll(); err != nil {
+			return err
+		}
+		r.Site = at.site
+	}
+	copy(value[:], b.block.Data[b.offset:b.offset+n])
+	r.TouchFlag(b.Ptr(), n, event.Probe{Value: binary.LittleEndian.Uint64(value[:]), Looped: at.polls})
+	return nil
 }
 
 // stale reports the use of a freed block.

@@ -162,7 +162,7 @@ func mpiNames() []string {
 }
 
 func (r *Rank) print(text string) {
-	if !r.looking {
+	if l := r.thread.look; l == nil || l.trial {
 		r.m.Print(r.ID(), text)
 	}
 }

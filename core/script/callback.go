@@ -30,6 +30,13 @@ func (a *arguments) function(i int, sort string, params ...string) (starlark.Cal
 	if def, ok := fn.(*starlark.Function); ok {
 		routine.Site = a.r.m.place(def.Position()).site
 		n := def.NumParams() - def.NumKwonlyParams() - boolInt(def.HasVarargs()) - boolInt(def.HasKwargs())
+		routine.Parameters = func() (names []string) {
+			for i := range n {
+				name, _ := def.Param(i)
+				names = append(names, name)
+			}
+			return names
+		}
 		if n < len(params) && !def.HasVarargs() || n > len(params) && def.ParamDefault(len(params)) == nil {
 			panic(calls.BadArgument{Error: errs.Invalid(errs.Arg, a.name(i), fmt.Sprintf("`%s`, which takes %d arguments", fn.Name(), n), "%s", want)})
 		}

@@ -26,11 +26,12 @@ type Unit struct {
 // Mode says how source is compiled.
 type Mode uint8
 
-// The modes. Typed and Expression see the variables of a stopped frame.
+// The modes. Those from Typed on see the variables of a stopped frame.
 const (
 	File       Mode = iota
 	Whole           // a File that is all that its ranks will run, so that it can keep their globals to itself
 	Typed           // a lone expression prints its value
+	Trial           // the same, for Try
 	Expression      // for Eval
 )
 
@@ -93,7 +94,7 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 		return nil, m.syntaxError(file, line, err)
 	}
 	defined, _ := program.Init(&starlark.Thread{}, nil) // that is one def, which cannot fail
-	return &Unit{m.site(file, line, false), defined[topLevel]}, nil
+	return &Unit{m.site(file, line), defined[topLevel]}, nil
 }
 
 func (m *Machine) init() {
@@ -114,8 +115,7 @@ func (m *Machine) remember(file string, line int, text string) {
 			lines = append(lines, "")
 		}
 		if lines[line+i-1] != source {
-			delete(m.sites, siteKey{file, line + i, false})
-			delete(m.sites, siteKey{file, line + i, true})
+			delete(m.sites, siteKey{file, line + i})
 		}
 		lines[line+i-1] = source
 	}
@@ -149,7 +149,7 @@ func (m *Machine) syntaxError(file string, line int, err error) error {
 
 func (m *Machine) sourceError(file string, line int, kind errs.Kind, message, fix string) error {
 	return SourceError{&event.Finding{
-		Kind: kind, Severity: event.Error, Message: message, Fix: fix, Count: 1, Mention: event.Mention{Site: m.site(file, line, false)},
+		Kind: kind, Severity: event.Error, Message: message, Fix: fix, Count: 1, Mention: event.Mention{Site: m.site(file, line)},
 	}}
 }
 
@@ -172,15 +172,14 @@ func tooDeep(f *syntax.File) (line int, deep bool) {
 }
 
 type siteKey struct {
-	file  string
-	line  int
-	polls bool
+	file string
+	line int
 }
 
-func (m *Machine) site(file string, line int, polls bool) *event.Site {
-	key := siteKey{file, line, polls}
+func (m *Machine) site(file string, line int) *event.Site {
+	key := siteKey{file, line}
 	if m.sites[key] == nil {
-		s := &event.Site{File: file, Line: line, Polls: polls}
+		s := &event.Site{File: file, Line: line}
 		if lines := m.sources[file]; line > 0 && line <= len(lines) {
 			s.Source = lines[line-1]
 		}
@@ -192,7 +191,7 @@ func (m *Machine) site(file string, line int, polls bool) *event.Site {
 // mark is what the source says about a call or an index.
 type mark struct {
 	targets []string // the variables that its results are assigned to
-	polls   bool
+	polls   bool     // it is in the condition that a loop ends on
 }
 
 type markKey struct {
@@ -202,9 +201,9 @@ type markKey struct {
 
 // place is a position at which the program has been.
 type place struct {
-	pos     syntax.Position
-	site    *event.Site
-	targets []string
+	pos  syntax.Position
+	site *event.Site
+	mark
 }
 
 func (m *Machine) place(pos syntax.Position) *place {
@@ -214,7 +213,7 @@ func (m *Machine) place(pos syntax.Position) *place {
 	}
 	if *recent = m.places[pos]; *recent == nil {
 		mark := m.marks[markKey{pos.Filename(), pos.Line, pos.Col}]
-		*recent = &place{pos, m.site(pos.Filename(), int(pos.Line), mark.polls), mark.targets}
+		*recent = &place{pos, m.site(pos.Filename(), int(pos.Line)), mark}
 		m.places[pos] = *recent
 	}
 	return *recent

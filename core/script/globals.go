@@ -88,8 +88,12 @@ func (g *globals) set(slot int, v Value) {
 
 // SetKey implements starlark.HasSetKey. A negative key only labels the value.
 func (g *globals) SetKey(key, v Value) error {
+	if l := g.rank.thread.look; l != nil {
+		return l.refuse("an assignment")
+	}
 	slot := slotNumber(key)
-	if label(v, g.rank.m.names[max(slot, -1-slot)]); slot >= 0 {
+	label(v, g.rank.m.names[max(slot, -1-slot)])
+	if slot >= 0 {
 		g.set(slot, v)
 	}
 	return nil

@@ -34,7 +34,8 @@ func tick(t *starlark.Thread) {
 	switch {
 	case t.CallStackDepth() > maxRecursion:
 		r.stop(limit("functions recurse deeper than the limit of %s calls", event.Number(maxRecursion)))
-	case r.looking && t.ExecutionSteps() > maxLookSteps:
+	case r.thread.look != nil && t.ExecutionSteps() > maxLookSteps:
+		r.thread.look.refused = true
 		r.stop(limit("the expression runs longer than the limit of %s steps", event.Number(maxLookSteps)))
 	case r.looking:
 	case r.loaded: // it may be waiting for another rank to write there

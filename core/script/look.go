@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 
 var changingMethods = strings.Fields("add append clear discard extend insert pop popitem remove setdefault update")
 
-func (w *rewriter) lookable() bool { return w.m.Debug && w.functions > 0 || w.mode == Expression }
+func (w *rewriter) lookable() bool { return w.m.Debug && w.functions > 0 || w.mode >= Trial }
 
 // changing guards a value that the operation around it may change, wherever a look can reach.
 func (w *rewriter) changing(e syntax.Expr) syntax.Expr {
@@ -74,13 +75,18 @@ type look struct {
 	originals map[Value]original
 	indexed   []Value               // the v of each `v[i] += y` whose i is being worked out
 	made      map[*mem.Block]*block // nil for a buffer
+	trial     bool                  // it prints
+	refused   bool                  // it has tried what only a statement may do
 }
 
 type original struct{ items, keys []Value }
 
 func newLook() *look { return &look{originals: map[Value]original{}, made: map[*mem.Block]*block{}} }
 
-var errStore = errors.New("this would change memory, and a command only looks; type it as a statement")
+func (l *look) refuse(what string) error {
+	l.refused = true
+	return fmt.Errorf("%s would change the world, and a command only looks; type it as a statement", what)
+}
 
 // owns notes memory that the rank has made, if that was for a look.
 func (r *Rank) owns(memory *mem.Block, b *block) {
@@ -93,7 +99,8 @@ func (r *Rank) owns(memory *mem.Block, b *block) {
 func (r *Rank) mayStore(memory *mem.Block) error {
 	if l := r.thread.look; l != nil {
 		if _, own := l.made[memory]; !own {
-			return errStore
+			l.refused = true
+			return errors.New("this would change memory, and a command only looks; type it as a statement")
 		}
 	}
 	return nil

@@ -113,8 +113,8 @@ func free(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) 
 	if !ok {
 		return nil, fmt.Errorf("free: got %s; expected a block from malloc", describe(v))
 	}
-	if r.looking {
-		return nil, errors.New("free changes the world; type it as a statement")
+	if l := r.thread.look; l != nil {
+		return nil, l.refuse("free")
 	}
 	r.here()
 	r.Forget(&b.Block)

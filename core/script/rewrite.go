@@ -53,7 +53,7 @@ func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) sy
 
 func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, error) {
 	var lone *syntax.ExprStmt
-	if len(stmts) == 1 || len(stmts) > 1 && w.mode == Typed { // x = 1; x
+	if len(stmts) == 1 || len(stmts) > 1 && (w.mode == Typed || w.mode == Trial) { // x = 1; x
 		lone, _ = stmts[len(stmts)-1].(*syntax.ExprStmt)
 	}
 	if w.mode == Expression && lone == nil {
@@ -61,7 +61,11 @@ func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, 
 	}
 	stmts = w.block(stmts)
 	if lone != nil && w.mode >= Typed {
-		lone.X = w.call(map[Mode]string{Typed: "$echo", Expression: "$result"}[w.mode], syntax.Start(lone), lone.X)
+		taker := "$echo"
+		if w.mode == Expression {
+			taker = "$result"
+		}
+		lone.X = w.call(taker, syntax.Start(lone), lone.X)
 	}
 	body := append(slices.Concat(w.prologue, stmts), &syntax.BranchStmt{Token: syntax.PASS, TokenPos: at})
 	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at), Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, w.refusal
@@ -69,8 +73,8 @@ func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, 
 
 func (w *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
 	for _, stmt := range stmts {
-		if at := syntax.Start(stmt); w.m.Debug && w.mode != Expression {
-			w.m.statements = append(w.m.statements, w.m.site(w.file, int(at.Line), false))
+		if at := syntax.Start(stmt); w.m.Debug && w.mode < Trial {
+			w.m.statements = append(w.m.statements, w.m.site(w.file, int(at.Line)))
 			out = append(out, &syntax.ExprStmt{X: slotOf(globalsName, -len(w.m.statements), at)})
 		}
 		out = append(out, w.stmt(stmt)...)
@@ -110,7 +114,7 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 		w.loops--
 	case *syntax.DefStmt:
 		w.defaults(s.Params)
-		w.m.openings[w.m.site(w.file, int(syntax.Start(s.Body[0]).Line), false)] = true
+		w.m.openings[w.m.site(w.file, int(syntax.Start(s.Body[0]).Line))] = true
 		loops := w.loops
 		w.functions, w.loops = w.functions+1, 0
 		s.Body = w.block(s.Body)

@@ -211,20 +211,36 @@ func (r *Rank) here() *place {
 }
 
 // Eval works out an expression for a command, without a trace in the world.
-func (r *Rank) Eval(u *Unit, frame *Frame) (_ Value, err error) {
+func (r *Rank) Eval(u *Unit, frame *Frame) (Value, error) { return r.aside(u, frame, newLook()) }
+
+// Try runs a statement in the same way, with its output. It reports whether the
+// statement would change anything; then its output and its error mean nothing.
+func (r *Rank) Try(u *Unit, frame *Frame) (changes bool, err error) {
+	l := newLook()
+	l.trial = true
+	_, err = r.aside(u, frame, l)
+	return l.refused || len(l.originals) > 0, err
+}
+
+func (r *Rank) aside(u *Unit, frame *Frame, l *look) (_ Value, err error) {
 	thread, looking := r.thread, r.looking
 	r.thread, r.looking = r.newThread(), true
-	r.thread.look = newLook()
-	defer r.thread.look.restore()
+	r.thread.look = l
+	defer l.restore()
 	r.m.enrol(r.thread)
 	defer r.m.WatchHeap()()
 	defer func() {
 		r.m.dismiss()
 		r.thread, r.looking, r.stopped = thread, looking, nil
 	}()
-	r.Aside(func() { err = r.run(u, &r.globals, frame) })
-	if err = r.cause(err); err == nil {
-		return r.thread.look.detach(r.thread.result)
+	if r.Aside(func() { err = r.run(u, &r.globals, frame) }) {
+		l.refused = true
+	}
+	err = r.cause(err)
+	if err == nil && l.trial {
+		return nil, nil
+	} else if err == nil {
+		return l.detach(r.thread.result)
 	}
 	text, fix := explain(err.Error())
 	if e, ok := errors.AsType[*errs.Error](err); ok {

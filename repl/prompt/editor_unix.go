@@ -19,9 +19,9 @@ import (
 )
 
 // keys is go-prompt's input. go-prompt takes each Read for one key, and reads
-// ahead of itself; so this hands over one key or one run of text at a time, and
-// nothing beyond a key that may end the line. The rest stays in the terminal,
-// for the next line or the full-screen view.
+// ahead of itself; so this hands over one key or one run of text at a time, and the
+// next only once that has been taken in and has not ended the line. The rest stays
+// in the terminal, for the next line or the full-screen view.
 type keys struct {
 	saved   *term.State
 	columns int
@@ -52,18 +52,18 @@ func (p *Prompt) editor() func() (string, arrival) {
 	}
 	_ = tty.Close()
 	k := &keys{}
+	// go-prompt asks for completions after each key that does not end the line.
 	complete := func(d goprompt.Document) []goprompt.Suggest {
-		if k.blank.Store(strings.TrimSpace(d.TextBeforeCursor()) == ""); k.pasting {
+		defer k.held.Store(false)
+		k.blank.Store(strings.TrimSpace(d.TextBeforeCursor()) == "")
+		if k.pasting {
 			return nil
 		}
 		return p.complete(d)
 	}
-	editor := goprompt.New(func(string) {}, complete, append(p.options(), goprompt.OptionParser(k),
-		goprompt.OptionSetExitCheckerOnInput(func(string, bool) bool {
-			leaving := k.resized.Load() || k.last == cancelled || k.hungUp
-			k.held.Store(leaving)
-			return leaving
-		}))...)
+	leaving := func(string, bool) bool { return k.resized.Load() || k.last == cancelled || k.hungUp }
+	options := append(p.options(), goprompt.OptionParser(k), goprompt.OptionSetExitCheckerOnInput(leaving))
+	editor := goprompt.New(func(string) {}, complete, options...)
 	return func() (string, arrival) {
 		if line, whole := k.pastedLine(); whole {
 			prefix, _ := p.prefix()
@@ -86,8 +86,8 @@ func (p *Prompt) editor() func() (string, arrival) {
 
 // Setup implements go-prompt's ConsoleParser.
 func (k *keys) Setup() (err error) {
-	k.held.Store(false)
 	k.last = typed
+	k.held.Store(false)
 	if k.saved, err = term.MakeRaw(0); err != nil {
 		return nil // the terminal has gone, which Read will find
 	}
@@ -172,16 +172,21 @@ func (k *keys) pastedLine() (string, bool) {
 
 // Read implements go-prompt's ConsoleParser.
 func (k *keys) Read() ([]byte, error) {
-	switch {
-	case k.held.Load():
+	if k.held.Load() {
 		return nil, errNoKey
+	}
+	key, err := k.next()
+	k.held.Store(err == nil)
+	return key, err
+}
+
+func (k *keys) next() ([]byte, error) {
+	switch {
 	case k.hungUp:
 		k.last = ended
-		k.held.Store(true)
 		return []byte(leave), nil
 	case columns() != k.columns:
 		k.resized.Store(true)
-		k.held.Store(true)
 		return []byte(leave), nil
 	case len(k.ahead) == 0 && !k.more(10):
 		return nil, errNoKey
@@ -194,7 +199,8 @@ func (k *keys) Read() ([]byte, error) {
 		k.take(1)
 		return nil, errNoKey
 	case c == '\r' || c == '\n':
-		if k.last = typed; pasting {
+		k.last = typed
+		if pasting {
 			k.last = pasted
 		}
 	case c == ctrlC:
@@ -206,12 +212,12 @@ func (k *keys) Read() ([]byte, error) {
 		return []byte("    "), nil
 	case c == escape:
 		return k.sequence()
-	case c < ' ' || c == 0x7f:
-		return k.take(1), nil
-	default:
+	case c == 0: // go-prompt drops it unseen
+		k.take(1)
+		return nil, errNoKey
+	case c >= ' ' && c != 0x7f:
 		return k.text(), nil
 	}
-	k.held.Store(true)
 	return k.take(1), nil
 }
 

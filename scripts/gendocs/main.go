@@ -12,7 +12,7 @@ import (
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/check"
-	"github.com/mpish/mpish/core/native"
+	"github.com/mpish/mpish/core/native/abi"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/viz"
@@ -93,7 +93,7 @@ func reference() string {
 	}
 	b.WriteString("\n## Unsupported calls\n\nA compiled program links against these, and gets `MPI_ERR_UNSUPPORTED_OPERATION` from them, " +
 		"as from their `_c` forms\nand from MPICH's `MPIX_` extensions.\n\n")
-	names := slices.DeleteFunc(slices.Clone(native.Unsupported()), func(name string) bool {
+	names := slices.DeleteFunc(slices.Clone(abi.Unsupported()), func(name string) bool {
 		return !strings.HasPrefix(name, "MPI_") || strings.HasSuffix(name, "_c")
 	})
 	for line := range slices.Chunk(names, 4) {

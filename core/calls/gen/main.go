@@ -95,8 +95,12 @@ func writeDispatch(b *bytes.Buffer, c *table.Call) {
 		if !p.Returned() {
 			continue
 		}
-		// A failed call still gives its statuses, and null handles.
-		if results = append(results, fmt.Sprint("r", i)); p.IsHandle || p.KindName == "status" && p.Direction == table.Out || slices.Contains([]string{"index", "outcount", "array_of_indices"}, p.Name) {
+		// A failed call still gives null handles, and says which operations it has completed.
+		results = append(results, fmt.Sprint("r", i))
+		completes := slices.ContainsFunc(c.Params, func(p table.Param) bool {
+			return p.KindName == "status" && p.Direction == table.Out
+		})
+		if p.IsHandle || completes {
 			always = append(always, set)
 		} else {
 			sets = append(sets, set)

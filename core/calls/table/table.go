@@ -85,7 +85,8 @@ type Param struct {
 	Direction Direction
 	Array     bool
 	Length    string
-	CType     string // of one element, in this form of the call
+	If        []string // the parameters that must not be 0, for C to get this one
+	CType     string   // of one element, in this form of the call
 }
 
 // Passed reports whether a script and the Go API pass the parameter.
@@ -98,11 +99,12 @@ func (p *Param) Returned() bool {
 
 // Call is one of MPI's functions.
 type Call struct {
-	Name, Help, Chapter string
-	Params              []Param
-	Method              string // with "win." if it is one of Win
-	Fixed               string // a constant first argument
-	Pure, ScriptOnly    bool
+	Name, Help, Chapter    string
+	Params                 []Param
+	Method                 string // with "win." if it is one of Win
+	Fixed                  string // a constant first argument
+	Pure, ScriptOnly       bool
+	Frees, Silent, Anytime bool
 	// Runs names the call whose dispatch this one uses: itself, unless it is an older name or a large-count form.
 	Runs string
 	// A nonblocking or persistent form has the blocking call as its Base.
@@ -139,6 +141,8 @@ func parseRow(line, chapter string) []*Call {
 		}
 	}
 	c.Pure, c.ScriptOnly = strings.Contains(forms, " pure"), strings.Contains(forms, " script")
+	c.Frees, c.Silent = strings.Contains(forms, " frees"), strings.Contains(forms, " silent")
+	c.Anytime = c.Silent || strings.Contains(forms, " anytime")
 	all := c.withLargeForm()
 	for form := range strings.FieldsSeq(forms) {
 		switch kind, name, _ := strings.Cut(form, "="); kind {
@@ -159,6 +163,8 @@ func parseParam(word string) Param {
 		p.Direction, word = Direction(word[0]), word[1:]
 	}
 	p.KindName, word, _ = strings.Cut(word, " ")
+	conditions := strings.Split(word, "?")
+	word, p.If = conditions[0], conditions[1:]
 	p.Name, word, p.Array = strings.Cut(word, "[")
 	p.Kind, p.Length = Kinds[p.KindName], strings.TrimSuffix(word, "]")
 	p.CType = p.C
@@ -249,11 +255,16 @@ func (c *Call) Prototype(name string) string {
 	return result + " " + name + "(" + strings.Join(params, ", ") + ")"
 }
 
-func (p *Param) declaration() string {
-	t, name := p.CType, p.Name
-	if name == "assert" {
-		name = "assertion" // C has a macro of that name
+// CName is the parameter's name in C.
+func (p *Param) CName() string {
+	if p.Name == "assert" {
+		return "assertion" // C has a macro of that name
 	}
+	return p.Name
+}
+
+func (p *Param) declaration() string {
+	t, name := p.CType, p.CName()
 	if !strings.HasSuffix(t, "*") {
 		t += " "
 	}

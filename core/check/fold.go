@@ -1,0 +1,137 @@
+package check
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+)
+
+// This file folds the repeats of a mistake into one finding.
+
+// place is what findings share if they come from the same code.
+type place struct {
+	kind          errs.Kind
+	severity      event.Severity
+	site, related *event.Site
+	message       string // without its digits
+}
+
+// subject tells different mistakes at one place apart, as when a helper is called on two windows.
+type subject struct {
+	message string // without its numbers, but with the digits of names
+	made    *event.Site
+	id      int
+	bytes   [2]int
+}
+
+type variant struct {
+	subject
+	finding *event.Finding
+}
+
+// maxVariants is the most findings that one place gets. Further subjects are counted in the last.
+const maxVariants = 16
+
+var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(0x[0-9a-f]+|\d[\d,]*)\b`) })
+
+func classify(f *event.Finding) (place, subject) {
+	s := subjectOf(f.Site, f.Subject, f.Bytes)
+	s.message = numbers().ReplaceAllLiteralString(f.Message, "")
+	p := place{kind: f.Kind, severity: f.Severity, site: f.Site}
+	p.message = strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, s.message)
+	if len(f.Related) > 0 {
+		p.related = f.Related[0].Site
+	}
+	return p, s
+}
+
+// subjectOf is strict about a place without a line, which stands for all the callers of a library's function.
+func subjectOf(site *event.Site, o *event.Object, bytes [2]int) (s subject) {
+	inLibrary := site != nil && site.Line == 0
+	if inLibrary {
+		s.bytes = bytes
+	}
+	if o != nil && (inLibrary || o.Sort == event.Win) {
+		s.made, s.id = o.Made, o.ID
+	}
+	return s
+}
+
+// foldedInto returns the finding that f is a repeat of, or nil.
+func (c *Checker) foldedInto(p place, s subject) *event.Finding {
+	variants := c.folded[p]
+	for _, v := range variants {
+		if v.subject == s {
+			return v.finding
+		}
+	}
+	if len(variants) == maxVariants {
+		return variants[maxVariants-1].finding
+	}
+	return nil
+}
+
+func (c *Checker) add(f *event.Finding) {
+	p, s := classify(f)
+	first := c.foldedInto(p, s)
+	if first == nil {
+		c.folded[p] = append(c.folded[p], variant{s, f})
+		c.Findings = append(c.Findings, f)
+		c.again(f)
+		return
+	}
+	merge(&first.Mention, &f.Mention)
+	for i := range min(len(first.Related), len(f.Related)) {
+		if first.Related[i].Site == f.Related[i].Site && first.Related[i].Text == f.Related[i].Text {
+			merge(&first.Related[i], &f.Related[i])
+		}
+	}
+	c.again(first)
+}
+
+// retract takes back some of the times that a finding has happened, and with the last the finding.
+func (c *Checker) retract(f *event.Finding, times int) {
+	f.Count -= times
+	if f.Count > 0 {
+		return
+	}
+	same := func(other *event.Finding) bool { return other == f }
+	p, _ := classify(f)
+	c.folded[p] = slices.DeleteFunc(c.folded[p], func(v variant) bool { return same(v.finding) })
+	c.Findings = slices.DeleteFunc(c.Findings, same)
+	c.fresh = slices.DeleteFunc(c.fresh, same)
+	maps.DeleteFunc(c.raced, func(_ racePair, other *event.Finding) bool { return same(other) })
+}
+
+func (c *Checker) again(f *event.Finding) {
+	f.Count++
+	c.latest = f
+	if !c.isFresh[f] {
+		c.fresh, c.isFresh[f] = append(c.fresh, f), true
+	}
+}
+
+func merge(into, from *event.Mention) {
+	for _, rank := range from.Ranks {
+		into.Ranks = into.Ranks.With(rank)
+	}
+}
+
+// Fresh returns the findings that are new, or have happened again, since it was last called.
+func (c *Checker) Fresh() []*event.Finding {
+	fresh := c.fresh
+	c.fresh = nil
+	clear(c.isFresh)
+	return fresh
+}

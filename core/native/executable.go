@@ -1,0 +1,76 @@
+// Package native runs compiled programs on the runtime.
+//
+// Each rank is a child process, linked to libmpi. The library sends a call's number and raw arguments;
+// this package reads what they point to, makes the call through core/calls, and writes the results back.
+// Callbacks go the other way, nested to any depth. Neither side holds a rule of MPI.
+//
+// The folders beside it have the other jobs: abi the numbers and the header, libmpi the C library,
+// compile the building of programs, and debuginfo their lines, frames and variables.
+package native
+
+import (
+	"bytes"
+	"debug/elf"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/mpish/mpish/core/native/abi"
+	"github.com/mpish/mpish/core/native/compile"
+	"github.com/mpish/mpish/core/native/debuginfo"
+)
+
+// Executable is a program whose ranks are processes.
+type Executable struct {
+	name, path string
+	library    compile.Library
+	files      *debuginfo.Files
+}
+
+// Find returns the executable that a file is, or compiles to, or nil if it is a
+// script. It takes the start of the file, or the error of a file that is not there.
+func Find(name string, head []byte, missing error, diagnostics io.Writer) (e *Executable, err error) {
+	e = &Executable{name: name, path: name, files: debuginfo.NewFiles()}
+	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
+	switch {
+	case missing != nil:
+		e.path, err = exec.LookPath(name)
+		if err != nil {
+			return nil, missing
+		}
+	case compile.IsSource(name), bytes.HasPrefix(head, []byte(elf.ELFMAG)):
+	case !bytes.HasPrefix(head, []byte("#!")), bytes.Contains(firstLine, []byte("mpish")), filepath.Ext(name) == ".mpish":
+		return nil, nil
+	}
+	e.library, err = compile.BuildLibrary(abi.MPICH, diagnostics)
+	if err != nil {
+		return nil, err
+	}
+	if compile.IsSource(name) {
+		e.path, err = e.library.Source(name, diagnostics)
+		return e, err
+	}
+	e.path, err = filepath.Abs(e.path)
+	if err != nil {
+		return nil, err
+	}
+	return e, e.checkABI()
+}
+
+func (e *Executable) checkABI() error {
+	f, err := elf.Open(e.path)
+	if err != nil {
+		return nil // it is a wrapper
+	}
+	defer f.Close()
+	needed, _ := f.ImportedLibraries()
+	ours := e.library.ABI.Soname
+	for _, lib := range needed {
+		if strings.HasPrefix(lib, "libmpi.so") && lib != ours {
+			return fmt.Errorf("%s needs %s, and mpish has MPICH's ABI (%s); build it with `mpish cc`", e.name, lib, ours)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,226 @@
+/* Forwards calls to mpish, and runs what it asks for meanwhile. */
+
+static pthread_mutex_t calling = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static int exchanging;        /* the holder of that is in the middle of a message */
+static pthread_t main_thread; /* the one that started MPI */
+
+static long nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* Yields the processor for a short while, unless that has lately cost a whole time slice. */
+static void spin(void)
+{
+    static int calm;
+    if (calm) {
+        calm--;
+        return;
+    }
+    for (uint32_t i = box->spins; i && box->turn != RANKS_TURN && !calm; i--) {
+        if (take_parcel()) i = box->spins;
+        long before = nanoseconds();
+        sched_yield();
+        if (nanoseconds() - before > LONG_YIELD) calm = CALM_TURNS;
+    }
+}
+
+static void await_answer(void)
+{
+    spin();
+    box->rank_asleep = 1;
+    while (box->turn != RANKS_TURN) {
+        take_parcel();
+        start_copier_if_wanted();
+        char rings[64];
+        ssize_t n = recv(bell, rings, sizeof rings, 0);
+        if (n == 0 || (n < 0 && errno != EINTR)) { /* mpish has ended the run */
+            fflush(stdout);
+            _exit(1);
+        }
+    }
+    box->rank_asleep = 0;
+}
+
+static void copy_news(void)
+{
+    if (box->state.initialized && !state.initialized) main_thread = pthread_self();
+    state = box->state;
+    nwatched = box->nwatched;
+    memcpy(watched, box->watched, nwatched * sizeof *watched);
+    word lo = -1, hi = 0;
+    for (word i = 0; i < nwatched; i++) {
+        if (watched[i].lo < lo) lo = watched[i].lo;
+        if (watched[i].hi > hi) hi = watched[i].hi;
+    }
+    watched_lo = lo;
+    watched_hi = hi;
+}
+
+/* Sends what is in the mailbox, after all the records so far, and waits for the answer. */
+static void exchange(word op)
+{
+    static struct batch batch;
+    exchanging = 1;
+    take_records(&batch);
+    word sent = 0;
+    do {
+        word n = batch.n - sent < MAX_RECORDS ? batch.n - sent : MAX_RECORDS;
+        if (n) memcpy(box->records, batch.at + sent, n * sizeof *batch.at);
+        sent += n;
+        box->nrecords = n;
+        box->op = sent < batch.n ? OP_RECORDS : op;
+        box->turn = RUNTIMES_TURN;
+        if (box->runtime_asleep) send(bell, "", 1, MSG_NOSIGNAL);
+        await_answer();
+    } while (sent < batch.n);
+    batch.n = 0;
+    copy_news();
+    exchanging = 0;
+}
+
+static void *allocate(word size, word align)
+{
+    void *p;
+    if (align <= sizeof(max_align_t) / 2) return calloc(1, size + 1);
+    return posix_memalign(&p, align, size + 1) ? 0 : memset(p, 0, size);
+}
+
+static void *map_window(word size, word offset, word align)
+{
+    char *at = 0;
+    if (align > (word)getpagesize()) { /* find room that has such an address in it */
+        char *room = mmap(0, size + align, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (room == MAP_FAILED) return room;
+        at = room + -(word)room % align;
+        munmap(room, at - room);
+        munmap(at + size, room + align - at);
+    }
+    shared_windows++;
+    return mmap(at, size, PROT_READ | PROT_WRITE, MAP_SHARED | (at ? MAP_FIXED : 0), shared_fd, offset);
+}
+
+/* Does one thing that mpish asks for, and leaves the results in the mailbox. */
+static void obey(void)
+{
+    word *a = box->args, result = 0;
+    void *fn = (void *)a[0], *out = 0;
+    int object = a[1], number = a[2], flag = 0;
+    switch (box->op) {
+    case OP_COPY: result = ((MPI_Copy_function *)fn)(object, number, (void *)a[3], (void *)a[4], &out, &flag); break;
+    case OP_DELETE: result = ((MPI_Delete_function *)fn)(object, number, (void *)a[3], (void *)a[4]); break;
+    case OP_HANDLE: ((MPI_Handler_function *)fn)(&object, &number); break;
+    case OP_REDUCE: ((MPI_User_function_c *)fn)((void *)a[3], (void *)a[4], &(MPI_Count){a[2]}, &object); break;
+    case OP_ALLOC: result = (word)allocate(a[0], a[1]); break;
+    case OP_FREE: free(fn); break;
+    case OP_MAP: result = (word)map_window(a[0], a[1], a[2]); break;
+    case OP_UNMAP: shared_windows--; munmap(fn, a[1]); break;
+    }
+    a[0] = result;
+    a[1] = (word)out;
+    a[2] = flag;
+}
+
+/* A callback may be left by an exception or a longjmp. Each marks the stack, so that the next call can tell. */
+static PER_THREAD int ncallbacks;
+static volatile word *marks[MAX_NESTING];
+
+static word converse(word op);
+
+static void abandon_callback(void)
+{
+    ncallbacks--;
+    converse(OP_UNWIND);
+    pthread_mutex_unlock(&calling); /* for the call that ran it */
+}
+
+static void end_abandoned_callbacks(void *frame)
+{
+    while (ncallbacks) {
+        volatile word *mark = marks[ncallbacks - 1];
+        if (frame < (void *)mark && *mark == ~(word)mark) return;
+        abandon_callback();
+    }
+}
+
+/* Does what mpish asks until it has the result. */
+static word converse(word op)
+{
+    int saved = errno;
+    volatile word mark = ~(word)&mark;
+    for (exchange(op); box->op != OP_DONE; exchange(OP_RETURN)) {
+        int outer = ncallbacks++;
+        marks[outer] = &mark;
+        obey();
+        if (ncallbacks > outer + 1) { /* it has caught what a callback of its own call threw */
+            word results[3] = {box->args[0], box->args[1], box->args[2]};
+            while (ncallbacks > outer + 1) abandon_callback();
+            memcpy(box->args, results, sizeof results);
+        }
+        ncallbacks = outer;
+    }
+    errno = saved;
+    return box->args[0];
+}
+
+static word stack_top(void)
+{
+    static PER_THREAD word top;
+    pthread_attr_t attributes;
+    void *stack;
+    size_t size;
+    if (!top && !pthread_getattr_np(pthread_self(), &attributes)) {
+        if (!pthread_attr_getstack(&attributes, &stack, &size)) top = (word)stack + size;
+        pthread_attr_destroy(&attributes);
+    }
+    return top;
+}
+
+static int off_main_thread(void) { return state.initialized && !pthread_equal(main_thread, pthread_self()); }
+
+/* Waits for the mailbox, and lets mpish know if that is because another thread is in a call. */
+static void begin_call(void)
+{
+    if (!pthread_mutex_trylock(&calling)) return;
+    box->callers++;
+    pthread_mutex_lock(&calling);
+    box->callers--;
+}
+
+static __attribute__((noinline)) word forward(word call, const word *args, size_t size, struct registers caller)
+{
+    int saved = errno;
+    need_channel();
+    end_abandoned_callbacks((void *)caller.sp);
+    word top = stack_top();
+    errno = saved;
+    begin_call();
+    exchanging = makes_calls = 1;
+    box->call = call;
+    memcpy(box->args, args, size);
+    box->caller = caller;
+    box->stack_top = top;
+    box->off_main_thread = off_main_thread();
+    word result = converse(OP_CALL);
+    pthread_mutex_unlock(&calling);
+    return result;
+}
+
+#define CALLERS_REGISTERS \
+    (struct registers){(word)CALLER, (word)__builtin_dwarf_cfa(), *(word *)__builtin_frame_address(0)}
+#define FORWARD(call, ...) forward(call, (word[]){__VA_ARGS__}, sizeof((word[]){__VA_ARGS__}), CALLERS_REGISTERS)
+
+static void send_records(void)
+{
+    /* Otherwise they go with another thread's next message, or this is a signal handler in the middle of a call. */
+    if (!box || forked || pthread_mutex_trylock(&calling)) return;
+    if (!exchanging) converse(OP_RECORDS);
+    pthread_mutex_unlock(&calling);
+}
+
+__attribute__((destructor)) static void end(void)
+{
+    if (pending.n) send_records();
+}

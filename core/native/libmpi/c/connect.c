@@ -1,0 +1,104 @@
+/* Finds mpish. The descriptors come through a socket, since a wrapper may reuse or close those that it inherits. */
+
+static char channel_name[64];
+static int channel_rank;
+static long mailbox_offset, clock_epoch;
+
+static void after_fork(void)
+{
+    forked = 1;
+    watched_hi = 0;
+}
+
+__attribute__((constructor)) static void begin(void)
+{
+    const char *where = getenv("MPISH_CHANNEL");
+    if (where) sscanf(where, "%63s %d %ld %ld", channel_name, &channel_rank, &mailbox_offset, &clock_epoch);
+    setvbuf(stdout, 0, _IOLBF, 0);
+}
+
+/* Leaves the place of a crash where mpish will look for it. */
+static void crashed(int signal)
+{
+    enum { FAULTING_FRAME = 2 }; /* its address is not one to return to */
+    void *pcs[MAX_FRAMES];
+    if (!forked) {
+        box->ncrash = backtrace(pcs, MAX_FRAMES);
+        for (word i = 0; i < box->ncrash; i++) box->crash[i] = (word)pcs[i] + (i == FAULTING_FRAME);
+    }
+    raise(signal);
+}
+
+static void catch_crashes(void)
+{
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction old, ours = {.sa_handler = crashed, .sa_flags = SA_RESETHAND | SA_NODEFER};
+        if (!sigaction(signals[i], 0, &old) && old.sa_handler == SIG_DFL) sigaction(signals[i], &ours, 0);
+    }
+}
+
+/* Moves a descriptor away from the numbers that programs pick for their own. */
+static int out_of_the_way(int fd)
+{
+    int high = fcntl(fd, F_DUPFD_CLOEXEC, 200);
+    if (high < 0) return fd;
+    close(fd);
+    return high;
+}
+
+static int receive_descriptors(void)
+{
+    struct sockaddr_un address = {AF_UNIX};
+    strcpy(address.sun_path + 1, channel_name); /* in the abstract namespace */
+    socklen_t length = offsetof(struct sockaddr_un, sun_path) + 1 + strlen(channel_name);
+    int fds[2];
+    union { struct cmsghdr header; char room[CMSG_SPACE(sizeof fds)]; } control = {0};
+    struct msghdr message = {
+        .msg_iov = &(struct iovec){&(char){0}, 1}, .msg_iovlen = 1,
+        .msg_control = &control, .msg_controllen = sizeof control,
+    };
+    int door = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (!TEMP_FAILURE_RETRY(connect(door, (struct sockaddr *)&address, length))) {
+        send(door, &channel_rank, sizeof channel_rank, MSG_NOSIGNAL);
+        TEMP_FAILURE_RETRY(recvmsg(door, &message, MSG_CMSG_CLOEXEC));
+    }
+    close(door);
+    if (control.header.cmsg_len != CMSG_LEN(sizeof fds)) return 0;
+    memcpy(fds, CMSG_DATA(&control.header), sizeof fds);
+    bell = out_of_the_way(fds[0]);
+    shared_fd = out_of_the_way(fds[1]);
+    return 1;
+}
+
+static void open_channel(void)
+{
+    if (!*channel_name || !receive_descriptors()) return;
+    struct mailbox *mapped = mmap(0, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED, shared_fd, mailbox_offset);
+    parcel = mmap(0, sizeof *parcel, PROT_READ | PROT_WRITE, MAP_SHARED, shared_fd, 0);
+    if (mapped == MAP_FAILED || parcel == MAP_FAILED) return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    pthread_atfork(0, 0, after_fork);
+    mapped->pid = getpid();
+    mapped->dup_fn = (word)MPIR_Dup_fn;
+    mapped->observed = observed;
+    box = mapped;
+    if (observed) catch_crashes();
+}
+
+/* Returns only if this process is a rank. */
+static void need_channel(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_channel);
+    if (box && !forked) return;
+    const char *name = program_invocation_name;
+    if (forked)
+        fprintf(stderr, "%s makes an MPI call in a child that a rank has forked\n", name);
+    else if (*channel_name)
+        fprintf(stderr, "%s cannot reach mpish, or another process is rank %d already\n", name, channel_rank);
+    else
+        fprintf(stderr, "%s was built by mpish, so start it with: mpish run %s\n", name, name);
+    fflush(0);
+    _exit(2);
+}

@@ -1,0 +1,77 @@
+/* What the parts of the library share. They are compiled as one file. mailbox.go describes the other end. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/un.h>
+#include <time.h>
+#include <unistd.h>
+#include "mpi.h"
+#include "protocol.h"
+
+typedef uint64_t word;
+
+#define CALLER __builtin_return_address(0)
+#define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
+
+struct record { word kind, pc, addr, size, count, stride, before, value; };
+struct watch { word lo, hi, loads; };
+struct registers { word pc, sp, fp; };
+struct state { word initialized, finalized, provided, rank, size; };
+
+struct mailbox {
+    _Atomic uint32_t turn, rank_asleep, runtime_asleep, spins, parcel, copier, blocked, callers;
+    word op, call, args[MAX_ARGS];
+    struct registers caller;
+    word stack_top, off_main_thread;
+    word pid, dup_fn, observed, atomics;
+    struct state state;
+    char library_version[MAX_VERSION];
+    word ncrash, crash[MAX_FRAMES];
+    word nwatched;
+    struct watch watched[MAX_WATCHED];
+    word nrecords;
+    struct record records[MAX_RECORDS];
+};
+
+struct parcel {
+    word write, nruns;
+    struct iovec runs[MAX_RUNS];
+    char data[PARCEL_BYTES];
+};
+
+static struct mailbox *box;
+static struct parcel *parcel;
+static int bell, shared_fd;
+static int observed; /* some of the program was compiled with the hooks */
+static int forked;   /* this is a child of the rank, which must leave the mailbox alone */
+static int shared_windows;
+static PER_THREAD int makes_calls;
+
+/* Copies of the mailbox's, which any thread may read at any time. */
+static struct state state;
+static struct watch watched[MAX_WATCHED];
+static word nwatched, watched_lo, watched_hi;
+
+static void send_records(void);
+static int is_stale(const struct record *);
+static void note_blocks_sent(void);

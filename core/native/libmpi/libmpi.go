@@ -1,0 +1,110 @@
+// Package libmpi is the C library that compiled ranks link to, and the memory that it shares with the runtime.
+//
+// The library forwards calls, runs callbacks when asked, and reports loads, stores and the heap.
+// It holds no rule of MPI. Its hand-written parts are in c/; the rest comes from the table of calls.
+package libmpi
+
+import (
+	"embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mpish/mpish/core/calls/table"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/abi"
+)
+
+//go:embed c
+var parts embed.FS
+
+// Main is the one file to compile.
+const Main = "libmpi.c"
+
+// Files returns the library's sources and headers, by name.
+func Files(a *abi.ABI) map[string]string {
+	files := map[string]string{"mpi.h": a.Header(), "protocol.h": protocol()}
+	entries, _ := parts.ReadDir("c") // they are embedded
+	for _, entry := range entries {
+		text, _ := parts.ReadFile("c/" + entry.Name())
+		files[entry.Name()] = string(text)
+	}
+	for name := range strings.FieldsSeq("rank.h connect.c parcel.c records.c heap.c hooks.c locks.c channel.c local.c") {
+		files[Main] += fmt.Sprintf("#include %q\n", name)
+	}
+	files[Main] += stubs()
+	return files
+}
+
+// Wrapped lists the functions that the linker is to send to the library.
+var Wrapped = strings.Fields(`
+	malloc calloc realloc reallocarray strdup free memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk
+	pthread_mutex_lock pthread_mutex_trylock pthread_mutex_timedlock pthread_mutex_unlock
+	pthread_rwlock_rdlock pthread_rwlock_tryrdlock pthread_rwlock_timedrdlock pthread_rwlock_unlock
+	pthread_rwlock_wrlock pthread_rwlock_trywrlock pthread_rwlock_timedwrlock
+	pthread_spin_lock pthread_spin_trylock pthread_spin_unlock sem_wait sem_trywait sem_timedwait sem_post
+	pthread_cond_wait pthread_cond_timedwait pthread_barrier_wait`)
+
+// local lists the calls that c/local.c defines.
+var local = strings.Fields(`MPI_Initialized MPI_Finalized MPI_Get_version MPI_Get_library_version MPI_Wtime MPI_Wtick
+	MPI_Query_thread MPI_Comm_rank MPI_Comm_size`)
+
+// stubs writes each function, which sends its number and its arguments as they are.
+// The numbers after the table's are the unsupported functions.
+func stubs() string {
+	var b strings.Builder
+	for n, c := range table.Calls() {
+		switch {
+		case c.ScriptOnly: // in this ABI a handle is its own Fortran index
+			fmt.Fprintf(&b, "int P%s(int handle) { return handle; }\n", c.Name)
+		case !slices.Contains(local, c.Name):
+			fmt.Fprintf(&b, "%s { return FORWARD(%d, %s0); }\n", c.Prototype("P"+c.Name), n, arguments(c))
+		}
+		fmt.Fprintf(&b, "PROFILED(%s);\n", c.Name)
+	}
+	for n, name := range abi.Unsupported() {
+		fmt.Fprintf(&b, "%s P%s() { return (%[1]s)FORWARD(%[3]d, 0); }\n", abi.Result(name), name, len(table.Calls())+n)
+		fmt.Fprintf(&b, "PROFILED(%s);\n", name)
+	}
+	return b.String()
+}
+
+func arguments(c *table.Call) (list string) {
+	for _, p := range c.Params {
+		if p.Direction != table.Result {
+			list += "(word)" + p.CName() + ", "
+		}
+	}
+	return list
+}
+
+// protocol writes the numbers of mailbox.go, for C.
+func protocol() string {
+	numbers := map[string]int{
+		"LONG_YIELD": LongYield, "CALM_TURNS": CalmTurns,
+		"MAX_ARGS": MaxArgs, "MAX_FRAMES": MaxFrames, "MAX_WATCHED": MaxWatched, "MAX_RECORDS": MaxRecords,
+		"MAX_STEP": MaxStep, "MAX_VERSION": MaxVersion, "RANKS_TURN": RanksTurn, "RUNTIMES_TURN": RuntimesTurn,
+		"OP_CALL": OpCall, "OP_RETURN": OpReturn, "OP_RECORDS": OpRecords, "OP_UNWIND": OpUnwind, "OP_DONE": OpDone,
+		"OP_COPY": OpCopy, "OP_DELETE": OpDelete, "OP_HANDLE": OpHandle, "OP_REDUCE": OpReduce, "OP_ALLOC": OpAlloc,
+		"OP_FREE": OpFree, "OP_MAP": OpMap, "OP_UNMAP": OpUnmap, "RECORD_LOAD": RecordLoad,
+		"RECORD_STORE": RecordStore, "RECORD_RELOAD": RecordReload, "RECORD_MALLOC": RecordMalloc,
+		"RECORD_FREE": RecordFree, "RECORD_REFREE": RecordRefree, "RECORD_RECYCLE": RecordRecycle,
+		"RECORD_ACQUIRE": RecordAcquire, "RECORD_RELEASE": RecordRelease, "PARCEL_BYTES": ParcelBytes,
+		"PARCEL_NONE": ParcelNone, "PARCEL_OFFERED": ParcelOffered, "PARCEL_TAKEN": ParcelTaken,
+		"PARCEL_ORDERED": ParcelOrdered, "PARCEL_MOVED": ParcelMoved, "COPIER_WANTED": CopierWanted,
+		"COPIER_RUNNING": CopierRunning, "COPIER_FAILED": CopierFailed, "MAX_RUNS": mem.MaxRuns,
+		"MAX_NESTING": mpi.MaxNesting + 2,
+	}
+	for n, c := range table.Calls() {
+		if slices.Contains(local, c.Name) {
+			numbers["CALL_"+c.Name] = n
+		}
+	}
+	var b strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(numbers)) {
+		fmt.Fprintf(&b, "#define %s %d\n", name, numbers[name])
+	}
+	return b.String()
+}

@@ -1,0 +1,172 @@
+package libmpi
+
+import (
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// A rank and the runtime take turns with a mailbox in shared memory. Whoever waits yields its
+// processor a few times, and then sleeps on a socket, which the other rings. c/rank.h has the same layout.
+
+// The sizes of a mailbox's parts.
+const (
+	MaxArgs    = 16
+	MaxFrames  = 24
+	MaxWatched = 32
+	MaxRecords = 1024
+	MaxVersion = 128
+	MaxStep    = 1 << 24 // a record's count, and its stride either way
+)
+
+// Where other threads keep the cores busy, a yield costs their time slice. After one
+// that takes so many nanoseconds, a side goes straight to sleep for so many turns.
+const (
+	LongYield = 1_000_000
+	CalmTurns = 128
+)
+
+// Whose turn it is.
+const (
+	RanksTurn = iota
+	RuntimesTurn
+)
+
+// What a rank says, and what the runtime answers.
+const (
+	OpCall = iota + 1
+	OpReturn
+	OpRecords
+	OpUnwind // the innermost callback has been left by an exception or a longjmp
+
+	OpDone
+	OpCopy
+	OpDelete
+	OpHandle
+	OpReduce
+	OpAlloc
+	OpFree
+	OpMap
+	OpUnmap
+)
+
+// What a rank has done since its last message.
+const (
+	RecordLoad = iota
+	RecordStore
+	RecordReload // loads of the same few bytes, of which the last two gave Before and Value
+	RecordMalloc
+	RecordFree
+	RecordRefree
+	RecordRecycle // the address may now be anything's
+	RecordAcquire // of a POSIX lock
+	RecordRelease
+)
+
+// Record is one such thing; or Count loads or stores, each Stride bytes from the last.
+type Record struct {
+	Kind, PC, Addr, Size, Count, Stride int
+	Before, Value                       uint64
+}
+
+// Watch is the addresses whose stores are to be reported, and whose loads too if Loads is 1.
+type Watch struct{ Lo, Hi, Loads int }
+
+// Registers is what it takes to find a function's frame, and its callers'.
+type Registers struct{ PC, SP, FP int }
+
+// State is what the library answers some calls from. Its flags are 0 or 1.
+type State struct{ Initialized, Finalized, Provided, Rank, Size int }
+
+// Mailbox is one rank's.
+type Mailbox struct {
+	Turn, RankAsleep, RuntimeAsleep, Spins atomic.Uint32
+	Parcel, Copier                         atomic.Uint32 // their states
+	Blocked                                atomic.Uint32 // it waits for a POSIX lock
+	Callers                                atomic.Uint32 // so many threads wait for another's call to end
+
+	Op, Call                int
+	Args                    [MaxArgs]int
+	Caller                  Registers
+	StackTop, OffMainThread int
+
+	Pid, DupFn, Observed, Atomics int
+
+	State          State
+	LibraryVersion [MaxVersion]byte
+	NCrash         int
+	Crash          [MaxFrames]int // the return addresses at a fatal signal
+	NWatched       int
+	Watched        [MaxWatched]Watch
+	NRecords       int
+	Records        [MaxRecords]Record
+}
+
+// Message is a private copy of what a rank has sent.
+type Message struct {
+	Op, Call      int
+	Args          [MaxArgs]int
+	Caller        Registers
+	StackTop      int
+	OffMainThread bool
+	Records       []Record
+}
+
+// ErrGarbled is a mailbox that the program has scribbled on.
+var ErrGarbled = errors.New("it has overwritten its channel to mpish")
+
+// Decode copies and checks what is in the mailbox, given how many functions there are.
+func (b *Mailbox) Decode(functions int) (Message, error) {
+	m := Message{Op: b.Op, Call: b.Call, Args: b.Args, Caller: b.Caller, StackTop: b.StackTop}
+	m.OffMainThread = b.OffMainThread != 0
+	n := b.NRecords
+	unknownCall := m.Op == OpCall && (m.Call < 0 || m.Call >= functions)
+	if m.Op < OpCall || m.Op >= OpDone || unknownCall || n < 0 || n > MaxRecords {
+		return m, ErrGarbled
+	}
+	m.Records = slices.Clone(b.Records[:n])
+	if slices.ContainsFunc(m.Records, Record.garbled) {
+		return m, ErrGarbled
+	}
+	return m, nil
+}
+
+func (r Record) garbled() bool {
+	const addresses = 1 << 57
+	switch {
+	case r.Kind < RecordLoad || r.Kind > RecordRelease, r.Addr < 0 || r.Size < 0 || r.Addr|r.Size >= addresses:
+		return true
+	case r.Count == 1:
+		return false
+	}
+	return r.Count < 1 || r.Count > MaxStep || r.Size > MaxStep || r.Stride > MaxStep || r.Stride < -MaxStep
+}
+
+// ParcelBytes is the most data in a parcel.
+const ParcelBytes = 1 << 18
+
+// Parcel is runs that a rank is to move itself, and their bytes. A job has one, at the start of its shared file.
+type Parcel struct {
+	Write, NRuns int
+	Runs         [mem.MaxRuns]datatype.Run
+	Data         [ParcelBytes]byte
+}
+
+// The states of the parcel, in a rank's mailbox.
+const (
+	ParcelNone    = iota
+	ParcelOffered // to the thread that waits in a call
+	ParcelTaken
+	ParcelOrdered // from the copier
+	ParcelMoved
+)
+
+// The states of the copier, a thread that a rank starts if the kernel keeps the runtime out of its memory.
+const (
+	CopierWanted = iota + 1
+	CopierRunning
+	CopierFailed
+)

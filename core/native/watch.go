@@ -1,0 +1,57 @@
+package native
+
+import (
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/native/libmpi"
+)
+
+// This file tells the library which loads and stores to report.
+
+func (p *process) Watch(r *mem.Region, use event.Mode, delta int) {
+	lo, hi := r.Span()
+	p.watch(libmpi.Watch{Lo: lo, Hi: hi, Loads: flag(use != event.Load)}, delta)
+}
+
+func union(a, b libmpi.Watch) libmpi.Watch {
+	return libmpi.Watch{Lo: min(a.Lo, b.Lo), Hi: max(a.Hi, b.Hi), Loads: a.Loads | b.Loads}
+}
+
+func (p *process) watch(w libmpi.Watch, delta int) {
+	p.watched[w] += delta
+	if p.watched[w] <= 0 {
+		delete(p.watched, w)
+		p.changed = p.changed || len(p.watched) <= libmpi.MaxWatched
+		return
+	}
+	b := p.box
+	if len(p.watched) <= libmpi.MaxWatched || b.NWatched != libmpi.MaxWatched || p.changed {
+		p.changed = true
+		return
+	}
+	// With more ranges than the mailbox has room for, the nearest one grows.
+	distance := func(other *libmpi.Watch) int { return max(other.Lo-w.Lo, w.Hi-other.Hi) }
+	nearest := &b.Watched[0]
+	for i := range b.Watched {
+		if distance(&b.Watched[i]) < distance(nearest) {
+			nearest = &b.Watched[i]
+		}
+	}
+	*nearest = union(*nearest, w)
+}
+
+func (p *process) publishWatches() {
+	if !p.changed {
+		return
+	}
+	p.changed = false
+	list := p.box.Watched[:0]
+	for w := range p.watched {
+		if n := len(list); n < libmpi.MaxWatched {
+			list = append(list, w)
+		} else {
+			list[n-1] = union(list[n-1], w)
+		}
+	}
+	p.box.NWatched = len(list)
+}
