@@ -141,3 +141,49 @@ func TestNoOtherRankMovesAfterAHalt(t *testing.T) {
 		}
 	}
 }
+
+func TestAStatementThatChangesNothingIsNoStep(t *testing.T) {
+	u := newUser(t, 2, "seen = [7]\nx = 1\nx = 2\nx = 3\n")
+	u.types("next\nnext\nnext\nback")
+	now, last := u.Now(), u.Last()
+	for line, want := range map[string]string{
+		"seen[0]": "[0-1] 7", "print(x + rank)": "[1] 2", "if x: show(MPI_INT)": "size 4", "sene": "did you mean seen",
+		"print(MPI_Comm_size(), end='')": "[0-1] 2",
+	} {
+		if got := u.types(line); !strings.Contains(got, want) || u.Now() != now || u.Last() != last {
+			t.Errorf("%s gives %q, at event %d of %d and not %d of %d", line, got, u.Now(), u.Last(), now, last)
+		}
+	}
+	for _, line := range []string{"x = 5", "seen.append(1)", "MPI_Barrier()", "malloc(1)", "print('once'); seen[0] = 2"} {
+		before := len(u.journal)
+		u.types("goto end")
+		if got := u.types(line); len(u.journal) != before+1 || strings.Count(got, "once") > 1 {
+			t.Errorf("%s is not one step: %q", line, got)
+		}
+	}
+}
+
+func TestACallbacksParametersAreInScopeAtItsStop(t *testing.T) {
+	const source = `def release(owner, k, payload, state):
+    pass
+def copy(owner, k, state, payload):
+    return payload + 1, True
+payload = "a global"
+key = MPI_Comm_create_keyval(copy, release, "extra")
+for n in range(698, 703):
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, n)
+twin = MPI_Comm_dup(MPI_COMM_SELF)
+`
+	u := newUser(t, 1, source)
+	for _, step := range [][2]string{
+		{"break delete if payload == 700\ncontinue", "release(MPI_COMM_SELF, key, 700"},
+		{"payload, value, state", `(700, 700, "extra")`},
+		{"locals", "owner"},
+		{"payload = 1", "`step` into it"},
+		{"clear\nbreak copy if state == 'extra'\ncontinue\npayload", "702"},
+	} {
+		if got := u.types(step[0]); !strings.Contains(got, step[1]) {
+			t.Errorf("%s gives %q, want %q", step[0], got, step[1])
+		}
+	}
+}

@@ -108,8 +108,14 @@ type finding struct {
 // report runs a program, and returns its findings other than notes.
 func report(t *testing.T, args ...string) (result, []finding) {
 	t.Helper()
+	return reportOf(t, append([]string{"run"}, args...)...)
+}
+
+// reportOf is report for any subcommand.
+func reportOf(t *testing.T, args ...string) (result, []finding) {
+	t.Helper()
 	file := filepath.Join(t.TempDir(), "report.json")
-	r := mpish(t, append([]string{"run", "--report", file}, args...)...)
+	r := mpish(t, slices.Insert(args, 1, "--report", file)...)
 	var all struct{ Findings []finding }
 	if err := json.Unmarshal([]byte(read(t, file)), &all); err != nil {
 		t.Fatal(err)
@@ -220,4 +226,13 @@ func TestGrowthWorkloadsAreCorrectPrograms(t *testing.T) {
 			t.Errorf("%s: %s", name, r.err)
 		}
 	}
+}
+
+func TestASearchSaysWhichBoundItTouched(t *testing.T) {
+	const script = "# ranks: 2\nq = MPI_Irecv(None, 0, MPI_INT, 1 - rank, 0)\nMPI_Ssend(None, 0, MPI_INT, 1 - rank, 0)\n"
+	r := mpish(t, "explore", write(t, "a.mpish", script+"while not MPI_Test(q)[0]: pass"))
+	if r.want(t, 0, "is bounded", "MPI_Test at", "a.mpish:4", "more than 3 times"); strings.Contains(r.err, "complete") {
+		t.Error(r.err)
+	}
+	mpish(t, "explore", write(t, "a.mpish", script+"MPI_Test(q)\nMPI_Wait(q)")).want(t, 0, "is complete")
 }

@@ -40,21 +40,6 @@ func TestWhereTheLibrariesDiffer(t *testing.T) {
 	})
 }
 
-func TestExamplesAreFaultyWhereMarked(t *testing.T) {
-	eachProgram(t, "scripts/examples/*.c", func(t *testing.T, file string) {
-		r, found := report(t, file)
-		source, marked := read(t, file), false
-		for _, f := range found {
-			for _, site := range f.Sites {
-				marked = marked || site.Line > 0 && strings.Contains(strings.Split(source, "\n")[site.Line-1], "FAULT")
-			}
-		}
-		if faulty := strings.Contains(source, "// FAULT"); faulty != marked || !faulty && (len(found) > 0 || r.status != 0) {
-			t.Error(r.err)
-		}
-	})
-}
-
 func TestPythonClients(t *testing.T) {
 	python := filepath.Join(testenv.MPICH(t), "bin", "python")
 	eachProgram(t, "testdata/clients/*.py", func(t *testing.T, file string) {
@@ -90,7 +75,7 @@ func TestProgramsThatGoWrong(t *testing.T) {
 		{"MPI_Bcast((void *)64, 4, MPI_INT, 0, MPI_COMM_WORLD);", "p.c:10: error: "},
 		{"MPI_Comm_size(MPI_COMM_WORLD, (int *)64);", "p.c:10: error: "},
 		{"int x[2]; MPI_Bcast(x, 3, MPI_INT, 0, MPI_COMM_WORLD);", "p.c:10: error: buffer-overflow"},
-		{`MPI_File f; MPI_File_open(MPI_COMM_WORLD, "f", 0, MPI_INFO_NULL, &f);`, "MPI_ERR_UNSUPPORTED_OPERATION"},
+		{`MPI_File f; MPI_File_open(MPI_COMM_WORLD, "f", 0, MPI_INFO_NULL, &f);`, "error: limit: MPI_File_open: mpish does not implement this call (MPI_ERR_UNSUPPORTED_OPERATION)"},
 		{window + "if (rank) MPI_Put(&x, 1, MPI_INT, 0, 0, 1, MPI_INT, w);\nx = rank ? 0 : cell; MPI_Win_fence(0, w); MPI_Win_free(&w);", "p.c:12"},
 	} {
 		mpish(t, "run", "-n", "2", program(t, "p.c", c.source)).want(t, 1, c.want)
@@ -263,7 +248,6 @@ func TestNothingOutlivesAKill(t *testing.T) {
 }
 
 func TestExportedCBuildsTheSameTypeInMPICH(t *testing.T) {
-	prefix := testenv.MPICH(t)
 	types := []string{
 		"MPI_Type_vector(3, 2, -4, MPI_DOUBLE)",
 		"MPI_Type_create_resized(MPI_Type_create_struct(2, [1, 3], [0, 8], [MPI_CHAR, MPI_Type_dup(MPI_DOUBLE_INT)]), -8, 100)",
@@ -281,8 +265,7 @@ func TestExportedCBuildsTheSameTypeInMPICH(t *testing.T) {
 	}
 	source := write(t, "types.c", "#include <mpi.h>\n#include <stdio.h>\n"+runIn(t, define+export, binary, "-n", "1").out+
 		"int main(void) { MPI_Datatype t; int n; MPI_Aint lb, extent; MPI_Init(0, 0);"+calls+"return MPI_Finalize(); }\n")
-	app, want := source+".out", runIn(t, define+measure, binary, "-n", "1").out
-	runIn(t, "", "cc", "-Wall", "-Werror", "-I"+prefix+"/include", source, "-o", app, "-L"+prefix+"/lib", "-Wl,-rpath,"+prefix+"/lib", "-lmpi").want(t, 0)
+	app, want := buildForMPICH(t, "cc", "-Wall", "-Werror", source), runIn(t, define+measure, binary, "-n", "1").out
 	runIn(t, "", app).want(t, 0, want)
 	// The same binary runs on mpish, and leaks nothing.
 	mpish(t, "run", "--strict", "-n", "1", app).want(t, 0, want)

@@ -183,3 +183,33 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestEverySubsetOfWaitsomeIsTriedOnce(t *testing.T) {
+	returned := map[string]int{}
+	result := Search(func(search *Run, _ int) Verdict {
+		var got []int
+		cfg := mpi.Config{Ranks: 4, Chooser: search, Sinks: []func(*event.Event){search.Handle}}
+		w, checker := check.NewWorld(cfg, func(r *mpi.Rank) {
+			if r.ID() > 0 {
+				_ = r.Send(mem.Ptr{}, 0, mpi.Int, 0, 0, r.CommWorld())
+				return
+			}
+			requests := make([]*mpi.Request, 3)
+			for i := range requests {
+				requests[i], _ = r.Irecv(mem.Ptr{}, 0, mpi.Int, i+1, 0, r.CommWorld())
+			}
+			_, got, _, _ = r.Waitsome(3, requests)
+		})
+		defer w.Close()
+		search.Checker = checker
+		w.Run()
+		if w.Abandoned() {
+			return Redundant
+		}
+		returned[fmt.Sprint(got)]++
+		return Passed
+	})
+	if len(returned) != 7 || result.Runs != 7 || !result.Exhausted || result.Limits != nil {
+		t.Errorf("%+v, with %v", result, returned)
+	}
+}

@@ -147,8 +147,13 @@ func (r *Rank) ReduceLocal(in, inout mem.Ptr, count int, t *Type, op *Op) (err e
 	a := r.region(names{"inbuf", "count", "datatype"}, in, count, t, event.Load)
 	b := r.region(names{"inoutbuf", "count", "datatype"}, inout, count, t, event.Store)
 	r.needOp(op, t, false)
-	r.brush(&a, event.Load)
+	if in == inout && a.Size() > 0 {
+		e := errs.New(errs.Buffer, errs.BufferOverlap, "inbuf and inoutbuf are the same buffer")
+		fail(e.WithFix("copy the operand first; this call does not take MPI_IN_PLACE"))
+	}
+	reading := r.begin(&a, event.Load, false)
 	r.brush(&b, event.Store)
+	r.end(&reading)
 	x, y := packed(&a), packed(&b)
 	r.apply(op.s, t, count, x, y)
 	must(b.Unpack(y))

@@ -57,8 +57,9 @@ func (a *arguments) run() error {
 	if a.abandoned {
 		return err
 	}
-	if unwritable := a.storeResults(err == nil); unwritable != "" && err == nil && !a.p.hasEnded() {
-		return r.Reject(a.call.Name, nil, wild(unwritable))
+	failure := a.storeResults(err == nil)
+	if failure != nil && err == nil && !a.p.hasEnded() {
+		return r.Reject(a.call.Name, nil, failure)
 	}
 	return err
 }

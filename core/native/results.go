@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/calls/table"
+	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native/libmpi"
@@ -13,24 +14,31 @@ import (
 
 // This file writes a call's OUT arguments.
 
-// storeResults returns the name of an argument that could not be written, or "".
-func (a *arguments) storeResults(succeeded bool) (unwritable string) {
+// storeResults fails if an argument cannot be written.
+func (a *arguments) storeResults(succeeded bool) (failure *errs.Error) {
 	for i := range a.call.Params {
 		p := &a.call.Params[i]
 		leftAlone := slices.ContainsFunc(p.If, func(name string) bool { return a.zero[a.index(name)] })
 		if len(a.outs[i]) > 0 && !leftAlone && !a.store(a.raw[i], a.outs[i]) {
-			unwritable = p.Name
+			failure = a.unwritable(i)
 		}
 	}
 	for _, g := range a.given {
 		if succeeded && a.call.Frees || !g.h.Ref().Live() {
 			if !a.store(g.addr, little.AppendUint32(nil, a.p.abi().Null[g.h.Sort()])) {
-				unwritable = "the handle"
+				failure = wild("the handle")
 			}
 			a.p.handles.retire(g.number)
 		}
 	}
-	return unwritable
+	return failure
+}
+
+func (a *arguments) unwritable(i int) *errs.Error {
+	if a.raw[i] == 0 {
+		return errs.Invalid(errs.Arg, a.param(i).Name, "NULL", "the address of an array")
+	}
+	return wild(a.param(i).Name)
 }
 
 func (a *arguments) SetIntList(i int, list []int) {

@@ -19,9 +19,9 @@ import (
 )
 
 // keys is go-prompt's input. go-prompt takes each Read for one key, and reads
-// ahead of itself; so this hands over one key or one run of text at a time, and the
-// next only once that has been taken in and has not ended the line. The rest stays
-// in the terminal, for the next line or the full-screen view.
+// ahead of itself; so this hands over one key or one run of text at a time, and
+// nothing beyond a key that may end the line. The rest stays in the terminal,
+// for the next line or the full-screen view.
 type keys struct {
 	saved   *term.State
 	columns int
@@ -52,9 +52,7 @@ func (p *Prompt) editor() func() (string, arrival) {
 	}
 	_ = tty.Close()
 	k := &keys{}
-	// go-prompt asks for completions after each key that does not end the line.
 	complete := func(d goprompt.Document) []goprompt.Suggest {
-		defer k.held.Store(false)
 		k.blank.Store(strings.TrimSpace(d.TextBeforeCursor()) == "")
 		if k.pasting {
 			return nil
@@ -62,7 +60,10 @@ func (p *Prompt) editor() func() (string, arrival) {
 		return p.complete(d)
 	}
 	leaving := func(string, bool) bool { return k.resized.Load() || k.last == cancelled || k.hungUp }
-	options := append(p.options(), goprompt.OptionParser(k), goprompt.OptionSetExitCheckerOnInput(leaving))
+	// Ctrl-D reaches its binding only if it has not ended the input.
+	goOn := goprompt.KeyBind{Key: goprompt.ControlD, Fn: func(*goprompt.Buffer) { k.held.Store(false) }}
+	options := append(p.options(), goprompt.OptionParser(k),
+		goprompt.OptionSetExitCheckerOnInput(leaving), goprompt.OptionAddKeyBind(goOn))
 	editor := goprompt.New(func(string) {}, complete, options...)
 	return func() (string, arrival) {
 		if line, whole := k.pastedLine(); whole {
@@ -172,21 +173,16 @@ func (k *keys) pastedLine() (string, bool) {
 
 // Read implements go-prompt's ConsoleParser.
 func (k *keys) Read() ([]byte, error) {
-	if k.held.Load() {
-		return nil, errNoKey
-	}
-	key, err := k.next()
-	k.held.Store(err == nil)
-	return key, err
-}
-
-func (k *keys) next() ([]byte, error) {
 	switch {
+	case k.held.Load():
+		return nil, errNoKey
 	case k.hungUp:
 		k.last = ended
+		k.held.Store(true)
 		return []byte(leave), nil
 	case columns() != k.columns:
 		k.resized.Store(true)
+		k.held.Store(true)
 		return []byte(leave), nil
 	case len(k.ahead) == 0 && !k.more(10):
 		return nil, errNoKey
@@ -212,12 +208,12 @@ func (k *keys) next() ([]byte, error) {
 		return []byte("    "), nil
 	case c == escape:
 		return k.sequence()
-	case c == 0: // go-prompt drops it unseen
-		k.take(1)
-		return nil, errNoKey
-	case c >= ' ' && c != 0x7f:
+	case c < ' ' || c == 0x7f:
+		return k.take(1), nil
+	default:
 		return k.text(), nil
 	}
+	k.held.Store(true)
 	return k.take(1), nil
 }
 

@@ -105,6 +105,7 @@ type Call struct {
 	Fixed                  string // a constant first argument
 	Pure, ScriptOnly       bool
 	Frees, Silent, Anytime bool
+	Older                  bool // MPI-1's name for another call
 	// Runs names the call whose dispatch this one uses: itself, unless it is an older name or a large-count form.
 	Runs string
 	// A nonblocking or persistent form has the blocking call as its Base.
@@ -148,6 +149,7 @@ func parseRow(line, chapter string) []*Call {
 		switch kind, name, _ := strings.Cut(form, "="); kind {
 		case "X":
 			old := *c
+			old.Older = true
 			old.Name, old.Help = name, "An older name of "+c.Name+"."
 			all = append(all, &old)
 		case "I", "P":
@@ -252,7 +254,11 @@ func (c *Call) Prototype(name string) string {
 	if len(params) == 0 {
 		params = append(params, "void")
 	}
-	return result + " " + name + "(" + strings.Join(params, ", ") + ")"
+	list := strings.Join(params, ", ")
+	if c.Older && c.Chapter == "Datatypes" { // those left the standard before it had const
+		list = strings.ReplaceAll(list, "const ", "")
+	}
+	return result + " " + name + "(" + list + ")"
 }
 
 // CName is the parameter's name in C.

@@ -1,0 +1,22 @@
+// ranks: 2
+// The cancel may come before the message.
+#include <mpi.h>
+#include <assert.h>
+int main(void) {
+  int rank;
+  MPI_Init(0, 0);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  int value = 0, cancelled;
+  MPI_Request request;
+  MPI_Status status;
+  if (rank == 0) MPI_Send(&rank, 1, MPI_INT, 1, 0, MPI_COMM_WORLD);
+  if (rank == 1) {
+    MPI_Irecv(&value, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &request);
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &cancelled);
+    assert(!cancelled); // FAULT
+    if (cancelled) MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &status);
+  }
+  MPI_Finalize();
+}
