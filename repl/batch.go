@@ -1,7 +1,6 @@
 package repl
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -13,13 +12,15 @@ import (
 	"time"
 
 	"github.com/mpish/mpish/core/check"
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/explore"
 	"github.com/mpish/mpish/core/mpi"
-	"github.com/mpish/mpish/core/native"
 	"github.com/mpish/mpish/core/native/compile"
+	"github.com/mpish/mpish/core/sched"
 	"github.com/mpish/mpish/core/script"
+	"github.com/mpish/mpish/repl/look"
 	"github.com/mpish/mpish/viz"
 )
 
@@ -40,42 +41,37 @@ type Batch struct {
 	stdout   watchedWriter
 }
 
-// once runs the program, with its output going to out.
-func (b *Batch) once(search *explore.Run, streams native.Streams) (w *world, findings []*event.Finding, err error) {
-	w = &world{}
-	var unit *script.Unit
-	var lines *lineWriter
-	if b.Program.executable == nil {
-		lines = &lineWriter{Writer: bufio.NewWriterSize(streams.Out, 1<<16), eager: b.Out.Terminal, partial: map[int]string{}}
-		w.machine = &script.Machine{Argv: b.Program.Argv, ReadFile: readSource, Print: lines.print}
-		w.machine.Show = func(r *script.Rank, values []script.Value, options map[string]string) (string, error) {
-			p, err := showValues(r, values, options, b.Out.Width())
-			return b.Out.Render(p), err
-		}
-		if unit, err = w.machine.Compile(b.Program.Argv[0], 1, b.Program.source, script.Whole); err != nil {
-			return nil, nil, err
-		}
-	}
-	err = w.start(&b.Options, b.Program, mpi.Config{}, search, streams, func(r *script.Rank) {
-		if !r.Exec(unit, nil) || !r.Finish() {
-			w.Fail()
-		}
-	})
+// once runs the program, with the streams of s. A search, if there is one, makes its choices.
+func (b *Batch) once(search *explore.Run, s debug.Setup) (*debug.World, error) {
+	s.Ranks, s.Show = b.size(b.Program), b.show
+	target, err := b.Program.driver.Start(s)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	interrupted, _ := w.run()
-	if lines != nil {
-		lines.finish(w.Ranks)
+	cfg := mpi.Config{Ranks: s.Ranks, Like: b.Like, Interrupt: b.Interrupt}
+	if search != nil {
+		cfg.Chooser, cfg.Sinks = search, append(cfg.Sinks, search.Handle)
+	} else if b.Schedule != nil {
+		cfg.Chooser = explore.NewRun(*b.Schedule)
 	}
-	if (interrupted || b.Interrupt.Load() && !w.finished()) && b.stdout.failure() == nil {
+	w := debug.NewWorld(cfg, target)
+	if search != nil {
+		search.Order = w.Checker.Races
+	}
+	interrupted := w.Run() == sched.Interrupted || b.Interrupt.Load() && !w.Finished()
+	if interrupted && b.stdout.failure() == nil {
 		w.Report(b.interruption(w))
 	}
-	return w, w.checker.Findings, nil
+	return w, nil
+}
+
+func (b *Batch) show(rank mpi.View, values []debug.Value, options map[string]string) (string, error) {
+	p, err := look.Values(rank, values, options, b.Out.Width())
+	return b.Out.Render(p), err
 }
 
 // interruption says where each rank was when time ran out, or at Ctrl-C.
-func (b *Batch) interruption(w *world) *event.Finding {
+func (b *Batch) interruption(w *debug.World) *event.Finding {
 	f := &event.Finding{Kind: errs.Limit, Message: "interrupted", Mention: event.Mention{Ranks: event.AllRanks(w.Ranks)}}
 	if b.expired.Load() {
 		f.Message = fmt.Sprintf("the run passes its timeout of %s", b.Timeout)
@@ -83,7 +79,7 @@ func (b *Batch) interruption(w *world) *event.Finding {
 		f.Message = "the run is ended by a signal"
 	}
 	groups := viz.Fold(f.Ranks, func(rank int) (event.Status, string) {
-		s := w.status(rank)
+		s := w.Status(rank)
 		return s, fmt.Sprint(s.Site, viz.Doing(nil, s))
 	})
 	for _, g := range groups[:min(len(groups), viz.MaxGroups)] {
@@ -91,54 +87,6 @@ func (b *Batch) interruption(w *world) *event.Finding {
 		f.Related = append(f.Related, event.Mention{Role: g.Ranks.Phrase(), Site: g.Value.Site, Text: doing})
 	}
 	return f
-}
-
-func (w *world) finished() bool {
-	for rank := range w.Ranks {
-		if w.Rank(rank).Activity() != event.Finished {
-			return false
-		}
-	}
-	return true
-}
-
-// status is Rank.Status, cut short in a large world, where the ranks waited for would be many for each.
-func (w *world) status(rank int) event.Status {
-	s := w.Rank(rank).Status()
-	if len(s.Waits) > 64 && w.Ranks > 1024 {
-		s.Waits, s.Detail = nil, ""
-	}
-	return s
-}
-
-// lineWriter passes on whole lines, so that ranks do not write into each other's.
-type lineWriter struct {
-	*bufio.Writer
-	eager   bool
-	partial map[int]string
-	flushed time.Time
-}
-
-func (w *lineWriter) print(rank int, text string) {
-	text = w.partial[rank] + text
-	end := strings.LastIndexByte(text, '\n') + 1
-	if len(text) > w.Size() {
-		end = len(text)
-	}
-	if delete(w.partial, rank); end < len(text) {
-		w.partial[rank] = text[end:]
-	}
-	_, _ = w.WriteString(text[:end]) // the writer below keeps its error
-	if w.eager || time.Since(w.flushed) > 50*time.Millisecond {
-		_, w.flushed = w.Flush(), time.Now()
-	}
-}
-
-func (w *lineWriter) finish(ranks int) {
-	for rank := 0; len(w.partial) > 0 && rank < ranks; rank++ {
-		_, _ = w.WriteString(w.partial[rank])
-	}
-	_ = w.Flush()
 }
 
 // watchedWriter stops the run when its output is lost.
@@ -166,10 +114,13 @@ func (w *watchedWriter) failure() error {
 
 // streams passes the program's output through mpish, which would not otherwise know that it is lost.
 // A terminal is left to the program.
-func (b *Batch) streams() native.Streams {
+func (b *Batch) streams() debug.Setup {
 	b.stdout.to, b.stdout.interrupt = b.Out.Writer, b.Interrupt
-	streams := native.Streams{In: b.Stdin, Out: &b.stdout, Err: b.Err.Writer}
-	if b.Out.Terminal && b.Program.executable != nil {
+	streams := debug.Setup{Out: &b.stdout, Err: b.Err.Writer}
+	if b.Stdin != nil {
+		streams.In = func() (*os.File, error) { return b.Stdin, nil }
+	}
+	if b.Out.Terminal {
 		streams.Out = b.Out.Writer
 	} else if b.Out.sameFile(b.Err) {
 		streams.Err = streams.Out // so that the two stay in order
@@ -193,14 +144,13 @@ func (b *Batch) startClock() (stop func() bool) {
 // Run is `mpish run`. It returns the exit status.
 func (b *Batch) Run() int {
 	defer b.startClock()()
-	w, findings, err := b.once(nil, b.streams())
-	if w != nil && w.job != nil {
-		w.job.Close()
-	}
-	b.Out.Lost = b.stdout.failure()
+	w, err := b.once(nil, b.streams())
 	if err != nil {
 		return b.Refuse(b.Err, err)
 	}
+	w.Target.Close() // but not the world: unwinding its ranks would only take time
+	b.Out.Lost = b.stdout.failure()
+	findings := w.Checker.Findings
 	run, scheduled := w.Chooser.(*explore.Run)
 	if w.Abandoned() || scheduled && !run.Followed() && !check.Fails(findings, false) {
 		return b.Refuse(b.Err, errors.New("the schedule does not fit this program; run `mpish explore` again"))
@@ -208,7 +158,8 @@ func (b *Batch) Run() int {
 	for _, f := range findings {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
 	}
-	return cmp.Or(b.conclude(b.Err.Draw, findings, false), w.exitStatus())
+	status, _ := w.Target.ExitStatus()
+	return cmp.Or(b.conclude(b.Err.Draw, findings, false), status)
 }
 
 // Refuse reports why a program could not run, also in the report, and returns the exit status.

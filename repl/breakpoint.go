@@ -1,122 +1,127 @@
 package repl
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/script"
+	"github.com/mpish/mpish/repl/look"
 	"github.com/mpish/mpish/viz"
 )
 
-// breakpoint is a reason to stop. It never changes, so the journal can share it.
-type breakpoint struct {
-	number    int
-	typed     string // the command that set it
-	ranks     event.Ranks
-	condition string
-	place
-	watch *watch
-}
+// This file reads breakpoints and watches.
 
-// hit returns the first reason that an event gives to stop, or "".
-func (r *run) hit(stops []*breakpoint, e *event.Event) (reason string) {
-	for _, b := range stops {
-		if b.watch != nil {
-			if change := r.changed(b, e); change != "" && reason == "" {
-				reason = fmt.Sprintf("watch %d, %s", b.number, change)
-			}
-			continue
-		}
-		if reason != "" || !b.ranks.Has(e.Rank) || !b.matches(r, e) {
-			continue
-		}
-		if reason = fmt.Sprint("breakpoint ", b.number); b.condition != "" {
-			if v, err := r.evaluate(e.Rank, 0, b.condition); err != nil {
-				reason += fmt.Sprintf(", whose condition fails (%v)", err)
-			} else if !v.Truth() {
-				reason = ""
-			}
-		}
-	}
-	return reason
-}
-
-func (s *Session) addStop(b *breakpoint, command string, in input) {
-	s.numbered++
-	b.number, b.ranks, b.typed = s.numbered, in.ranks, s.address(in.ranks)+command+" "+in.text
-	s.breakpoints = append(s.breakpoints, b)
-	s.Screen.Draw(s.listStops([]*breakpoint{b}))
-}
-
-func (s *Session) setBreakpoint(in input) (err error) {
-	where, condition, _ := strings.Cut(in.text, " if ")
-	b := &breakpoint{condition: strings.TrimSpace(condition)}
-	if b.condition != "" {
-		if _, err := s.run.machine.Compile("", 1, b.condition, script.Expression); err != nil {
-			return fmt.Errorf("the condition: %w", err)
-		}
-	}
-	b.place, err = s.parsePlace(words(where))
+// BreakAt sets a breakpoint on a line, for the ranks in focus.
+func (s *Session) BreakAt(site *event.Site) error {
+	place, err := s.Debugger.AtLine(site.File, site.Line)
 	if err != nil {
 		return err
 	}
-	s.addStop(b, "break", in)
+	return s.set(&debug.Breakpoint{Place: place, Ranks: s.Debugger.Focus}, "break "+site.String())
+}
+
+func (s *Session) set(b *debug.Breakpoint, command string) error {
+	b.Command = s.address(b.Ranks) + command
+	if err := s.Debugger.Set(b); err != nil {
+		return err
+	}
+	s.Screen.Draw(look.SomeBreakpoints(s.Query(), b))
 	return nil
 }
 
-// named reports whether an object is the one that a breakpoint names, by its label or by a variable.
-func (r *run) named(rank int, o *event.Object, name string) bool {
-	if name == "" || o.String() == name || o.Label == name {
-		return true
+func setBreakpoint(in input) error {
+	where, condition, _ := strings.Cut(in.Text, " if ")
+	place, err := parsePlace(in.Debugger, words(where))
+	if err != nil {
+		return err
 	}
-	x, err := r.operand(rank, 0, name)
-	return err == nil && x.object() == o
+	b := &debug.Breakpoint{Place: place, Ranks: in.ranks, Condition: strings.TrimSpace(condition)}
+	return in.set(b, "break "+in.Text)
 }
 
-func unknown(what, name string, candidates []string) error {
-	if near := script.Nearest(name, candidates); near != "" {
-		return fmt.Errorf("there is no %s %s; did you mean %s?", what, name, near)
+func parsePlace(d *debug.Debugger, args []string) (debug.Place, error) {
+	if len(args) == 0 || len(args) > 2 {
+		return debug.Place{}, errors.New("break needs a place: " +
+			"a line, a function, an MPI call, copy [KEYVAL], delete [KEYVAL] or epoch [WIN]")
 	}
-	return fmt.Errorf("there is no %s %s", what, name)
+	switch where, name := args[0], strings.Join(args[1:], ""); {
+	case where == "copy":
+		return d.AtCopy(name)
+	case where == "delete":
+		return d.AtDelete(name)
+	case where == "epoch":
+		return d.AtEpochs(name)
+	case name != "":
+		return debug.Place{}, fmt.Errorf("%q follows the place; a condition starts with `if`", name)
+	case strings.HasPrefix(where, "MPI_") || strings.Contains(where, "*"):
+		return d.AtCalls(where)
+	case isFunctionName(where):
+		return d.AtFunction(where)
+	default:
+		return parseLine(d, where)
+	}
 }
 
-func (s *Session) listStops(stops []*breakpoint) viz.Picture {
-	if len(stops) == 0 {
-		return viz.Text(viz.Dim, "no breakpoints")
-	}
-	var rows [][]viz.Span
-	for _, b := range stops {
-		kind, rest := "breakpoint", b.label
-		if b.watch != nil {
-			kind = "watch"
-		}
-		if b.condition != "" {
-			rest += " if " + b.condition
-		}
-		if len(b.ranks) < s.Size() {
-			rest += ", on " + b.ranks.Phrase()
-		}
-		rows = append(rows, []viz.Span{viz.Warn.Ofs("%s %d", kind, b.number), viz.Plain.Of(rest)})
-	}
-	return viz.Table(s.Screen.Width(), rows)
+func isFunctionName(text string) bool {
+	text = strings.ReplaceAll(text, "::", "_")
+	return identifier(text) == text && (text[0] < '0' || text[0] > '9')
 }
 
-func (s *Session) clear(in input) error {
-	kept := slices.Clone(s.breakpoints)
-	for _, word := range words(in.text) {
-		i := slices.IndexFunc(kept, func(b *breakpoint) bool { return strconv.Itoa(b.number) == word })
+// parseLine reads LINE or FILE:LINE.
+func parseLine(d *debug.Debugger, where string) (debug.Place, error) {
+	colon := strings.LastIndexByte(where, ':')
+	line, err := strconv.Atoi(where[colon+1:])
+	if err != nil || line < 1 {
+		return debug.Place{}, fmt.Errorf("%q is not a line, a function or an MPI call", where)
+	}
+	return d.AtLine(where[:max(0, colon)], line)
+}
+
+func setWatch(in input) error {
+	if in.Text == "" {
+		return errors.New("watch needs something to watch: " +
+			"OBJECT, OBJECT KEYVAL, a block, BUFFER[FROM:TO] or an expression")
+	}
+	b := &debug.Breakpoint{Place: debug.Place{Label: in.Text}, Ranks: in.ranks, Watch: parseWatch(in)}
+	return in.set(b, "watch "+in.Text)
+}
+
+func parseWatch(in input) *debug.Watch {
+	if args := words(in.Text); len(args) == 2 {
+		return &debug.Watch{Operand: args[0], Keyval: args[1]}
+	}
+	m := regexp.MustCompile(`^(.+)\[(\d+)(?::(\d+))?\]$`).FindStringSubmatch(in.Text)
+	if m == nil {
+		return &debug.Watch{Operand: in.Text}
+	}
+	if x, err := in.Debugger.Operand(in.ranks[0], m[1]); err == nil && x.Contents() == nil {
+		return &debug.Watch{Operand: in.Text} // an item of a list
+	}
+	from, _ := strconv.Atoi(m[2])
+	to, _ := strconv.Atoi(cmp.Or(m[3], strconv.Itoa(from+1)))
+	return &debug.Watch{Operand: m[1], Cells: &debug.Range{From: from, To: to}}
+}
+
+func clearBreakpoints(in input) error {
+	all := in.Debugger.Breakpoints()
+	var named []*debug.Breakpoint
+	for _, word := range words(in.Text) {
+		i := slices.IndexFunc(all, func(b *debug.Breakpoint) bool { return strconv.Itoa(b.Number) == word })
 		if i < 0 {
 			return fmt.Errorf("there is no breakpoint %s; `breakpoints` lists them", word)
 		}
-		kept = slices.Delete(kept, i, i+1)
+		named = append(named, all[i])
 	}
-	if in.text == "" {
-		kept = nil
+	if in.Text == "" {
+		named = all
 	}
-	s.Screen.Draw(viz.Text(viz.Dim, "cleared "+event.Plural(len(s.breakpoints)-len(kept), "breakpoint")))
-	s.breakpoints = kept
+	in.Debugger.Clear(named)
+	in.Screen.Draw(viz.Text(viz.Dim, "cleared "+event.Plural(len(all)-len(in.Debugger.Breakpoints()), "breakpoint")))
 	return nil
 }

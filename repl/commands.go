@@ -2,32 +2,19 @@ package repl
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/script"
+	"github.com/mpish/mpish/core/debug"
+	"github.com/mpish/mpish/repl/look"
 	"github.com/mpish/mpish/viz"
 )
 
-// input is a line, without its ranks and its command's name.
-type input struct {
-	ranks   event.Ranks
-	text    string
-	file    string
-	line    int
-	columns int
-	// What a picture highlights, in the full-screen view.
-	touched func(object, keyval *event.Object) bool
-}
-
 // The groups of commands.
 const (
-	look   = "Look"
-	motion = "Move"
-	stop   = "Stop"
-	work   = "Work"
+	looking  = "Look"
+	moving   = "Move"
+	stopping = "Stop"
+	working  = "Work"
 )
 
 // Command is a row of the table of commands.
@@ -36,68 +23,188 @@ type Command struct {
 	Short       []string // its abbreviations
 	Args, Help  string
 
-	draw    func(*Session, input) (viz.Picture, error) // if it only looks
-	run     func(*Session, input) error
-	repeats bool // on an empty line
+	draw           func(look.Query) (viz.Picture, error) // if it only looks
+	run            func(input) error
+	repeats        bool // on an empty line
+	takesStatement bool
 }
 
 // Commands returns the table of commands.
 func Commands() []*Command {
-	looks := func(group, name, args, help string, draw func(*Session, input) (viz.Picture, error), short ...string) *Command {
-		return &Command{Name: name, Group: group, Args: args, Help: help, draw: draw, Short: short}
-	}
-	does := func(group, name, args, help string, run func(*Session, input) error, short ...string) *Command {
-		return &Command{Name: name, Group: group, Args: args, Help: help, run: run, Short: short}
-	}
-	moves := func(name, args, help string, run func(*Session, input) error, short ...string) *Command {
-		return &Command{Name: name, Group: motion, Args: args, Help: help, run: run, Short: short, repeats: true}
-	}
 	return []*Command{
-		looks(look, "show", "X [count=N] [grid=RxC] [tree|typemap|plan]", "Draws a datatype, buffer, window, communicator, keyval or block, or any other value.", (*Session).show, "p"),
-		looks(look, "compare", "A B", "Says whether two datatypes' signatures match. 3*A is three of A.", (*Session).compare),
-		looks(look, "attrs", "[X]", "Draws the attributes of every object, or of one.", (*Session).attrs),
-		looks(look, "keyvals", "", "Lists the keyvals, with their callbacks.", perRank(viz.Keyvals)),
-		looks(look, "objects", "", "Lists what is alive, by the line that made it.", perRank(viz.Objects)),
-		looks(look, "history", "X", "Lists the life of an object or a heap block.", (*Session).history),
-		looks(look, "why", "X [KEYVAL]", "Says what keeps an object alive, or why it has or lacks an attribute.", (*Session).why),
-		looks(look, "ranks", "", "Says what each rank is doing.", (*Session).ranks),
-		looks(look, "epochs", "", "Lists each rank's epochs, and who holds or awaits its lock.", (*Session).epochs),
-		looks(look, "pending", "", "Lists unfinished transfers, and the call that will complete each.", (*Session).pending),
-		looks(look, "transfer", "[EVENT]", "Draws which values the last transfer, message or collective moved.", (*Session).transfer),
-		looks(look, "timeline", "", "Draws epochs, transfers and messages, one lane a rank.", (*Session).timeline),
-		looks(look, "findings", "", "Repeats the findings so far, with their events.", (*Session).findings),
-
-		moves("step", "[STATEMENT]", "Goes to the next statement, callback, completed transfer or granted lock.", moveCommand(step), "s"),
-		moves("next", "", "Goes to the next statement, over calls.", moveCommand(next), "n"),
-		moves("finish", "", "Goes out of the current function, callback or call.", moveCommand(finish), "fin", "stepout"),
-		moves("continue", "", "Runs all ranks to a breakpoint, a watch, an error or the end.", moveCommand(proceed), "c", "cont", "run", "r"),
-		moves("back", "", "Undoes one step.", (*Session).back, "rs"),
-		moves("rewind", "", "Runs backwards to the previous breakpoint or watch.", (*Session).rewind, "rw", "rc"),
-		does(motion, "goto", "EVENT", "Goes to an event that a timeline, history or finding numbers, or to `end`.", (*Session).goTo),
-		does(motion, "undo", "", "Takes back the last statement that was typed, on all ranks.", (*Session).undo),
-		does(motion, "cancel", "", "Takes ranks out of the call or statement that they are in.", (*Session).cancel),
-		does(motion, "restart", "", "Starts again, with the file as it is now and the same breakpoints.", (*Session).restart),
-
-		does(stop, "break", "WHERE [if CONDITION]", "Stops at a line, a function, an MPI call (MPI_Win_*), copy [KEYVAL], delete [KEYVAL] or epoch [WIN].", (*Session).setBreakpoint, "b"),
-		does(stop, "watch", "X", "Stops when something changes: OBJECT KEYVAL, an object's references, a block, WIN[FROM:TO], a buffer or an expression.", (*Session).setWatch),
-		looks(stop, "breakpoints", "", "Lists the breakpoints and watches.", func(s *Session, _ input) (viz.Picture, error) { return s.listStops(s.breakpoints), nil }, "bp"),
-		does(stop, "clear", "[NUMBER...]", "Removes those breakpoints and watches, or all.", (*Session).clear),
-		looks(stop, "where", "", "Draws the stack, through MPI calls and their callbacks.", (*Session).where, "bt"),
-		does(stop, "up", "[N]", "Selects the caller's frame.", climb(1)),
-		does(stop, "down", "[N]", "Selects the callee's frame.", climb(-1)),
-		looks(stop, "list", "[LINE]", "Shows the source, with each rank's position.", (*Session).list, "l"),
-		looks(stop, "locals", "", "Lists the selected frame's variables.", (*Session).locals),
-
-		does(work, "focus", "RANKS", "Makes later lines apply to those ranks, such as 0, 1-3,7 or all.", (*Session).setFocus),
-		does(work, "trace", "on|off", "Shows or hides the callbacks and fences under each statement.", (*Session).setTrace),
-		does(work, "source", "FILE", "Runs a file's lines as if they were typed.", (*Session).source),
-		does(work, "save", "FILE [--force]", "Writes what was typed, so that `source` rebuilds this state.", (*Session).save),
-		does(work, "export", "svg FILE COMMAND | c TYPE", "Saves a command's picture as a figure, or prints C that builds a type.", (*Session).export),
-		does(work, "halt", "event|turn N", "Cuts the next statement or move short. `save` writes it for Ctrl-C and `goto`.", (*Session).setHalt),
-		does(work, "tui", "", "Switches to the full-screen view.", (*Session).fullScreen),
-		looks(work, "help", "[NAME]", "Lists the commands, or describes a command, call, builtin or constant.", (*Session).help, "h", "?"),
-		looks(work, "explain", "KIND", "Teaches the rule behind a kind of finding.", (*Session).explain),
-		does(work, "quit", "", "Finalizes MPI and leaves.", func(s *Session, _ input) error { s.Quit = true; return nil }, "q", "exit"),
+		{
+			Name: "show", Group: looking, Short: []string{"p"}, draw: look.Show,
+			Args: "X [count=N] [grid=RxC] [tree|typemap|plan]",
+			Help: "Draws a datatype, buffer, window, communicator, keyval or block, or any other value.",
+		},
+		{
+			Name: "compare", Group: looking, draw: look.Compare, Args: "A B",
+			Help: "Says whether two datatypes' signatures match. 3*A is three of A.",
+		},
+		{
+			Name: "attrs", Group: looking, draw: look.Attrs, Args: "[X]",
+			Help: "Draws the attributes of every object, or of one.",
+		},
+		{
+			Name: "keyvals", Group: looking, draw: look.Keyvals,
+			Help: "Lists the keyvals, with their callbacks.",
+		},
+		{
+			Name: "objects", Group: looking, draw: look.Objects,
+			Help: "Lists what is alive, by the line that made it.",
+		},
+		{
+			Name: "history", Group: looking, draw: look.History, Args: "X",
+			Help: "Lists the life of an object or a heap block.",
+		},
+		{
+			Name: "why", Group: looking, draw: look.Why, Args: "X [KEYVAL]",
+			Help: "Says what keeps an object alive, or why it has or lacks an attribute.",
+		},
+		{
+			Name: "ranks", Group: looking, draw: look.Ranks,
+			Help: "Says what each rank is doing.",
+		},
+		{
+			Name: "epochs", Group: looking, draw: look.Epochs,
+			Help: "Lists each rank's epochs, and who holds or awaits its lock.",
+		},
+		{
+			Name: "pending", Group: looking, draw: look.Pending,
+			Help: "Lists unfinished transfers, and the call that will complete each.",
+		},
+		{
+			Name: "transfer", Group: looking, draw: look.Transfer, Args: "[EVENT]",
+			Help: "Draws which values the last transfer, message or collective moved.",
+		},
+		{
+			Name: "timeline", Group: looking, draw: look.Timeline,
+			Help: "Draws epochs, transfers and messages, one lane a rank.",
+		},
+		{
+			Name: "findings", Group: looking, draw: look.Findings,
+			Help: "Repeats the findings so far, with their events.",
+		},
+		{
+			Name: "step", Group: moving, Short: []string{"s"}, run: move(debug.Step), repeats: true,
+			Args: "[STATEMENT]", takesStatement: true,
+			Help: "Goes to the next statement, callback, completed transfer or granted lock.",
+		},
+		{
+			Name: "next", Group: moving, Short: []string{"n"}, run: move(debug.Next), repeats: true,
+			takesStatement: true,
+			Help:           "Goes to the next statement, over calls.",
+		},
+		{
+			Name: "finish", Group: moving, Short: []string{"fin", "stepout"}, run: move(debug.Finish), repeats: true,
+			Help: "Goes out of the current function, callback or call.",
+		},
+		{
+			Name: "continue", Group: moving, Short: []string{"c", "cont", "run", "r"}, run: move(debug.Continue), repeats: true,
+			Help: "Runs all ranks to a breakpoint, a watch, an error or the end.",
+		},
+		{
+			Name: "back", Group: moving, Short: []string{"rs"}, run: back, repeats: true,
+			Help: "Undoes one step.",
+		},
+		{
+			Name: "rewind", Group: moving, Short: []string{"rw", "rc"}, run: rewind, repeats: true,
+			Help: "Runs backwards to the previous breakpoint or watch.",
+		},
+		{
+			Name: "goto", Group: moving, run: goTo, Args: "EVENT",
+			Help: "Goes to an event that a timeline, history or finding numbers, or to `end`.",
+		},
+		{
+			Name: "undo", Group: moving, run: input.Undo,
+			Help: "Takes back the last statement that was typed, on all ranks.",
+		},
+		{
+			Name: "cancel", Group: moving, run: cancel,
+			Help: "Takes ranks out of the call or statement that they are in.",
+		},
+		{
+			Name: "restart", Group: moving, run: input.Restart,
+			Help: "Starts again, with the file as it is now and the same breakpoints.",
+		},
+		{
+			Name: "break", Group: stopping, Short: []string{"b"}, run: setBreakpoint, Args: "WHERE [if CONDITION]",
+			Help: "Stops at a line, a function, an MPI call (MPI_Win_*), copy [KEYVAL], delete " +
+				"[KEYVAL] or epoch [WIN].",
+		},
+		{
+			Name: "watch", Group: stopping, run: setWatch, Args: "X",
+			Help: "Stops when something changes: OBJECT KEYVAL, an object's references, a block, " +
+				"WIN[FROM:TO], a buffer or an expression.",
+		},
+		{
+			Name: "breakpoints", Group: stopping, Short: []string{"bp"}, draw: look.Breakpoints,
+			Help: "Lists the breakpoints and watches.",
+		},
+		{
+			Name: "clear", Group: stopping, run: clearBreakpoints, Args: "[NUMBER...]",
+			Help: "Removes those breakpoints and watches, or all.",
+		},
+		{
+			Name: "where", Group: stopping, Short: []string{"bt"}, draw: look.Where,
+			Help: "Draws the stack, through MPI calls and their callbacks.",
+		},
+		{
+			Name: "up", Group: stopping, run: climb(1), Args: "[N]",
+			Help: "Selects the caller's frame.",
+		},
+		{
+			Name: "down", Group: stopping, run: climb(-1), Args: "[N]",
+			Help: "Selects the callee's frame.",
+		},
+		{
+			Name: "list", Group: stopping, Short: []string{"l"}, draw: look.List, Args: "[LINE]",
+			Help: "Shows the source, with each rank's position.",
+		},
+		{
+			Name: "locals", Group: stopping, draw: look.Locals,
+			Help: "Lists the selected frame's variables.",
+		},
+		{
+			Name: "focus", Group: working, run: setFocus, Args: "RANKS",
+			Help: "Makes later lines apply to those ranks, such as 0, 1-3,7 or all.",
+		},
+		{
+			Name: "trace", Group: working, run: setTrace, Args: "on|off",
+			Help: "Shows or hides the callbacks and fences under each statement.",
+		},
+		{
+			Name: "source", Group: working, run: source, Args: "FILE",
+			Help: "Runs a file's lines as if they were typed.",
+		},
+		{
+			Name: "save", Group: working, run: save, Args: "FILE [--force]",
+			Help: "Writes what was typed, so that `source` rebuilds this state.",
+		},
+		{
+			Name: "export", Group: working, run: export, Args: "svg FILE COMMAND | c TYPE",
+			Help: "Saves a command's picture as a figure, or prints C that builds a type.",
+		},
+		{
+			Name: "halt", Group: working, run: setHalt, Args: "event|turn N",
+			Help: "Cuts the next statement or move short. `save` writes it for Ctrl-C and `goto`.",
+		},
+		{
+			Name: "tui", Group: working, run: fullScreen,
+			Help: "Switches to the full-screen view.",
+		},
+		{
+			Name: "help", Group: working, Short: []string{"h", "?"}, draw: help, Args: "[NAME]",
+			Help: "Lists the commands, or describes a command, call, builtin or constant.",
+		},
+		{
+			Name: "explain", Group: working, draw: explain, Args: "KIND",
+			Help: "Teaches the rule behind a kind of finding.",
+		},
+		{
+			Name: "quit", Group: working, Short: []string{"q", "exit"}, run: quit,
+			Help: "Finalizes MPI and leaves.",
+		},
 	}
 }
 
@@ -117,81 +224,36 @@ func findCommand(word string) (c *Command, abbreviated bool) {
 	return nil, false
 }
 
-func (s *Session) isVariable(name string) bool {
-	return slices.ContainsFunc(s.focus[:min(len(s.focus), 64)], func(rank int) bool {
-		return slices.ContainsFunc(s.visible(rank), func(v script.Variable) bool { return v.Name == name })
-	})
-}
-
-// parseCommand returns the command that a line is and its arguments, or nil and the line.
-func (s *Session) parseCommand(line string) (*Command, string, error) {
-	text, forced := strings.CutPrefix(line, ":")
-	word := identifier(text)
-	if strings.HasPrefix(text, "?") {
-		word = "?"
+func setFocus(in input) error {
+	d := in.Debugger
+	if in.Text == "" {
+		in.Screen.Draw(viz.Text(viz.Plain, "the focus is on "+d.Focus.Phrase()))
+		return nil
 	}
-	c, abbreviated := findCommand(word)
-	after := text[len(word):]
-	rest := strings.TrimSpace(after)
-	operator := strings.TrimLeft(rest, "+-*/%&|^<>")
-	switch {
-	case forced && c == nil:
-		return nil, "", unknown("command", word, commandNames())
-	case forced:
-	case c == nil, after != "" && strings.ContainsAny(after[:1], "([."), strings.HasPrefix(rest, ","), strings.HasPrefix(operator, "="),
-		abbreviated && s.isVariable(word):
-		return nil, line, nil
-	}
-	if c.Name != "step" && c.Name != "next" {
-		rest = strings.Join(words(rest), " ") // without a comment
-	}
-	if rest != "" && c.Args == "" && !c.repeats {
-		return nil, "", fmt.Errorf("%s takes no argument", c.Name)
-	}
-	return c, rest, nil
-}
-
-// misspeltCommand improves the syntax error of a line that was meant as a command.
-func (s *Session) misspeltCommand(line string, err error) error {
-	word := identifier(line)
-	bad, _ := errors.AsType[script.SourceError](err)
-	if !strings.HasPrefix(line[len(word):], " ") || bad.Fix != "" || s.isVariable(word) || len(word) < 3 || identifier(strings.TrimSpace(line[len(word):])) == "" {
-		return err
-	}
-	if word == "print" {
-		return errors.New("print is a function: write print(x), or just x")
-	}
-	if near := script.Nearest(word, commandNames()); near != "" && !slices.Contains([]string{"def", "for", "while", "not", "elif", "else"}, word) {
-		return unknown("command", word, []string{near})
+	ranks, err := parseRanks(in.Text, d.Size())
+	if err == nil {
+		d.SetFocus(ranks)
 	}
 	return err
 }
 
-func (s *Session) setFocus(in input) error {
-	if in.text != "" {
-		ranks, err := parseRanks(in.text, s.Size())
-		if err != nil {
-			return err
-		}
-		s.focus, s.frame = ranks, 0
-		return nil
-	}
-	s.Screen.Draw(viz.Text(viz.Plain, "the focus is on "+s.focus.Phrase()))
-	return nil
-}
-
-func (s *Session) setTrace(in input) error {
-	if in.text != "on" && in.text != "off" {
+func setTrace(in input) error {
+	if in.Text != "on" && in.Text != "off" {
 		return errors.New("write `trace on` or `trace off`")
 	}
-	s.trace = in.text == "on"
+	in.Debugger.Tracing = in.Text == "on"
 	return nil
 }
 
-func (s *Session) fullScreen(input) error {
-	if c, ok := s.Screen.(interface{ Interactive() bool }); !ok || !c.Interactive() || s.sourcing > 0 {
+func fullScreen(in input) error {
+	if c, ok := in.Screen.(interface{ Interactive() bool }); !ok || !c.Interactive() || in.sourcing > 0 {
 		return errors.New("the full-screen view needs a terminal")
 	}
-	s.FullScreen = true
+	in.FullScreen = true
+	return nil
+}
+
+func quit(in input) error {
+	in.Quit = true
 	return nil
 }

@@ -1,13 +1,11 @@
 package repl
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -119,30 +117,4 @@ func WriteFile(path string, data []byte) (err error) {
 		return &fs.PathError{Op: "write", Path: path, Err: cause.Err}
 	}
 	return err
-}
-
-// maxCaptured is the most output that is kept from one run of a search.
-const maxCaptured = 1 << 24
-
-// lockedBuffer takes the output of several processes.
-type lockedBuffer struct {
-	sync.Mutex
-	data bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.Lock()
-	defer b.Unlock()
-	if b.data.Len() < maxCaptured {
-		b.data.Write(p)
-	}
-	return len(p), nil
-}
-
-// take returns what has been written, and forgets it.
-func (b *lockedBuffer) take() string {
-	b.Lock()
-	defer b.Unlock()
-	defer b.data.Reset()
-	return b.data.String()
 }

@@ -3,14 +3,16 @@ package repl
 import (
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/check"
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/explore"
-	"github.com/mpish/mpish/core/native"
+	"github.com/mpish/mpish/internal/spool"
 	"github.com/mpish/mpish/viz"
 )
 
@@ -22,7 +24,7 @@ type exploration struct {
 	*Batch
 	budget, tries int
 	input         *repeater
-	output        lockedBuffer
+	output        spool.Spool
 	failure       error
 	findings      []*event.Finding // of the failing run, or the warnings of all
 	status, rank  int              // that a process of the failing run exited with
@@ -35,7 +37,7 @@ func (b *Batch) Explore(budget int) int {
 	}
 	defer b.startClock()()
 	x := &exploration{Batch: b, budget: budget}
-	if b.Stdin != nil && b.Program.executable != nil {
+	if b.Stdin != nil {
 		x.input = newRepeater(b.Stdin)
 	}
 	result := explore.Search(x.run)
@@ -44,7 +46,7 @@ func (b *Batch) Explore(budget int) int {
 		return b.Refuse(b.Err, x.failure)
 	}
 	if result.Failing != nil {
-		_, b.Out.Lost = io.WriteString(b.Out.Writer, x.output.take())
+		_, b.Out.Lost = io.WriteString(b.Out.Writer, x.output.Take())
 	}
 	for _, f := range x.findings {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
@@ -59,26 +61,23 @@ func (x *exploration) run(search *explore.Run, runs int) explore.Verdict {
 		return explore.Stopped
 	}
 	x.Err.Progress("explored " + event.Plural(runs, "run"))
-	x.output.take()
-	streams := native.Streams{Out: &x.output, Err: &x.output}
+	x.output.Take()
+	streams, closeInput := debug.Setup{Out: &x.output, Err: &x.output}, func() {}
 	if x.input != nil {
-		in, done, err := x.input.open()
-		if err != nil {
-			x.failure = err
-			return explore.Stopped
+		streams.In = func() (in *os.File, err error) {
+			in, closeInput, err = x.input.open()
+			return in, err
 		}
-		defer done()
-		streams.In = in
 	}
-	w, found, err := x.once(search, streams)
+	w, err := x.once(search, streams)
 	if err != nil {
 		x.failure = err
 		return explore.Stopped
 	}
-	w.close()
-	if w.job != nil {
-		x.status, x.rank = w.job.Status()
-	}
+	w.Close()
+	closeInput()
+	found := w.Checker.Findings
+	x.status, x.rank = w.Target.ExitStatus()
 	switch {
 	case x.Interrupt.Load():
 		x.findings = append(x.findings, slices.DeleteFunc(found, func(f *event.Finding) bool {
@@ -133,6 +132,8 @@ func untried(b event.Bound, misses int) string {
 		return fmt.Sprintf("may find nothing more than %s in a row", event.Plural(misses, "time"))
 	case event.LateCancel:
 		return "may be in time for an operation that was already matched"
+	case event.OwnLocks:
+		return "may be taken by the ranks in another order"
 	default:
 		return "may take messages out of order, as the hint mpi_assert_allow_overtaking allows"
 	}

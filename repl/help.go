@@ -7,51 +7,54 @@ import (
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/check"
+	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/script"
+	"github.com/mpish/mpish/repl/look"
 	"github.com/mpish/mpish/viz"
 )
 
 // Usage is the command with its arguments.
 func (c *Command) Usage() string { return strings.TrimSpace(c.Name + " " + c.Args) }
 
-func (s *Session) help(in input) (p viz.Picture, err error) {
-	if in.text == "" {
-		return overview(in.columns), nil
+func help(q look.Query) (p viz.Picture, err error) {
+	topic := strings.Join(q.Args, " ")
+	if topic == "" {
+		return overview(q.Columns), nil
 	}
-	if c, _ := findCommand(in.text); c != nil {
+	if c, _ := findCommand(topic); c != nil {
 		p = append(viz.Text(viz.Bold, c.Usage()), viz.Text(viz.Plain, "  "+c.Help)...)
 		if len(c.Short) > 0 {
 			p.Add(viz.Dim.Of("  also: " + strings.Join(c.Short, ", ")))
 		}
-		return p.Wrap(in.columns, 2), nil
+		return p.Wrap(q.Columns, 2), nil
 	}
-	name := strings.TrimSuffix(in.text, "()")
+	name := strings.TrimSuffix(topic, "()")
 	if c := calls.Find(name); c != nil {
 		p = viz.Picture{{viz.Bold.Of(c.Signature())}, {viz.Plain.Of("  " + c.Help)}}
 		if c.Base != nil {
 			p.Add(viz.Plain.Of("  " + c.Base.Name + ": " + c.Base.Help))
 		}
 		p.Add(viz.Dim.Of("  in C: " + c.Prototype(c.Name)))
-		return p.Wrap(in.columns, 4), nil
+		return p.Wrap(q.Columns, 4), nil
 	}
 	if text := describeName(name); text != "" {
-		return append(viz.Text(viz.Bold, name), viz.Text(viz.Plain, "  "+strings.Replace(text, ": ", "\n  ", 1))...).Wrap(in.columns, 2), nil
+		return append(viz.Text(viz.Bold, name), viz.Text(viz.Plain, "  "+strings.Replace(text, ": ", "\n  ", 1))...).Wrap(q.Columns, 2), nil
 	}
-	if p, err := s.explain(in); err == nil {
+	if p, err := explain(q); err == nil {
 		return p, nil
 	}
 	var rows [][]viz.Span
 	for _, c := range calls.All() {
-		topic := strings.ToLower(strings.Trim(name, "*"))
-		if c.Runs == c.Name && (strings.Contains(strings.ToLower(c.Name+" "+c.Chapter), topic) || topic == "calls") {
+		word := strings.ToLower(strings.Trim(name, "*"))
+		if c.Runs == c.Name && (strings.Contains(strings.ToLower(c.Name+" "+c.Chapter), word) || word == "calls") {
 			rows = append(rows, []viz.Span{viz.Blue.Of(c.Name), viz.Plain.Of(c.Help)})
 		}
 	}
 	if len(rows) == 0 {
-		return nil, unknown("help for", name, slices.Concat(commandNames(), script.Names()))
+		return nil, errs.NoSuch("help for", name, slices.Concat(commandNames(), script.Names()))
 	}
-	return viz.Table(in.columns, rows), nil
+	return viz.Table(q.Columns, rows), nil
 }
 
 func overview(columns int) (p viz.Picture) {
@@ -59,7 +62,7 @@ func overview(columns int) (p viz.Picture) {
 		"A line runs on every rank, or on those that it names: @0 print(rank).").Wrap(columns, 0)
 	p.Add()
 	var rows [][]viz.Span
-	for _, group := range []string{look, motion, stop, work} {
+	for _, group := range []string{looking, moving, stopping, working} {
 		var names []string
 		for _, c := range Commands() {
 			if c.Group == group {
@@ -103,14 +106,15 @@ func describeName(name string) string {
 	}[name]
 }
 
-func (s *Session) explain(in input) (p viz.Picture, err error) {
+func explain(q look.Query) (p viz.Picture, err error) {
+	topic := strings.Join(q.Args, " ")
 	var kinds []string
 	for _, e := range check.Explanations {
-		if kinds = append(kinds, string(e.Kind)); string(e.Kind) != in.text {
+		if kinds = append(kinds, string(e.Kind)); string(e.Kind) != topic {
 			continue
 		}
-		p = viz.Text(viz.Bold, in.text)
-		p.Join(viz.Text(viz.Plain, e.Rule).Wrap(in.columns-2, 0).Indent(2))
+		p = viz.Text(viz.Bold, topic)
+		p.Join(viz.Text(viz.Plain, e.Rule).Wrap(q.Columns-2, 0).Indent(2))
 		p.Add()
 		// The two examples are shown as one, with the lines that differ marked.
 		wrong, right := strings.Split(e.Wrong, "\n"), strings.Split(e.Right, "\n")
@@ -127,106 +131,10 @@ func (s *Session) explain(in input) (p viz.Picture, err error) {
 				right = right[1:]
 			}
 		}
-		return p.Wrap(in.columns, 14), nil
+		return p.Wrap(q.Columns, 14), nil
 	}
-	if near := script.Nearest(in.text, kinds); near != "" {
-		return nil, unknown("kind of finding", in.text, kinds)
+	if near := errs.Nearest(topic, kinds); near != "" {
+		return nil, errs.NoSuch("kind of finding", topic, kinds)
 	}
 	return nil, fmt.Errorf("explain takes one of: %s", strings.Join(kinds, ", "))
-}
-
-// Suggestion is a way to finish the word that is being typed.
-type Suggestion struct{ Text, Description string }
-
-// Complete suggests names for the word at the end of a line. Inside a call with no word begun, it gives the call's signature as a hint.
-func (s *Session) Complete(line string) (suggestions []Suggestion, hint string) {
-	word := line[strings.LastIndexFunc(line, func(r rune) bool { return identifier(string(r)) == "" })+1:]
-	head := strings.TrimSpace(line[:len(line)-len(word)])
-	var all []Suggestion
-	if head == "explain" {
-		for _, e := range check.Explanations {
-			all = append(all, Suggestion{string(e.Kind), e.Rule})
-		}
-	} else {
-		all = s.vocabulary(head == "" || head == ":" || head == "help" || head[0] == '@' && !strings.Contains(head, " "), firstWord(head) == "show")
-	}
-	var l lexer
-	if l.scan(line+`"""`, nil); word == "" || word[0] <= '9' || strings.HasSuffix(head, ".") || l.quote != `"""` || strings.Count(line, `"`)%2 == 1 {
-		return nil, signatureAt(line)
-	}
-	lower := strings.ToLower(word)
-	score := func(name string) int {
-		switch folded := strings.ToLower(name); {
-		case strings.HasPrefix(name, word):
-			return 0
-		case strings.HasPrefix(folded, lower), strings.HasPrefix(folded, "mpi_"+lower):
-			return 1
-		case strings.Contains(folded, "_"+lower):
-			return 2
-		case len(word) > 2 && strings.Contains(folded, lower):
-			return 3
-		}
-		return -1
-	}
-	all = slices.DeleteFunc(all, func(c Suggestion) bool {
-		return score(c.Text) < 0 || strings.HasSuffix(c.Text, "_c") && !strings.HasSuffix(word, "_c") && !strings.HasSuffix(word, "_")
-	})
-	slices.SortStableFunc(all, func(a, b Suggestion) int {
-		if a.Text == word || b.Text == word {
-			return len(a.Text) - len(b.Text)
-		}
-		return score(a.Text) - score(b.Text)
-	})
-	return all, signatureAt(line)
-}
-
-// vocabulary lists what can be typed: the user's variables, perhaps commands, then calls and the other names.
-func (s *Session) vocabulary(commands, showOptions bool) (all []Suggestion) {
-	rank := s.focus[0]
-	for _, v := range s.visible(rank) {
-		all = append(all, Suggestion{v.Name, v.Value.Type()})
-	}
-	for _, c := range Commands() {
-		if commands {
-			all = append(all, Suggestion{c.Name, strings.TrimSpace(c.Args + "  " + c.Help)})
-		}
-	}
-	for _, option := range []string{"count=", "grid=", "tree", "typemap", "plan"} {
-		if showOptions {
-			all = append(all, Suggestion{option, "an option of show"})
-		}
-	}
-	for _, c := range calls.All() {
-		all = append(all, Suggestion{c.Name, strings.TrimPrefix(c.Signature(), c.Name)})
-	}
-	for _, name := range script.Names() {
-		if !slices.ContainsFunc(all, func(c Suggestion) bool { return c.Text == name }) {
-			all = append(all, Suggestion{name, describeName(name)})
-		}
-	}
-	return all
-}
-
-// signatureAt returns the signature of the innermost call that a line leaves open, or "".
-func signatureAt(line string) string {
-	for i, depth := len(line)-1, 0; i >= 0; i-- {
-		if line[i] == ')' {
-			depth++
-		}
-		if line[i] != '(' {
-			continue
-		}
-		if depth--; depth >= 0 {
-			continue
-		}
-		name := line[strings.LastIndexFunc(line[:i], func(r rune) bool { return identifier(string(r)) == "" })+1 : i]
-		if c := calls.Find(name); c != nil {
-			return c.Signature()
-		}
-		if signature, _, found := strings.Cut(describeName(name), "): "); found {
-			return signature + ")"
-		}
-		depth = 0
-	}
-	return ""
 }

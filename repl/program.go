@@ -2,6 +2,7 @@ package repl
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,13 +13,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mpish/mpish/core/check"
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/explore"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native"
-	"github.com/mpish/mpish/core/sched"
 	"github.com/mpish/mpish/core/script"
 )
 
@@ -40,10 +40,9 @@ type Options struct {
 
 // Program is a file to run, with its arguments.
 type Program struct {
-	Argv       []string
-	source     string
-	executable *native.Executable // nil for a script
-	ranks      int                // from its comment
+	Argv   []string
+	driver debug.Program
+	ranks  int // from its comment
 }
 
 // readSource reads a text file, as far as is needed to know that it is too long.
@@ -70,30 +69,41 @@ func rankComment(text string) (int, error) {
 	return 0, nil
 }
 
+// rankBytes is the least memory that a rank takes.
+const rankBytes = 11 << 10
+
 // CheckRanks refuses a world that cannot be made.
 func CheckRanks(n int) error {
-	if n < 1 {
+	switch {
+	case n < 1:
 		return fmt.Errorf("the number of ranks is %d; expected 1 or more", n)
-	} else if n > mpi.MaxRanks {
+	case n > mpi.MaxRanks:
 		return fmt.Errorf("limit: %s ranks pass the limit of %s", event.Number(n), event.Number(mpi.MaxRanks))
-	} else if err := (mem.Budget{Ranks: n}).Afford(n * rankBytes); err != nil {
+	}
+	if err := (mem.Budget{Ranks: n}).Afford(n * rankBytes); err != nil {
 		return fmt.Errorf("limit: with %s ranks, %w", event.Number(n), err)
 	}
 	return nil
 }
 
 // Load reads a script, or builds or finds an executable. A compiler's messages go to diagnostics.
+// This is the one place that chooses a driver.
 func Load(argv []string, diagnostics io.Writer) (*Program, error) {
-	p := &Program{Argv: argv}
 	data, err := readSource(argv[0])
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if p.executable, err = native.Find(argv[0], data, err, diagnostics); err != nil {
+	executable, err := native.Find(argv, data, err, diagnostics)
+	if err != nil {
 		return nil, err
 	}
-	p.source = script.Decode(data)
-	if p.ranks, err = rankComment(p.source); err != nil {
+	source := script.Decode(data)
+	p := newScript(argv, source)
+	if executable != nil {
+		p.driver = executable
+	}
+	p.ranks, err = rankComment(source)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", argv[0], err)
 	}
 	return p, nil
@@ -101,86 +111,18 @@ func Load(argv []string, diagnostics io.Writer) (*Program, error) {
 
 // Script makes a program of a script's text.
 func Script(name, source string) *Program {
-	ranks, err := rankComment(source)
-	if err != nil {
-		ranks = 0
+	p := newScript([]string{name}, source)
+	if ranks, err := rankComment(source); err == nil {
+		p.ranks = ranks
 	}
-	return &Program{Argv: []string{name}, source: source, ranks: ranks}
+	return p
 }
 
-func (o *Options) size(p *Program) int {
-	switch {
-	case o.Ranks > 0:
-		return o.Ranks
-	case p != nil && p.ranks > 0:
-		return p.ranks
-	}
-	return DefaultRanks
+func newScript(argv []string, source string) *Program {
+	return &Program{Argv: argv, driver: &script.Program{Argv: argv, Source: source, ReadFile: readSource}}
 }
 
-// rankBytes is the least memory that a rank takes.
-const rankBytes = 11 << 10
+// promptOnly is the program of ranks that run only what is typed.
+func promptOnly() *Program { return newScript(nil, "") }
 
-// world is a world with its checker and the driver of its ranks.
-type world struct {
-	*mpi.World
-	checker *check.Checker
-	machine *script.Machine
-	scripts []*script.Rank
-	job     *native.Job // instead of those
-}
-
-// start makes a world. For a script, each rank runs main; an executable is launched with streams.
-func (w *world) start(o *Options, p *Program, cfg mpi.Config, search *explore.Run, streams native.Streams, main func(*script.Rank)) error {
-	cfg.Ranks, cfg.Like, cfg.Interrupt, cfg.Driven = o.size(p), o.Like, o.Interrupt, true
-	if search == nil && o.Schedule != nil {
-		cfg.Chooser = explore.NewRun(*o.Schedule)
-	} else if search != nil {
-		cfg.Chooser, cfg.Sinks = search, append(cfg.Sinks, search.Handle)
-	}
-	body := func(r *mpi.Rank) { main(w.script(r.ID())) }
-	if p != nil && p.executable != nil {
-		var err error
-		if w.job, err = p.executable.Launch(p.Argv[1:], &cfg, streams); err != nil {
-			return err
-		}
-		body = w.job.Serve
-		w.job.OnAtomics = func() { w.checker.SelfSynchronised = true }
-	}
-	w.scripts = make([]*script.Rank, cfg.Ranks)
-	if w.World, w.checker = check.NewWorld(cfg, body); search != nil {
-		search.Checker = w.checker
-	}
-	return nil
-}
-
-func (w *world) script(rank int) *script.Rank {
-	if w.scripts[rank] == nil {
-		w.scripts[rank] = w.machine.NewRank(w.Rank(rank))
-	}
-	return w.scripts[rank]
-}
-
-// run is World.Run under the limit on memory.
-func (w *world) run() (interrupted, halted bool) {
-	if w.job == nil {
-		defer w.machine.WatchHeap()()
-	}
-	outcome := w.Run()
-	return outcome == sched.Interrupted, outcome == sched.Halted
-}
-
-// exitStatus is the program's own.
-func (w *world) exitStatus() (status int) {
-	if w.job != nil {
-		status, _ = w.job.Status()
-	}
-	return status
-}
-
-// close unwinds the ranks and ends their processes.
-func (w *world) close() {
-	if w.Close(); w.job != nil {
-		w.job.Close()
-	}
-}
+func (o *Options) size(p *Program) int { return cmp.Or(o.Ranks, p.ranks, DefaultRanks) }

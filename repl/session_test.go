@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mpish/mpish/core/script"
+	"github.com/mpish/mpish/repl/look"
 )
 
 // user types at a session.
@@ -22,6 +25,10 @@ func newUser(t testing.TB, ranks int, source string) *user {
 	if source != "" {
 		p = Script("test.mpish", source)
 	}
+	return newUserOf(t, ranks, p)
+}
+
+func newUserOf(t testing.TB, ranks int, p *Program) *user {
 	u := &user{t: t, screen: &Capture{Columns: 100}}
 	var err error
 	if u.Session, err = New(Options{Ranks: ranks}, p, u.screen); err != nil {
@@ -33,7 +40,7 @@ func newUser(t testing.TB, ranks int, source string) *user {
 
 func (u *user) types(lines string) string {
 	u.screen.Picture = nil
-	u.Source(promptFile, strings.SplitSeq(lines, "\n"))
+	u.Source(script.PromptFile, strings.SplitSeq(lines, "\n"))
 	return u.screen.Picture.String()
 }
 
@@ -265,8 +272,7 @@ func TestRestartReadsTheFileAgainAndKeepsBreakpoints(t *testing.T) {
 		}
 	}
 	write("x = 1\nprint(x)\n")
-	u := newUser(t, 1, "")
-	u.program = &Program{Argv: []string{file}}
+	u := newUserOf(t, 1, Script(file, ""))
 	u.sees("restart\nbreak 2\ncontinue\nx + 10", "11")
 	write("x = (\n")
 	u.sees("restart\nx + 10", "error", "11")
@@ -293,7 +299,7 @@ MPI_Put(mine, 1, MPI_INT, rank, 0, 1, MPI_INT, win)`)
 	for _, columns := range []int{40, 80, 200} {
 		for line := range strings.SplitSeq("show huge,show huge tree,show huge typemap,show odd count=3,show odd plan,show MPI_2INT count=3 grid=2x4,compare huge odd,"+
 			"show win,show cells,show comm,show cache,attrs,keyvals,objects,history comm,why twin cache,ranks,epochs,pending,transfer,timeline,help,explain race", ",") {
-			if p, err := u.Draw(line, columns); err != nil || len(p) == 0 || len(p) > 70 || p.Width() > columns {
+			if p, err := u.picture(line, columns); err != nil || len(p) == 0 || len(p) > 70 || p.Width() > columns {
 				t.Errorf("%s, in %d columns: %v\n%s", line, columns, err, p.String())
 			}
 		}
@@ -339,10 +345,8 @@ func TestRandomCommandsNeverBreakTheSession(t *testing.T) {
 				r.Fatal(got)
 			}
 			u.Quit = false
-			u.Inspect(u.Now(), 80)
-			u.Listing(9, 0, 80)
-			u.TimelineAt(u.Now(), 80)
-			u.Doings(40)
+			look.Listing(u.Query(), 0, 9, 0)
+			look.TimelineAround(u.Query(), u.Debugger.Now())
 		}
 		u.End()
 	})

@@ -1,399 +1,191 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/repl/look"
 	"github.com/mpish/mpish/viz"
 )
 
-// This file moves through time: forwards by new actions, and both ways along the journal.
+// This file has the Move commands. Fronts with keys of their own call the methods.
 
-// do performs a new action, at the end of the journal.
-func (s *Session) do(a *action) {
-	var before variables
-	if a.move != none {
-		before, s.frame = s.noteVariables(a.ranks), 0
-	}
-	a.stops, a.until, a.turns, s.halt = slices.Clone(s.breakpoints), s.halt.until, s.halt.turns, action{}
-	s.journal = append(s.journal, a)
-	s.run.begin(a)
-	if s.Timeout > 0 {
-		clock := time.AfterFunc(s.Timeout, func() { s.Interrupt.Store(true) })
-		defer func() { s.failed = !clock.Stop() && a.turns > 0 || s.failed }()
-	}
-	s.run.drive(true)
-	if s.report(a, before); a.turns > 0 && s.sourcing == 0 {
-		s.Interrupt.Store(false)
-	}
-	s.remember()
-}
+var moveNames = [...]string{debug.Step: "step", debug.Next: "next", debug.Finish: "finish", debug.Continue: "continue"}
 
-// inPast reports whether the journal goes on beyond the present.
-func (s *Session) inPast() bool { return s.run.done < len(s.journal) }
-
-// fork drops the future, and returns how many typed statements were in it.
-func (s *Session) fork() (statements int) {
-	r := s.run
-	if r.current != nil {
-		r.current = r.cut()
-		s.journal[r.done] = r.current
-		r.end(true)
-	}
-	for _, a := range s.journal[r.done:] {
-		if a.kind == statement || a.kind == cancel {
-			statements++
-		}
-	}
-	s.journal = s.journal[:r.done]
-	return statements
-}
-
-// cut returns the action that is under way, as one that ends here.
-func (r *run) cut() *action {
-	a := *r.current
-	if a.until, a.turns = r.position, 0; r.interrupted {
-		a.until, a.turns = 0, r.Turns
-	}
-	return &a
-}
-
-// change performs an action that makes a different future.
-func (s *Session) change(a *action) {
-	if s.inPast() && a.kind != end {
-		last := s.Last()
-		text := fmt.Sprintf("this changes the past: what came after event %d, up to %d, is dropped", s.Now(), last)
-		if n := s.fork(); n > 0 {
-			text += ", with " + event.Plural(n, "statement")
-		}
-		s.Screen.Draw(viz.Text(viz.Warn, text).Wrap(s.Screen.Width(), 2))
-	}
-	s.fork()
-	s.forgetOutput()
-	s.do(a)
-}
-
-// forgetOutput makes all output from now on new.
-func (s *Session) forgetOutput() {
-	for rank := range s.printed {
-		s.printed[rank] = s.run.ranks[rank].printed
-	}
-}
-
-// Now is the number of the event that the session stands at.
-func (s *Session) Now() int {
+// Move lets some ranks go on.
+func (s *Session) Move(how debug.Move, ranks event.Ranks) error {
+	before := look.NoteVariables(s.Debugger, ranks)
+	a, reason, err := s.Debugger.Move(how, ranks)
 	switch {
-	case s.past.at > 0:
-		return s.past.at
-	case s.run.position > 0:
-		return s.run.position
+	case errors.Is(err, debug.ErrEnded):
+		return fmt.Errorf("%w; `back` and `rewind` go into its past, and `restart` runs it again", err)
+	case errors.Is(err, debug.ErrNotStopped):
+		return fmt.Errorf("%w; step into a statement, as in `step MPI_Comm_dup(comm)`", err)
+	case a == nil:
+		return s.arrive(reason, err)
 	}
-	return s.run.log.len
+	s.report(a, before)
+	return nil
 }
 
-// Last is the number of the last event that the journal reaches.
-func (s *Session) Last() int {
-	if len(s.journal) == 0 {
-		return 0
-	}
-	return max(s.run.log.len, s.journal[len(s.journal)-1].events)
-}
-
-// replay follows the journal until so many actions are over, or haltWhen holds.
-func (s *Session) replay(actions int, haltWhen func(int, *event.Event) bool) {
-	r := s.run
-	r.haltWhen, r.position, r.interrupted, r.output.silent = haltWhen, 0, false, true
-	for r.done < actions {
-		if r.current == nil {
-			r.begin(s.journal[r.done])
-		}
-		if !r.drive(false) {
-			break
-		}
-		if r.finishLines(); r.halted {
-			break
-		}
-	}
-	r.haltWhen, r.halted, r.output.silent, s.frame = nil, false, false, 0
-	r.checker.Fresh()
+// arrive says where a journey has ended, unless it has failed.
+func (s *Session) arrive(why debug.Reason, err error) error {
 	s.Screen.Progress("")
-}
-
-// afresh replaces the world with one in which nothing has happened yet.
-func (s *Session) afresh() error {
-	fresh, err := s.newRun()
 	if err == nil {
-		s.run.close()
-		s.run = fresh
+		s.Screen.Draw(look.Arrival(s.Query(), why))
 	}
 	return err
 }
 
-// travel goes to the end of so many actions, or to event n if that is not 0.
-func (s *Session) travel(actions, n int) error {
-	if n > 0 && s.program != nil {
-		n = max(n, s.journal[0].events) // the ranks have all started
+// Back undoes a step.
+func (s *Session) Back(ranks event.Ranks) error {
+	return s.arrive(debug.Reason{}, s.Debugger.Back(ranks))
+}
+
+// Rewind goes back to a breakpoint.
+func (s *Session) Rewind(ranks event.Ranks) error { return s.arrive(s.Debugger.Rewind(ranks)) }
+
+// Goto goes to an event.
+func (s *Session) Goto(n int) error { return s.arrive(debug.Reason{}, s.Debugger.Goto(n)) }
+
+// Undo takes back a statement.
+func (s *Session) Undo() error {
+	a, err := s.Debugger.Undo()
+	s.Screen.Progress("")
+	if err != nil {
+		return err
 	}
-	if i := slices.IndexFunc(s.journal, func(a *action) bool { return a.events == n }); n > 0 && i >= 0 {
-		actions, n = i+1, 0
+	if a == nil {
+		return errors.New("no statement has been typed; `back` undoes a step")
 	}
-	if n > 0 && n <= s.run.log.len || n == 0 && (actions < s.run.done || actions == s.run.done && s.run.current != nil) {
-		if err := s.afresh(); err != nil {
-			return err
-		}
-	}
-	if n > 0 {
-		s.replay(len(s.journal), func(at int, _ *event.Event) bool { return at >= n })
-	} else {
-		s.replay(actions, nil)
-	}
+	text, _, _ := strings.Cut(spell(a, s.Debugger.Size()), "\n")
+	s.Screen.Draw(append(viz.Text(viz.Dim, "undone: "+text).Cut(s.Screen.Width()), look.Positions(s.Query())...))
 	return nil
 }
 
-// arrive says where a journey has ended.
-func (s *Session) arrive(what string) {
-	last := s.Last()
-	p := viz.Picture{{viz.Blue.Ofs("%sevent %d of %d", what, s.Now(), last)}}
-	s.Screen.Draw(append(p.Wrap(s.Screen.Width(), 2), s.positions(true)...))
-}
-
-// first is how many actions there are at the earliest moment that a user can see.
-func (s *Session) first() int {
-	if s.program != nil {
-		return 1
+// Restart reads the program again, and starts it.
+func (s *Session) Restart() error {
+	if !s.Debugger.HasProgram() {
+		s.Screen.Draw(viz.Text(viz.Dim, "a new world of "+event.Plural(s.Debugger.Size(), "rank")))
+		return s.start(s.program)
 	}
-	return 0
-}
-
-func moveCommand(how move) func(*Session, input) error {
-	return func(s *Session, in input) error {
-		r := s.run
-		switch {
-		case in.text != "" && how != step && how != next:
-			return errors.New("this command takes no argument")
-		case in.text != "":
-			s.repeat = s.address(in.ranks) + ":" + moveNames[how]
-			if n, err := strconv.Atoi(in.text); err == nil {
-				return s.repeatedly(n, func() error { return moveCommand(how)(s, input{ranks: in.ranks}) })
-			}
-			return s.statement(in, how)
-		case s.past.at > 0:
-			return s.pastForward(how)
-		case s.inPast() && s.followRecord(how, in.ranks):
-			return nil
-		case !s.inPast() && !r.debugging():
-			if s.program != nil {
-				return errors.New("the program has ended; `back` and `rewind` go into its past, and `restart` runs it again")
-			}
-			return errors.New("no rank is stopped; step into a statement, as in `step MPI_Comm_dup(comm)`")
-		}
-		s.fork()
-		s.do(&action{kind: advance, move: how, ranks: in.ranks})
-		return nil
+	var diagnostics strings.Builder
+	p, err := Load(s.program.Argv, &diagnostics)
+	if diagnostics.Len() > 0 {
+		s.Screen.Complain(viz.Text(viz.Plain, diagnostics.String()))
 	}
+	if err != nil {
+		return err
+	}
+	return s.start(p)
 }
 
-func (s *Session) repeatedly(n int, once func() error) (err error) {
-	for ; n > 0 && err == nil && !s.Interrupt.Load(); n-- {
+// Climb selects a frame so many levels further out, or in.
+func (s *Session) Climb(ranks event.Ranks, levels int) error {
+	d, q := s.Debugger, s.Query()
+	if err := d.Climb(ranks[0], levels); err != nil {
+		return err
+	}
+	q.Ranks = ranks
+	p, err := look.Where(q)
+	if site := d.Frames(ranks[0])[d.Frame].Site; site != nil && site.Source != "" {
+		p.Add(viz.SourceLine(site.Line, site.Source, viz.Plain).Cut(q.Columns)...)
+	}
+	return s.show(p, err)
+}
+
+// warnOfChange comes before an action that makes a different future.
+func (s *Session) warnOfChange() {
+	d := s.Debugger
+	if !d.InPast() {
+		return
+	}
+	text := fmt.Sprintf("this changes the past: what came after event %d, up to %d, is dropped", d.Now(), d.Last())
+	if n := d.StatementsAhead(); n > 0 {
+		text += ", with " + event.Plural(n, "statement")
+	}
+	s.Screen.Draw(viz.Text(viz.Warn, text).Wrap(s.Screen.Width(), 2))
+}
+
+// repeatedly does something as often as a line's argument says, and once without one.
+func repeatedly(in input, once func() error) error {
+	n, err := strconv.Atoi(cmp.Or(in.Text, "1"))
+	if err != nil {
+		return errors.New("this command takes a number of steps, or no argument")
+	}
+	for ; n > 0 && err == nil && !in.Interrupt.Load(); n-- {
 		err = once()
 	}
 	return err
 }
 
-var moveNames = [...]string{step: "step", next: "next", finish: "finish", proceed: "continue"}
-
-// followRecord moves along the journal, if that holds statements which a new move would drop.
-func (s *Session) followRecord(how move, ranks event.Ranks) bool {
-	r := s.run
-	ahead := s.journal[r.done:]
-	if a := ahead[0]; r.current == nil && how != proceed && (a.kind != advance || a.move == how && slices.Equal(a.ranks, ranks)) {
-		s.replay(r.done+1, nil)
-		s.arrive("")
-		return true
-	}
-	if !slices.ContainsFunc(ahead, func(a *action) bool { return a.kind == statement || a.kind == cancel }) {
-		return false
-	}
-	goals := make([]rankRun, r.Ranks)
-	for _, rank := range ranks {
-		goals[rank] = rankRun{goal: how, depth: r.depth(rank)}
-	}
-	stops, reason := s.probes(), ""
-	r.resolveWatches(stops, 0)
-	s.replay(len(s.journal), func(_ int, e *event.Event) bool {
-		if reason = r.hit(stops, e); e.Kind == event.Found && e.Finding.Severity == event.Error {
-			reason = "an error"
+func move(how debug.Move) func(input) error {
+	return func(in input) error {
+		_, notNumber := strconv.Atoi(in.Text)
+		switch {
+		case in.Text != "" && how != debug.Step && how != debug.Next:
+			return errors.New("this command takes no argument")
+		case in.Text != "" && notNumber != nil:
+			return statement(in, how)
 		}
-		return reason != "" || r.reached(&goals[e.Rank], e)
-	})
-	s.arrive(strings.TrimPrefix(reason+": ", ": "))
-	return true
+		return repeatedly(in, func() error { return in.Move(how, in.ranks) })
+	}
 }
 
-// probes copies the breakpoints, so that testing them leaves alone the state of those in the journal.
-func (s *Session) probes() (copies []*breakpoint) {
-	for _, b := range s.breakpoints {
-		copies = append(copies, new(*b))
+func back(in input) error { return repeatedly(in, func() error { return in.Back(in.ranks) }) }
+
+func rewind(in input) error { return repeatedly(in, func() error { return in.Rewind(in.ranks) }) }
+
+func goTo(in input) error {
+	last := in.Debugger.Last()
+	n, _ := strconv.Atoi(strings.ReplaceAll(in.Text, ",", ""))
+	if in.Text == "end" {
+		n = last
 	}
-	return copies
+	if n < 1 || n > last {
+		const sources = "`timeline`, `history` and `findings` give them"
+		return fmt.Errorf("goto takes the number of an event, 1 to %d, or `end`; %s", last, sources)
+	}
+	return in.Goto(n)
 }
 
-// lead returns the rank that going back is about, and the event that it stands at.
-func (s *Session) lead(ranks event.Ranks) (rank, n int) {
-	r := s.run
-	if r.current != nil {
-		if e := r.log.at(r.position); ranks.Has(e.Rank) {
-			return e.Rank, r.position
-		}
-		return ranks[0], r.position
-	}
-	i := slices.IndexFunc(ranks, func(rank int) bool { return r.ranks[rank].reason != "" })
-	if rank = ranks[max(i, 0)]; r.Rank(rank).Held() && r.ranks[rank].stop > r.began {
-		return rank, r.ranks[rank].stop
-	}
-	return rank, r.log.len + 1
-}
-
-func (s *Session) back(in input) error {
-	if n, err := strconv.Atoi(in.text); err == nil {
-		return s.repeatedly(n, func() error { return s.back(input{ranks: in.ranks}) })
-	}
-	r := s.run
-	if r.job != nil {
-		return s.pastBack(false)
-	}
-	if r.current == nil && r.done <= s.first() {
-		return errors.New("this is the beginning")
-	}
-	actions, n := r.done-1, 0
-	if r.current != nil {
-		actions = max(r.done, s.first())
-	}
-	if r.current != nil || s.journal[r.done-1].move == proceed { // one step, not the whole way
-		rank, from := s.lead(in.ranks)
-		for e := range r.log.before(from-1, r.began+1) {
-			if e.Rank == rank && r.stepsAt(e.Event) {
-				n = e.Number
-				break
-			}
-		}
-	}
-	defer s.arrive("")
-	return s.travel(actions, n)
-}
-
-func (s *Session) rewind(in input) error {
-	if s.run.job != nil {
-		return s.pastBack(true)
-	}
-	rank, from := s.lead(in.ranks)
-	var own, other struct {
-		n      int
-		reason string
-	}
-	if stops := s.probes(); len(stops) > 0 {
-		if err := s.afresh(); err != nil {
-			return err
-		}
-		s.replay(len(s.journal), func(n int, e *event.Event) bool {
-			if reason := s.run.hit(stops, e); reason != "" && n < from && e.Rank == rank {
-				own.n, own.reason = n, reason+": "
-			} else if reason != "" && n < from {
-				other.n, other.reason = n, reason+": "
-			}
-			return n >= from
-		})
-	}
-	if own.n == 0 && (other.n == 0 || len(in.ranks) < s.Size() || s.hitsItself(rank)) {
-		own.reason = "the beginning: "
-	} else if own.n == 0 {
-		own = other
-	}
-	defer s.arrive(own.reason)
-	return s.travel(s.first(), own.n)
-}
-
-// hitsItself reports whether a rank has just halted at a breakpoint, so that the others' hits are the same stop.
-func (s *Session) hitsItself(rank int) bool {
-	e := s.run.stopEvent(rank)
-	return e != nil && slices.ContainsFunc(s.breakpoints, func(b *breakpoint) bool { return b.watch == nil && b.matches(s.run, e) })
-}
-
-func (s *Session) goTo(in input) error {
-	last := s.Last()
-	n, err := strconv.Atoi(strings.ReplaceAll(in.text, ",", ""))
-	if in.text == "end" {
-		n, err = last, nil
-	}
-	if err != nil || n < 1 || n > last {
-		return fmt.Errorf("goto takes the number of an event, 1 to %d, or `end`; `timeline`, `history` and `findings` give them", last)
-	}
-	if s.run.job != nil {
-		return s.pastGoto(n)
-	}
-	defer s.arrive("")
-	if n == last {
-		return s.travel(len(s.journal), 0)
-	}
-	return s.travel(0, n)
-}
-
-func (s *Session) undo(input) error {
-	end := min(len(s.journal), s.run.done+1)
-	if s.run.current == nil {
-		end = s.run.done
-	}
-	for i, a := range slices.Backward(s.journal[:end]) {
-		if a.kind != statement && a.kind != cancel {
-			continue
-		}
-		if err := s.travel(i, 0); err != nil {
-			return err
-		}
-		if s.run.current == nil {
-			s.journal = s.journal[:i]
-		}
-		s.forgetOutput()
-		text, _, _ := strings.Cut(s.spell(a), "\n")
-		s.Screen.Draw(append(viz.Text(viz.Dim, "undone: "+text).Cut(s.Screen.Width()), s.positions(true)...))
-		return nil
-	}
-	return errors.New("no statement has been typed; `back` undoes a step")
-}
-
-func (s *Session) cancel(in input) error {
-	r := s.run
-	stuck := slices.DeleteFunc(slices.Clone(in.ranks), func(rank int) bool {
-		a := r.Rank(rank).Activity()
-		return a == event.Idle || a == event.Finished
-	})
-	if len(stuck) == 0 || r.job != nil {
+func cancel(in input) error {
+	d := in.Debugger
+	stuck := d.Cancellable(in.ranks)
+	if len(stuck) == 0 {
 		return errors.New("no rank of a script is in a call that could be cancelled")
 	}
-	s.change(&action{kind: cancel, ranks: stuck})
-	s.Screen.Draw(s.run.tagged(stuck, viz.Text(viz.Dim, "cancelled")))
+	in.warnOfChange()
+	in.report(d.Cancel(stuck), nil)
+	in.Screen.Draw(look.Tagged(d, stuck, viz.Text(viz.Dim, "cancelled")))
 	return nil
 }
 
-func (s *Session) restart(input) (err error) {
-	p := s.program
-	if p != nil {
-		var diagnostics strings.Builder
-		p, err = Load(p.Argv, &diagnostics)
-		if diagnostics.Len() > 0 {
-			s.Screen.Complain(viz.Text(viz.Plain, diagnostics.String()))
+func climb(direction int) func(input) error {
+	return func(in input) error {
+		n, err := strconv.Atoi(cmp.Or(in.Text, "1"))
+		if err != nil || n < 0 {
+			return errors.New("up and down take a number of frames")
 		}
-		if err != nil {
-			return err
-		}
+		return in.Climb(in.ranks, direction*n)
 	}
-	if err = s.begin(p); err == nil && p == nil {
-		s.Screen.Draw(viz.Text(viz.Dim, "a new world of "+event.Plural(s.Size(), "rank")))
+}
+
+func setHalt(in input) error {
+	what, digits, _ := strings.Cut(in.Text, " ")
+	n, _ := strconv.Atoi(digits)
+	switch {
+	case n > 0 && what == "event":
+		in.Debugger.HaltNext(debug.Halt{Event: n})
+	case n > 0 && what == "turn":
+		in.Debugger.HaltNext(debug.Halt{Turn: n})
+	default:
+		return errors.New("write `halt event N` or `halt turn N`")
 	}
-	return err
+	return nil
 }

@@ -30,7 +30,7 @@ var promptLine = regexp.MustCompile(`prompt:\d+ *`)
 // state is all that can be seen of a world.
 func (u *user) state() (text string) {
 	for line := range strings.SplitSeq("locals,where,attrs,objects,epochs,pending,timeline,findings,show win", ",") {
-		p, _ := u.Draw(line, 200)
+		p, _ := u.picture(line, 200)
 		text += p.String()
 	}
 	return promptLine.ReplaceAllString(text, "prompt")
@@ -47,18 +47,18 @@ func TestGoingBackEqualsAFreshRunToTheSameEvent(t *testing.T) {
 		for range rapid.IntRange(1, 25).Draw(r, "moves") {
 			move := rapid.SampledFrom([]string{"step", "step", "next", "finish", "continue", "back", "back", "rewind", "goto", "@0 step", "x = rank", "undo"}).Draw(r, "move")
 			if move == "goto" {
-				move = fmt.Sprint("goto ", rapid.IntRange(1, u.Last()).Draw(r, "event"))
+				move = fmt.Sprint("goto ", rapid.IntRange(1, u.Debugger.Last()).Draw(r, "event"))
 			}
 			u.types(move)
 			lines := u.transcript()
 			fresh := newUser(t, ranks, source)
 			fresh.types(lines)
-			got, want, at := u.state(), fresh.state(), fresh.Now()
-			if fresh.Close(); got != want || at != u.Now() && u.run.current == nil {
-				r.Fatalf("after %s, at event %d:\n%s\nbut a fresh run of\n%s\nhas, at event %d:\n%s", move, u.Now(), got, lines, at, want)
+			got, want, at := u.state(), fresh.state(), fresh.Debugger.Now()
+			if fresh.Close(); got != want || at != u.Debugger.Now() && !u.Debugger.InPast() {
+				r.Fatalf("after %s, at event %d:\n%s\nbut a fresh run of\n%s\nhas, at event %d:\n%s", move, u.Debugger.Now(), got, lines, at, want)
 			}
 			if before, ok := seen[lines]; ok && before != got {
-				r.Fatalf("after %s, event %d has changed from\n%s\nto\n%s", move, u.Now(), before, got)
+				r.Fatalf("after %s, event %d has changed from\n%s\nto\n%s", move, u.Debugger.Now(), before, got)
 			}
 			seen[lines] = got
 		}
@@ -97,14 +97,6 @@ func BenchmarkDebugger(b *testing.B) {
 				u.types("step")
 			}
 		})
-		b.Run(fmt.Sprint("scrub/", ranks), func(b *testing.B) {
-			u := far(b, ranks)
-			for at, n := u.Now(), 0; b.Loop(); n++ {
-				at = u.Scrub(at, n/100%2*2-1)
-				u.TimelineAt(at, 200)
-				u.Inspect(at, 120)
-			}
-		})
 		b.Run(fmt.Sprint("fresh/", ranks), func(b *testing.B) {
 			for b.Loop() {
 				u := far(b, ranks)
@@ -122,8 +114,8 @@ func BenchmarkDebugger(b *testing.B) {
 
 func TestAHaltAtATransferLetsNoOtherRankMove(t *testing.T) {
 	u := newUser(t, 3, ring)
-	if u.types("break 5\nfinish\nhalt event 39\nfinish"); u.Now() != 39 {
-		t.Errorf("it halts at event %d", u.Now())
+	if u.types("break 5\nfinish\nhalt event 39\nfinish"); u.Debugger.Now() != 39 {
+		t.Errorf("it halts at event %d", u.Debugger.Now())
 	}
 }
 
@@ -133,8 +125,8 @@ func TestNoOtherRankMovesAfterAHalt(t *testing.T) {
 		for n := 5; n < 150; n++ {
 			u := newUser(t, 3, source)
 			u.types(fmt.Sprintf("halt event %d\ncontinue", n))
-			for later := n + 1; later <= u.Now(); later++ {
-				if e := u.run.log.at(later); e.Rank != u.run.log.at(n).Rank && e.Kind != event.Received { // a send delivers in its own turn
+			for later := n + 1; later <= u.Debugger.Now(); later++ {
+				if e := u.Debugger.Log().At(later); e.Rank != u.Debugger.Log().At(n).Rank && e.Kind != event.Received { // a send delivers in its own turn
 					t.Errorf("after event %d, rank %d goes on in %s", n, e.Rank, e.Call)
 				}
 			}
@@ -145,19 +137,19 @@ func TestNoOtherRankMovesAfterAHalt(t *testing.T) {
 func TestAStatementThatChangesNothingIsNoStep(t *testing.T) {
 	u := newUser(t, 2, "seen = [7]\nx = 1\nx = 2\nx = 3\n")
 	u.types("next\nnext\nnext\nback")
-	now, last := u.Now(), u.Last()
+	now, last := u.Debugger.Now(), u.Debugger.Last()
 	for line, want := range map[string]string{
 		"seen[0]": "[0-1] 7", "print(x + rank)": "[1] 2", "if x: show(MPI_INT)": "size 4", "sene": "did you mean seen",
 		"print(MPI_Comm_size(), end='')": "[0-1] 2",
 	} {
-		if got := u.types(line); !strings.Contains(got, want) || u.Now() != now || u.Last() != last {
-			t.Errorf("%s gives %q, at event %d of %d and not %d of %d", line, got, u.Now(), u.Last(), now, last)
+		if got := u.types(line); !strings.Contains(got, want) || u.Debugger.Now() != now || u.Debugger.Last() != last {
+			t.Errorf("%s gives %q, at event %d of %d and not %d of %d", line, got, u.Debugger.Now(), u.Debugger.Last(), now, last)
 		}
 	}
 	for _, line := range []string{"x = 5", "seen.append(1)", "MPI_Barrier()", "malloc(1)", "print('once'); seen[0] = 2"} {
-		before := len(u.journal)
 		u.types("goto end")
-		if got := u.types(line); len(u.journal) != before+1 || strings.Count(got, "once") > 1 {
+		before := len(u.Debugger.Past())
+		if got := u.types(line); len(u.Debugger.Past()) != before+1 || strings.Count(got, "once") > 1 {
 			t.Errorf("%s is not one step: %q", line, got)
 		}
 	}
@@ -186,4 +178,11 @@ twin = MPI_Comm_dup(MPI_COMM_SELF)
 			t.Errorf("%s gives %q, want %q", step[0], got, step[1])
 		}
 	}
+}
+
+func TestRewindStopsAtAnotherRanksOwnHit(t *testing.T) {
+	u := newUser(t, 2, "for i in range(4):\n    if i == 1 and rank == 1:\n        a = i\n    MPI_Barrier()\n    b = i\n")
+	u.types("break 3\nbreak 5 if i == 2\ncontinue\ncontinue")
+	u.sees("rewind", "breakpoint 1", "a = i")
+	u.sees("rewind", "the beginning")
 }

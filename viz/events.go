@@ -18,10 +18,22 @@ func onPeer(e *event.Event) string {
 	return fmt.Sprint(" on rank ", e.Peer)
 }
 
-// callbackName drops the line from "release, line 4".
-func callbackName(e *event.Event) string {
-	name, _, _ := strings.Cut(e.Callback, ", line")
-	return name
+// callback names an event's callback, with its line if that is known.
+func callback(e *event.Event) string {
+	if e.Line == 0 {
+		return e.Callback
+	}
+	return fmt.Sprintf("%s, line %d", e.Callback, e.Line)
+}
+
+// epochWords has each sort of epoch in a sentence, and the words that open and close it on a timeline.
+var epochWords = [...]struct{ noun, opener, closer string }{
+	event.FenceEpoch:         {"fence", "fence", "fence"},
+	event.PostEpoch:          {"post", "post", "wait"},
+	event.StartEpoch:         {"start", "start", "complete"},
+	event.SharedLockEpoch:    {"shared lock", "lock ", "unlock"},
+	event.ExclusiveLockEpoch: {"exclusive lock", "lock!", "unlock"},
+	event.LockAllEpoch:       {"lock_all", "lock_all", "unlock_all"},
 }
 
 func outcome(e *event.Event) string {
@@ -56,28 +68,34 @@ func Sentence(e *event.Event) string {
 	case event.Freed:
 		return fmt.Sprintf("%s is freed", e.Object)
 	case event.Retained, event.Released:
-		by, verb := e.Call, map[event.Kind]string{event.Retained: "takes", event.Released: "drops"}[e.Kind]
+		by, verb := e.Call, "takes"
+		if e.Kind == event.Released {
+			verb = "drops"
+		}
 		if e.Other != nil {
 			by = e.Other.String()
 		}
-		return fmt.Sprintf("%s %s a reference to %s, which now has %d", by, verb, e.Object, e.N)
+		return fmt.Sprintf("%s %s a reference to %s, which now has %d", by, verb, e.Object, e.Refs)
 	case event.Destroyed:
 		return fmt.Sprintf("the last reference to %s has gone", e.Object)
 	case event.AttrSet:
 		return fmt.Sprintf("%s gets %s = %s", e.Object, e.Other, e.Value)
 	case event.AttrCopy:
-		return fmt.Sprintf("%s copies %s: %s(%s, %s, %s, %s)", e.Call, e.Other, callbackName(e), e.Object, e.Other, e.Extra, e.Value)
+		return fmt.Sprintf("%s copies %s: %s(%s, %s, %s, %s)", e.Call, e.Other, e.Callback, e.Object, e.Other, e.Extra, e.Value)
 	case event.AttrCopied:
-		flag := map[bool]string{true: " (flag true)"}[e.Kept && e.User]
-		return fmt.Sprintf("%s of %s for %s, by %s: %s%s", e.Other, e.Object, e.Twin, callbackName(e), strings.Replace(outcome(e), "   ", ", ", 1), flag)
+		flag := ""
+		if e.Kept && e.User {
+			flag = " (flag true)"
+		}
+		return fmt.Sprintf("%s of %s for %s, by %s: %s%s", e.Other, e.Object, e.Twin, e.Callback, strings.Replace(outcome(e), "   ", ", ", 1), flag)
 	case event.AttrDelete:
 		if !e.User {
 			return fmt.Sprintf("%s deletes %s = %s from %s, without a callback", e.Call, e.Other, e.Value, e.Object)
 		}
-		return fmt.Sprintf("%s deletes %s: %s(%s, %s, %s, %s)", e.Call, e.Other, callbackName(e), e.Object, e.Other, e.Value, e.Extra)
+		return fmt.Sprintf("%s deletes %s: %s(%s, %s, %s, %s)", e.Call, e.Other, e.Callback, e.Object, e.Other, e.Value, e.Extra)
 	case event.AttrGone:
 		if e.Failed {
-			return fmt.Sprintf("%s failed to delete %s = %s from %s", callbackName(e), e.Other, e.Value, e.Object)
+			return fmt.Sprintf("%s failed to delete %s = %s from %s", e.Callback, e.Other, e.Value, e.Object)
 		}
 		return fmt.Sprintf("%s = %s is deleted from %s, by %s", e.Other, e.Value, e.Object, e.Call)
 	}
@@ -87,20 +105,20 @@ func Sentence(e *event.Event) string {
 func communication(e *event.Event) string {
 	switch e.Kind {
 	case event.Opened:
-		if strings.HasSuffix(e.Text, " lock") {
-			return fmt.Sprintf("is granted the %s of %s%s", e.Text, e.Object, onPeer(e))
+		if e.Epoch == event.SharedLockEpoch || e.Epoch == event.ExclusiveLockEpoch {
+			return fmt.Sprintf("is granted the %s of %s%s", epochWords[e.Epoch].noun, e.Object, onPeer(e))
 		}
-		return fmt.Sprintf("opens a %s epoch on %s", e.Text, e.Object)
+		return fmt.Sprintf("opens a %s epoch on %s", epochWords[e.Epoch].noun, e.Object)
 	case event.Closed:
-		return fmt.Sprintf("closes its epoch on %s%s: %s", e.Object, onPeer(e), e.Text)
+		return fmt.Sprintf("closes its epoch on %s%s: %s", e.Object, onPeer(e), epochWords[e.Epoch].closer)
 	case event.Fenced:
-		return fmt.Sprintf("passed fence %d of %s", e.N, e.Object)
+		return fmt.Sprintf("passed fence %d of %s", e.Sequence, e.Object)
 	case event.Issued:
-		return fmt.Sprintf("%s is pending: %s of %s%s", e.Call, e.Text, e.Object, onPeer(e))
+		return fmt.Sprintf("%s is pending: %s of %s%s", e.Call, e.Transfer, e.Object, onPeer(e))
 	case event.Completed:
-		return fmt.Sprintf("%s from %s takes effect: %s of %s%s", e.Call, line(e.Site), e.Text, e.Object, onPeer(e))
+		return fmt.Sprintf("%s from %s takes effect: %s of %s%s", e.Call, line(e.Site), e.Transfer, e.Object, onPeer(e))
 	case event.Sent:
-		return fmt.Sprintf("%s to rank %d, tag %d", e.Call, e.Peer, e.N)
+		return fmt.Sprintf("%s to rank %d, tag %d", e.Call, e.Peer, e.Tag)
 	case event.Received:
 		return fmt.Sprintf("%s gets %s from rank %d", e.Call, event.Plural(e.Moves[0].Elements, "element"), e.Peer)
 	case event.Collected:
@@ -138,19 +156,13 @@ func Trace(call *event.Event, callbacks []*event.Event, columns int) Picture {
 		} else if e.Shared && e.Block != nil {
 			style = Warn
 		}
-		rows = append(rows, []Span{Dim.Of(branch + " " + verb), Cyan.Of(e.Other.String()), Dim.Of(e.Callback), style.Of(result)})
+		rows = append(rows, []Span{Dim.Of(branch + " " + verb), Cyan.Of(e.Other.String()), Dim.Of(callback(e)), style.Of(result)})
 	}
 	return append(Picture{head.Cut(columns)}, Table(columns, capped(folded(rows)))...)
 }
 
-// Numbered is an event with its number in the session.
-type Numbered struct {
-	Number int
-	*event.Event
-}
-
 // History draws the events of a life.
-func History(events []Numbered, columns int) Picture {
+func History(events []event.Numbered, columns int) Picture {
 	rows := [][]Span{header("event", "at", "")}
 	for i, e := range events {
 		if skipped := len(events) - maxRows; i == maxRows/2 && skipped > 0 {
@@ -164,7 +176,7 @@ func History(events []Numbered, columns int) Picture {
 }
 
 // WhyAttr says why an object has an attribute or does not, from the events of its life.
-func WhyAttr(t event.Thing, object, key *event.Object, life []Numbered, columns int) Picture {
+func WhyAttr(t event.Thing, object, key *event.Object, life []event.Numbered, columns int) Picture {
 	verdict := Plain.Ofs("%s has no attribute %s: ", t, key)
 	for _, a := range t.Attrs {
 		if a.Keyval.ID == key.ID {
@@ -175,7 +187,7 @@ func WhyAttr(t event.Thing, object, key *event.Object, life []Numbered, columns 
 	switch {
 	case key.ID == 0:
 		verdict, reason = Plain.Ofs("%s is predefined: ", key), "MPI gives it to MPI_COMM_WORLD and its duplicates, or to every window"
-	case strings.Contains(t.Call, "dup"):
+	case t.Duplicate:
 		reason += fmt.Sprintf(", and the original did not have it when %s ran at %s", t.Call, t.Made)
 	case t.ID != 0:
 		reason += fmt.Sprintf(", and %s at %s copies no attributes; only a dup does", t.Call, t.Made)
@@ -190,10 +202,13 @@ func WhyAttr(t event.Thing, object, key *event.Object, life []Numbered, columns 
 		case e.Kind == event.AttrGone:
 			reason = fmt.Sprintf("%s deleted it at %s", e.Call, e.Site.Brief())
 		case e.Kept:
-			reason = fmt.Sprintf("%s at %s copied it from %s, through %s", e.Call, e.Site.Brief(), e.Object, callbackName(e.Event))
+			reason = fmt.Sprintf("%s at %s copied it from %s, through %s", e.Call, e.Site.Brief(), e.Object, e.Callback)
 		default:
-			reason = fmt.Sprintf("%s has it, but when %s ran at %s, %s %s", e.Object, e.Call, e.Site.Brief(), callbackName(e.Event),
-				map[bool]string{true: "returned flag false", false: "copied nothing"}[e.User])
+			what := "copied nothing"
+			if e.User {
+				what = "returned flag false"
+			}
+			reason = fmt.Sprintf("%s has it, but when %s ran at %s, %s %s", e.Object, e.Call, e.Site.Brief(), e.Callback, what)
 		}
 	}
 	return Line{verdict, Bold.Of(reason)}.Wrap(columns, 2)

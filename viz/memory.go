@@ -3,7 +3,6 @@ package viz
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
@@ -19,9 +18,7 @@ type MemoryView struct {
 
 // cells reads memory as values. A value that a pending transfer will replace gets a star.
 func cells(m *event.Memory, most int, changed func(offset int) bool) (values []Span, cell *datatype.Type, total int) {
-	if cell = m.Cell; cell == nil || cell.Extent() <= 0 || cell.Extent() > m.Size && m.Size > 0 {
-		cell = datatype.Byte
-	}
+	cell = m.CellType()
 	step := cell.Extent()
 	pending := map[int]bool{}
 	for _, run := range m.Pending {
@@ -29,18 +26,8 @@ func cells(m *event.Memory, most int, changed func(offset int) bool) (values []S
 			pending[i] = true
 		}
 	}
-	for i := 0; i < most && (i+1)*step <= len(m.Data); i++ {
-		var parts []string
-		for e := range cell.Typemap(1) {
-			if parts = append(parts, e.Basic.Format(m.Data[i*step+e.Disp:])); len(parts) > maxListed {
-				parts[maxListed] = "…"
-				break
-			}
-		}
-		text, style := strings.Join(parts, " "), Plain
-		if len(parts) > 1 {
-			text = "{" + text + "}"
-		}
+	for i, text := range m.Values(most) {
+		style := Plain
 		switch {
 		case pending[i]:
 			text, style = text+"*", Warn
@@ -52,16 +39,6 @@ func cells(m *event.Memory, most int, changed func(offset int) bool) (values []S
 		values = append(values, style.Of(text))
 	}
 	return values, cell, m.Size / step
-}
-
-// Values writes the elements of memory from one index up to another.
-func Values(m *event.Memory, from, to int) string {
-	values, _, _ := cells(&event.Memory{Size: m.Size, Cell: m.Cell, Data: m.Data}, to, nil)
-	var texts []string
-	for _, s := range values[min(from, len(values)):] {
-		texts = append(texts, s.Text)
-	}
-	return strings.Join(texts, " ")
 }
 
 // Memories draws one buffer or window as each rank has it.

@@ -73,7 +73,7 @@ func Attrs(corner string, things []event.Thing, changed func(object, keyval *eve
 				hidden++
 			}
 			c := claim{a.Block.String(), a.Releases}
-			if a.Storage != "" && a.Storage != "inline" {
+			if a.Storage != "" && !a.Inline {
 				c = claim{what: a.Storage + " of " + a.Keyval.String()}
 			} else if a.Block == nil || a.Releases == "" {
 				continue
@@ -167,13 +167,21 @@ func Thing(t event.Thing, columns int) (p Picture) {
 	for _, f := range t.Facts {
 		rows = append(rows, []Span{Dim.Of("  " + f[0]), Plain.Of(f[1])})
 	}
-	if len(t.Holders) > 1 || len(t.Holders) == 1 && t.Holders[0] != "its handle" {
-		rows = append(rows, []Span{Dim.Of("  held by"), Plain.Of(strings.Join(t.Holders, "; "))})
+	if len(t.Holders) > 1 || len(t.Holders) == 1 && !t.Holders[0].OwnHandle {
+		rows = append(rows, []Span{Dim.Of("  held by"), Plain.Of(holders(t))})
 	}
 	if p.Join(Table(columns, rows)); len(t.Attrs) > 0 {
 		p.Join(Attrs("", []event.Thing{t}, nil, columns-2).Indent(2))
 	}
 	return p
+}
+
+func holders(t event.Thing) string {
+	var texts []string
+	for _, h := range t.Holders {
+		texts = append(texts, h.Text)
+	}
+	return strings.Join(texts, "; ")
 }
 
 // Why says what keeps an object alive.
@@ -191,7 +199,7 @@ func Why(t event.Thing, columns int) (p Picture) {
 		p.Add(Plain.Ofs("%s has not been freed; it is held by", t))
 	}
 	for _, holder := range t.Holders {
-		p.Add(Dim.Of("  • "), Plain.Of(holder))
+		p.Add(Dim.Of("  • "), Plain.Of(holder.Text))
 	}
 	if t.Freed != nil && !t.Gone && len(t.Attrs) > 0 {
 		p.Add(Dim.Of("its delete callbacks run when the last of these lets go"))
@@ -247,11 +255,20 @@ func Ranks(ranks []int, status func(rank int) (s event.Status, extra string), co
 
 // Epochs draws each rank's epochs and locks, window by window.
 func Epochs(ranks []int, of func(rank int) []event.Epochs, columns int) Picture {
-	type key struct{ win, access, exposure, holders, queue string }
+	type key struct {
+		win, holders, queue string
+		access, exposure    Span
+	}
+	state := func(text string, open bool) Span {
+		if open {
+			return Good.Of(text)
+		}
+		return Dim.Of(text)
+	}
 	alike, order := map[key]event.Ranks{}, []key{}
 	for _, rank := range ranks {
 		for _, e := range of(rank) {
-			k := key{e.Win.String(), e.Access, e.Exposure, e.Holders, e.Queue}
+			k := key{e.Win.String(), e.Holders, e.Queue, state(e.Access, e.Accessing), state(e.Exposure, e.Exposed)}
 			if alike[k] = append(alike[k], rank); len(alike[k]) == 1 {
 				order = append(order, k)
 			}
@@ -262,14 +279,8 @@ func Epochs(ranks []int, of func(rank int) []event.Epochs, columns int) Picture 
 	}
 	slices.SortStableFunc(order, func(a, b key) int { return strings.Compare(a.win, b.win) })
 	rows := [][]Span{header("window", "ranks", "access", "exposure", "locked by", "queue")}
-	state := func(text string) Span {
-		if text == "none" || strings.HasPrefix(text, "may") {
-			return Dim.Of(text)
-		}
-		return Good.Of(text)
-	}
 	for _, k := range order {
-		rows = append(rows, []Span{Bold.Of(k.win), Cyan.Of(alike[k].Brief()), state(k.access), state(k.exposure), Plain.Of(k.holders), Warn.Of(k.queue)})
+		rows = append(rows, []Span{Bold.Of(k.win), Cyan.Of(alike[k].Brief()), k.access, k.exposure, Plain.Of(k.holders), Warn.Of(k.queue)})
 	}
 	return Table(columns, capped(rows))
 }

@@ -12,7 +12,7 @@ import (
 func OnTimeline(e *event.Event) bool {
 	switch e.Kind {
 	case event.Opened:
-		return e.Text != "fence"
+		return e.Epoch != event.FenceEpoch
 	case event.Found:
 		return e.Finding.Severity != event.Note && e.Finding.Kind != errs.Leak
 	case event.Closed, event.Fenced, event.Issued, event.Sent, event.Received, event.Collected:
@@ -30,17 +30,23 @@ type mark struct {
 
 func markOf(e *event.Event, open bool) mark {
 	name := strings.TrimPrefix(e.Call, "MPI_")
-	peer := map[bool]string{true: fmt.Sprint(e.Peer)}[e.Peer >= 0]
+	peer := ""
+	if e.Peer >= 0 {
+		peer = fmt.Sprint(e.Peer)
+	}
 	switch e.Kind {
 	case event.Fenced:
-		return mark{Span: Blue.Of("┃fence"), open: e.Flag}
+		return mark{Span: Blue.Of("┃fence"), open: e.Epoch == event.FenceEpoch}
 	case event.Opened:
-		word := strings.NewReplacer("exclusive lock", "lock!", "shared lock", "lock ").Replace(e.Text)
-		return mark{Span: Blue.Of("┃" + word + peer), open: true}
+		return mark{Span: Blue.Of("┃" + epochWords[e.Epoch].opener + peer), open: true}
 	case event.Closed:
-		return mark{Span: Blue.Of(e.Text + "┃")}
+		return mark{Span: Blue.Of(epochWords[e.Epoch].closer + "┃")}
 	case event.Issued:
-		return mark{Span: Magenta.Of(name + map[bool]string{false: "→", true: "←"}[e.Flag] + peer), open: true}
+		arrow := "→"
+		if e.Transfer.Fetches {
+			arrow = "←"
+		}
+		return mark{Span: Magenta.Of(name + arrow + peer), open: true}
 	case event.Sent:
 		return mark{Span: Cyan.Of(name + "→" + peer), open: open}
 	case event.Received:
@@ -59,20 +65,20 @@ type column struct {
 }
 
 // arrange puts each event in the first column that is after what it waited for.
-func arrange(events []Numbered) (all []*column) {
-	type meeting struct {
+func arrange(events []event.Numbered) (all []*column) {
+	type collective struct {
 		kind    event.Kind
 		name    string
 		context int
 		n       int
 	}
-	next, open, met := map[int]int{}, map[int]bool{}, map[meeting]int{}
+	next, open, met := map[int]int{}, map[int]bool{}, map[collective]int{}
 	closed := 0
 	for _, e := range events {
 		at := next[e.Rank]
 		switch e.Kind {
 		case event.Fenced, event.Collected:
-			key := meeting{e.Kind, e.Object.String(), e.Peer, e.N}
+			key := collective{e.Kind, e.Object.String(), e.Context, e.Sequence}
 			if _, ok := met[key]; !ok {
 				met[key] = len(all)
 			}
@@ -82,7 +88,7 @@ func arrange(events []Numbered) (all []*column) {
 		case event.Opened, event.Found:
 			at = max(at, closed)
 		case event.Closed:
-			if e.Text == "wait" {
+			if e.Epoch == event.PostEpoch {
 				at = max(at, closed)
 			}
 			closed = max(closed, at+1)
@@ -99,7 +105,7 @@ func arrange(events []Numbered) (all []*column) {
 }
 
 // Timeline draws events in one lane a rank: the last that fit, or those around the one numbered cursor.
-func Timeline(events []Numbered, ranks []int, cursor, columns int) (p Picture) {
+func Timeline(events []event.Numbered, ranks []int, cursor, columns int) (p Picture) {
 	all := arrange(events)
 	if len(all) == 0 {
 		return Text(Dim, "no epoch, transfer or message yet")
@@ -124,7 +130,11 @@ func Timeline(events []Numbered, ranks []int, cursor, columns int) (p Picture) {
 			to, used, grew = to+1, used+all[to].width, true
 		}
 	}
-	head := Line{Dim.Of(map[bool]string{false: "event", true: "… event"}[from > 0])}.Fit(labels)
+	title := "event"
+	if from > 0 {
+		title = "… event"
+	}
+	head := Line{Dim.Of(title)}.Fit(labels)
 	for _, c := range all[from:to] {
 		head = append(head, Line{Dim.Ofs("%d", c.last)}.Fit(c.width)...)
 	}

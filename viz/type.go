@@ -172,7 +172,7 @@ func measures(thing event.Thing, columns int) Picture {
 		p.Join(Line{Warn.Ofs("⚠ overlaps itself at %s: it can be sent, but not received into", event.Bytes(shared.Offset, shared.Offset+shared.Length))}.Wrap(columns, 2))
 	}
 	if len(thing.Holders) > 1 || thing.Freed != nil && !thing.Gone {
-		p.Join(Line{Dim.Of("held by "), Plain.Of(strings.Join(thing.Holders, "; "))}.Wrap(columns, 8))
+		p.Join(Line{Dim.Of("held by "), Plain.Of(holders(thing))}.Wrap(columns, 8))
 	}
 	return p
 }

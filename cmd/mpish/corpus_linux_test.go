@@ -135,3 +135,9 @@ func script(t *testing.T, text string) string {
 	}
 	return path
 }
+
+func TestASearchSaysThatItLeavesPOSIXLocksAlone(t *testing.T) {
+	testenv.Compiler(t)
+	const file = "../../testdata/programs/read_lock_store.fixed.c"
+	mpish(t, "explore", file).want(t, 0, "bounded", "fixed.c:27 may be taken by the ranks in another order")
+}

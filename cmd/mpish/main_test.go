@@ -195,7 +195,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestImportsPointDown(t *testing.T) {
-	order := strings.Fields("cmd repl viz core/explore core/script core/native core/calls core/check core/mpi core/rma core/attr " +
+	order := strings.Fields("cmd repl viz core/explore core/native core/replay core/script core/debug core/calls " +
+		"core/check core/race core/mpi core/deadlock core/match core/rma core/attr " +
 		"core/sched core/mem core/event core/reduce core/datatype core/interval core/errs")
 	layer := func(path string) int {
 		return slices.IndexFunc(order, func(name string) bool { return strings.HasPrefix(path+"/", "github.com/mpish/mpish/"+name+"/") })

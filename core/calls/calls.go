@@ -10,6 +10,7 @@ import (
 
 	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
@@ -75,27 +76,31 @@ func Find(name string) *Call {
 	return nil
 }
 
-// Run makes the call on a rank.
-func (c *Call) Run(r *mpi.Rank, a Args) (err error) {
+// Invocation says how the call is made. With catching, the program looks at its return code.
+func (c *Call) Invocation(catching bool) mpi.Invocation {
+	return mpi.Invocation{Name: c.Name, Large: c.LargeCount, Catching: catching}
+}
+
+// Run makes the call on a thread.
+func (c *Call) Run(t mpi.Thread, a Args, catching bool) (err error) {
+	how := c.Invocation(catching)
 	defer func() {
-		r.Alias = ""
 		switch p := recover().(type) {
 		case nil:
 		case BadArgument:
-			err = r.Reject(c.Name, c.Subject(a), p.Error)
+			err = t.Reject(how, c.Subject(a), p.Error)
 		default:
 			panic(p)
 		}
 	}()
-	r.Alias = c.Name
-	return c.run(r, a)
+	return t.Invoke(how, func() error { return c.run(t.Rank(), a) })
 }
 
 // Subject returns the communicator or window whose error handler a bad argument goes to.
 func (c *Call) Subject(a Args) (h mpi.Handle) {
 	defer func() { _ = recover() }() // it may be the bad argument itself
 	for i, p := range c.Params {
-		if p.Passed() && (p.KindName == "comm" || p.KindName == "win") {
+		if p.Passed() && p.IsHandle && (p.Sort == event.Comm || p.Sort == event.Win) {
 			return a.Handle(i)
 		}
 	}
@@ -137,4 +142,9 @@ func setHandles[H mpi.Handle](a Args, i int, typed []H) {
 		all[j] = h
 	}
 	a.SetHandleList(i, all)
+}
+
+// window returns the receiver of a one-sided call, which fails on the rank if it is the null handle.
+func window(r *mpi.Rank, a Args, i int) *mpi.Win {
+	return r.World().Thread(r.ID()).OrNull(handle[*mpi.Win](a, i))
 }

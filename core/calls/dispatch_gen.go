@@ -533,7 +533,7 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		}
 	case "MPI_Win_shared_query":
 		return func(r *mpi.Rank, a Args) error {
-			r2, r3, r4, err := r.OrNull(handle[*mpi.Win](a, 0)).SharedQuery(a.Int(1))
+			r2, r3, r4, err := window(r, a, 0).SharedQuery(a.Int(1))
 			if err == nil {
 				a.SetInt(2, r2)
 				a.SetInt(3, r3)
@@ -543,103 +543,103 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		}
 	case "MPI_Win_attach":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).Attach(a.Buffer(1), a.Int(2))
+			return window(r, a, 0).Attach(a.Buffer(1), a.Int(2))
 		}
 	case "MPI_Win_detach":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).Detach(a.Buffer(1))
+			return window(r, a, 0).Detach(a.Buffer(1))
 		}
 	case "MPI_Win_free":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).Free()
+			return window(r, a, 0).Free()
 		}
 	case "MPI_Win_get_group":
 		return func(r *mpi.Rank, a Args) error {
-			r1, err := r.OrNull(handle[*mpi.Win](a, 0)).GetGroup()
+			r1, err := window(r, a, 0).GetGroup()
 			setHandle(a, 1, r1)
 			return err
 		}
 	case "MPI_Win_set_info":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).SetInfo(handle[*mpi.Info](a, 1))
+			return window(r, a, 0).SetInfo(handle[*mpi.Info](a, 1))
 		}
 	case "MPI_Win_get_info":
 		return func(r *mpi.Rank, a Args) error {
-			r1, err := r.OrNull(handle[*mpi.Win](a, 0)).GetInfo()
+			r1, err := window(r, a, 0).GetInfo()
 			setHandle(a, 1, r1)
 			return err
 		}
 	case "MPI_Put":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 7)).Put(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
+			return window(r, a, 7).Put(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
 		}
 	case "MPI_Rput":
 		return func(r *mpi.Rank, a Args) error {
-			r8, err := r.OrNull(handle[*mpi.Win](a, 7)).Rput(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
+			r8, err := window(r, a, 7).Rput(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
 			setHandle(a, 8, r8)
 			return err
 		}
 	case "MPI_Get":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 7)).Get(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
+			return window(r, a, 7).Get(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
 		}
 	case "MPI_Rget":
 		return func(r *mpi.Rank, a Args) error {
-			r8, err := r.OrNull(handle[*mpi.Win](a, 7)).Rget(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
+			r8, err := window(r, a, 7).Rget(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6))
 			setHandle(a, 8, r8)
 			return err
 		}
 	case "MPI_Accumulate":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 8)).Accumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6), handle[*mpi.Op](a, 7))
+			return window(r, a, 8).Accumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6), handle[*mpi.Op](a, 7))
 		}
 	case "MPI_Raccumulate":
 		return func(r *mpi.Rank, a Args) error {
-			r9, err := r.OrNull(handle[*mpi.Win](a, 8)).Raccumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6), handle[*mpi.Op](a, 7))
+			r9, err := window(r, a, 8).Raccumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), a.Int(5), handle[*mpi.Type](a, 6), handle[*mpi.Op](a, 7))
 			setHandle(a, 9, r9)
 			return err
 		}
 	case "MPI_Get_accumulate":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 11)).GetAccumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Buffer(3), a.Int(4), handle[*mpi.Type](a, 5), a.Int(6), a.Int(7), a.Int(8), handle[*mpi.Type](a, 9), handle[*mpi.Op](a, 10))
+			return window(r, a, 11).GetAccumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Buffer(3), a.Int(4), handle[*mpi.Type](a, 5), a.Int(6), a.Int(7), a.Int(8), handle[*mpi.Type](a, 9), handle[*mpi.Op](a, 10))
 		}
 	case "MPI_Rget_accumulate":
 		return func(r *mpi.Rank, a Args) error {
-			r12, err := r.OrNull(handle[*mpi.Win](a, 11)).RgetAccumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Buffer(3), a.Int(4), handle[*mpi.Type](a, 5), a.Int(6), a.Int(7), a.Int(8), handle[*mpi.Type](a, 9), handle[*mpi.Op](a, 10))
+			r12, err := window(r, a, 11).RgetAccumulate(a.Buffer(0), a.Int(1), handle[*mpi.Type](a, 2), a.Buffer(3), a.Int(4), handle[*mpi.Type](a, 5), a.Int(6), a.Int(7), a.Int(8), handle[*mpi.Type](a, 9), handle[*mpi.Op](a, 10))
 			setHandle(a, 12, r12)
 			return err
 		}
 	case "MPI_Fetch_and_op":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 6)).FetchAndOp(a.Buffer(0), a.Buffer(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), handle[*mpi.Op](a, 5))
+			return window(r, a, 6).FetchAndOp(a.Buffer(0), a.Buffer(1), handle[*mpi.Type](a, 2), a.Int(3), a.Int(4), handle[*mpi.Op](a, 5))
 		}
 	case "MPI_Compare_and_swap":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 6)).CompareAndSwap(a.Buffer(0), a.Buffer(1), a.Buffer(2), handle[*mpi.Type](a, 3), a.Int(4), a.Int(5))
+			return window(r, a, 6).CompareAndSwap(a.Buffer(0), a.Buffer(1), a.Buffer(2), handle[*mpi.Type](a, 3), a.Int(4), a.Int(5))
 		}
 	case "MPI_Win_fence":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 1)).Fence(a.Int(0))
+			return window(r, a, 1).Fence(a.Int(0))
 		}
 	case "MPI_Win_post":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 2)).Post(handle[*mpi.Group](a, 0), a.Int(1))
+			return window(r, a, 2).Post(handle[*mpi.Group](a, 0), a.Int(1))
 		}
 	case "MPI_Win_start":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 2)).Start(handle[*mpi.Group](a, 0), a.Int(1))
+			return window(r, a, 2).Start(handle[*mpi.Group](a, 0), a.Int(1))
 		}
 	case "MPI_Win_complete":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).Complete()
+			return window(r, a, 0).Complete()
 		}
 	case "MPI_Win_wait":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).Wait()
+			return window(r, a, 0).Wait()
 		}
 	case "MPI_Win_test":
 		return func(r *mpi.Rank, a Args) error {
-			r1, err := r.OrNull(handle[*mpi.Win](a, 0)).Test()
+			r1, err := window(r, a, 0).Test()
 			if err == nil {
 				a.SetBool(1, r1)
 			}
@@ -647,39 +647,39 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		}
 	case "MPI_Win_lock":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 3)).Lock(a.Int(0), a.Int(1), a.Int(2))
+			return window(r, a, 3).Lock(a.Int(0), a.Int(1), a.Int(2))
 		}
 	case "MPI_Win_unlock":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 1)).Unlock(a.Int(0))
+			return window(r, a, 1).Unlock(a.Int(0))
 		}
 	case "MPI_Win_lock_all":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 1)).LockAll(a.Int(0))
+			return window(r, a, 1).LockAll(a.Int(0))
 		}
 	case "MPI_Win_unlock_all":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).UnlockAll()
+			return window(r, a, 0).UnlockAll()
 		}
 	case "MPI_Win_flush":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 1)).Flush(a.Int(0))
+			return window(r, a, 1).Flush(a.Int(0))
 		}
 	case "MPI_Win_flush_all":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).FlushAll()
+			return window(r, a, 0).FlushAll()
 		}
 	case "MPI_Win_flush_local":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 1)).FlushLocal(a.Int(0))
+			return window(r, a, 1).FlushLocal(a.Int(0))
 		}
 	case "MPI_Win_flush_local_all":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).FlushLocalAll()
+			return window(r, a, 0).FlushLocalAll()
 		}
 	case "MPI_Win_sync":
 		return func(r *mpi.Rank, a Args) error {
-			return r.OrNull(handle[*mpi.Win](a, 0)).Sync()
+			return window(r, a, 0).Sync()
 		}
 	case "MPI_Send":
 		return func(r *mpi.Rank, a Args) error {

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,12 +21,10 @@ type place struct {
 	message       string // without its digits
 }
 
-// subject tells different mistakes at one place apart, as when a helper is called on two windows.
+// subject tells different mistakes at one place apart.
 type subject struct {
+	event.Topic
 	message string // without its numbers, but with the digits of names
-	made    *event.Site
-	id      int
-	bytes   [2]int
 }
 
 type variant struct {
@@ -41,7 +38,7 @@ const maxVariants = 16
 var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(0x[0-9a-f]+|\d[\d,]*)\b`) })
 
 func classify(f *event.Finding) (place, subject) {
-	s := subjectOf(f.Site, f.Subject, f.Bytes)
+	s := subject{Topic: event.TopicOf(f.Site, f.Subject, f.Bytes)}
 	s.message = numbers().ReplaceAllLiteralString(f.Message, "")
 	p := place{kind: f.Kind, severity: f.Severity, site: f.Site}
 	p.message = strings.Map(func(r rune) rune {
@@ -54,18 +51,6 @@ func classify(f *event.Finding) (place, subject) {
 		p.related = f.Related[0].Site
 	}
 	return p, s
-}
-
-// subjectOf is strict about a place without a line, which stands for all the callers of a library's function.
-func subjectOf(site *event.Site, o *event.Object, bytes [2]int) (s subject) {
-	inLibrary := site != nil && site.Line == 0
-	if inLibrary {
-		s.bytes = bytes
-	}
-	if o != nil && (inLibrary || o.Sort == event.Win) {
-		s.made, s.id = o.Made, o.ID
-	}
-	return s
 }
 
 // foldedInto returns the finding that f is a repeat of, or nil.
@@ -82,10 +67,12 @@ func (c *Checker) foldedInto(p place, s subject) *event.Finding {
 	return nil
 }
 
+// add keeps a copy of a finding, or folds it into an earlier one.
 func (c *Checker) add(f *event.Finding) {
 	p, s := classify(f)
 	first := c.foldedInto(p, s)
 	if first == nil {
+		f = f.Clone()
 		c.folded[p] = append(c.folded[p], variant{s, f})
 		c.Findings = append(c.Findings, f)
 		c.again(f)
@@ -111,7 +98,6 @@ func (c *Checker) retract(f *event.Finding, times int) {
 	c.folded[p] = slices.DeleteFunc(c.folded[p], func(v variant) bool { return same(v.finding) })
 	c.Findings = slices.DeleteFunc(c.Findings, same)
 	c.fresh = slices.DeleteFunc(c.fresh, same)
-	maps.DeleteFunc(c.raced, func(_ racePair, other *event.Finding) bool { return same(other) })
 }
 
 func (c *Checker) again(f *event.Finding) {
@@ -135,3 +121,25 @@ func (c *Checker) Fresh() []*event.Finding {
 	clear(c.isFresh)
 	return fresh
 }
+
+// Latest returns the finding that the last Found event was folded into.
+func (c *Checker) Latest() *event.Finding { return c.latest }
+
+// raceFindings implements race.Findings.
+type raceFindings struct{ *Checker }
+
+func (c raceFindings) Add(f *event.Finding) *event.Finding {
+	c.world.Report(f)
+	return c.latest
+}
+
+func (c raceFindings) Repeat(f *event.Finding) bool {
+	retracted := f.Count == 0
+	if retracted || c.world.Record { // the debugger stops at each
+		return false
+	}
+	c.again(f)
+	return true
+}
+
+func (c raceFindings) Retract(f *event.Finding, times int) { c.retract(f, times) }

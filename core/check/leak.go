@@ -5,7 +5,6 @@ import (
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/mpi"
 )
 
 var freeCalls = [event.Sorts]string{
@@ -14,29 +13,26 @@ var freeCalls = [event.Sorts]string{
 	event.Request: "a wait, a test or MPI_Request_free", event.Message: "MPI_Mrecv", event.Block: "free, from a delete callback if it is an attribute",
 }
 
-// leaks reports what a rank still has when it ends. An object that is alive only
-// because a leaked one holds it is not a leak of its own.
-func (c *Checker) leaks(r *mpi.Rank) {
-	for _, t := range r.Unfreed() {
-		name, how := t.String(), freeCalls[t.Sort]
-		if t.Name != "" || t.Label != "" {
-			name = fmt.Sprintf("%s `%s`", t.Sort.Noun(), name)
-		}
-		if t.Call == "MPI_Alloc_mem" {
-			how = "MPI_Free_mem"
-		}
-		f := &event.Finding{
-			Kind: errs.Leak, Message: fmt.Sprintf("%s from %s is never freed", name, t.Call),
-			Mention: event.Mention{Ranks: event.Ranks{r.ID()}, Site: t.Made, Call: t.Call}, Fix: "release it with " + how,
-		}
-		if t.Sort == event.Request {
-			f.Message = fmt.Sprintf("%s from %s is never completed or freed", name, t.Call)
-		}
-		for _, holder := range t.Holders {
-			if holder != "its handle" {
-				f.Related = append(f.Related, event.Mention{Role: "held by", Text: holder})
-			}
-		}
-		c.world.Report(f)
+// leak makes a finding of what a rank still has when it ends.
+func leak(rank int, t *event.Thing) *event.Finding {
+	name, how := t.String(), freeCalls[t.Sort]
+	if t.Name != "" || t.Label != "" {
+		name = fmt.Sprintf("%s `%s`", t.Sort.Noun(), name)
 	}
+	if t.FromMPI {
+		how = "MPI_Free_mem"
+	}
+	f := &event.Finding{
+		Kind: errs.Leak, Message: fmt.Sprintf("%s from %s is never freed", name, t.Call),
+		Mention: event.Mention{Ranks: event.Ranks{rank}, Site: t.Made, Call: t.Call}, Fix: "release it with " + how,
+	}
+	if t.Sort == event.Request {
+		f.Message = fmt.Sprintf("%s from %s is never completed or freed", name, t.Call)
+	}
+	for _, holder := range t.Holders {
+		if !holder.OwnHandle {
+			f.Related = append(f.Related, event.Mention{Role: "held by", Text: holder.Text})
+		}
+	}
+	return f
 }

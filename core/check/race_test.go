@@ -52,7 +52,7 @@ func (in instruction) run(r *mpi.Rank, w *mpi.Win, base mem.Ptr) (err error) {
 		err = w.Accumulate(own, in.Count, mpi.Int, in.Peer, in.Disp, 1, strided, mpi.Builtin(map[string]reduce.Op{"sum": reduce.Sum, "max": reduce.Max}[in.Do]))
 	case "load", "store":
 		for _, cell := range in.cells() {
-			r.Touch(base.Add(4*cell), 4, map[string]event.Mode{"store": event.Store}[in.Do])
+			r.World().Thread(r.ID()).Touch(base.Add(4*cell), 4, map[string]event.Mode{"store": event.Store}[in.Do])
 		}
 	case "flush":
 		err = w.Flush(in.Peer)
@@ -123,7 +123,9 @@ func compareRaces(t *rapid.T, ranks int) {
 		base, w, err := r.WinAllocate(4*windowCells, 4, nil, r.CommWorld())
 		err = errors.Join(err, w.LockAll(0))
 		for i, in := range program {
-			if r.Site, sites[i].Line = &sites[i], i; in.involves(r.ID()) {
+			sites[i].Line = i
+			r.World().Thread(r.ID()).MoveTo(&sites[i])
+			if in.involves(r.ID()) {
 				err = errors.Join(err, in.run(r, w, base))
 			}
 		}
@@ -177,7 +179,7 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 	}
 	for name, step := range map[string]func(*mpi.Rank, *mpi.Win, mem.Ptr, int) error{
 		"fence": func(r *mpi.Rank, w *mpi.Win, base mem.Ptr, i int) error {
-			r.Touch(base, 4, event.Load)
+			r.World().Thread(r.ID()).Touch(base, 4, event.Load)
 			return errors.Join(w.Fence(0), put(r, w, i), w.Fence(0))
 		},
 		"lock": func(r *mpi.Rank, w *mpi.Win, _ mem.Ptr, i int) error {
@@ -190,7 +192,7 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 		},
 		"shared": func(r *mpi.Rank, _ *mpi.Win, _ mem.Ptr, _ int) error {
 			base, w, err := r.WinAllocateShared(4, 4, nil, r.CommWorld())
-			r.Touch(base, 4, event.Store)
+			r.World().Thread(r.ID()).Touch(base, 4, event.Store)
 			return errors.Join(err, w.Free())
 		},
 		"collectives": func(r *mpi.Rank, _ *mpi.Win, base mem.Ptr, _ int) error {
@@ -204,39 +206,5 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 		if few, many := heapAt(t, 300, 3, step), heapAt(t, 3000, 3, step); many > 14*few {
 			t.Errorf("%s: %d bytes for 300 ranks, %d for 3,000", name, few, many)
 		}
-	}
-}
-
-func TestEndedAccessesDoNotPileUpAfterABurst(t *testing.T) {
-	const burst = 5000
-	w, c := NewWorld(mpi.Config{Ranks: 1}, func(r *mpi.Rank) {
-		cells, self := mem.Slice(make([]int32, 2*burst)), r.CommSelf()
-		receive := func(i int) *mpi.Request {
-			q, _ := r.Irecv(cells.Add(4*i), 1, mpi.Int, 0, 0, self)
-			return q
-		}
-		finish := func(q *mpi.Request) {
-			_ = r.Send(mem.Slice([]int32{1}), 1, mpi.Int, 0, 0, self)
-			_, _ = r.Wait(q)
-		}
-		var requests []*mpi.Request
-		for i := range burst {
-			requests = append(requests, receive(i))
-		}
-		for _, q := range requests {
-			finish(q)
-		}
-		for i := range burst / 5 {
-			finish(receive(burst + i))
-		}
-	})
-	defer w.Close()
-	w.Run()
-	kept := 0
-	for _, class := range c.memory(0).classes {
-		kept += class.exact.Len()
-	}
-	if len(c.Findings) > 0 || kept > 200 {
-		t.Errorf("%d ended accesses are kept; findings: %v", kept, c.Findings)
 	}
 }

@@ -36,12 +36,8 @@ func (t *Type) move(packed, memory []byte, origin, count int, pack bool) {
 		return
 	}
 	_, _, _ = packed[count*t.Size-1], memory[origin+lo], memory[origin+hi-1]
-	p, m, start := t.repeated(count), mover{pointer(&memory[0]), pack}, pointer(&packed[0])
-	if p.work() >= sharedFrom && (pack || t.writesOnce(count)) && apart(packed[:p.size], memory[origin+lo:origin+hi]) {
-		p.divide(0, func(piece *Plan, before int) { m.run(piece, origin, unsafe.Add(start, before)) })
-		return
-	}
-	m.run(&p, origin, start)
+	p, m := t.repeated(count), mover{pointer(&memory[0]), pack}
+	m.run(&p, origin, pointer(&packed[0]))
 }
 
 // Copy moves count elements straight between two memories, if their layout is nested loops. It reports whether it did.
@@ -57,12 +53,7 @@ func (t *Type) Copy(to []byte, toOrigin int, from []byte, fromOrigin, count int)
 		return true
 	}
 	_, _, _, _ = to[toOrigin+lo], to[toOrigin+hi-1], from[fromOrigin+lo], from[fromOrigin+hi-1]
-	dst, src := pointer(&to[0]), pointer(&from[0])
-	if p.work() >= sharedFrom && t.writesOnce(count) && apart(to[toOrigin+lo:toOrigin+hi], from[fromOrigin+lo:fromOrigin+hi]) {
-		p.divide(0, func(piece *Plan, _ int) { piece.mirror(dst, toOrigin, src, fromOrigin) })
-	} else {
-		p.mirror(dst, toOrigin, src, fromOrigin)
-	}
+	p.mirror(pointer(&to[0]), toOrigin, pointer(&from[0]), fromOrigin)
 	return true
 }
 

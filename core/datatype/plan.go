@@ -15,7 +15,6 @@ type Plan struct {
 	body          *Plan
 	table         []Run   // planTable
 	width         int     // the length of all of its runs, if they agree
-	starts        []int   // where each tablePiece of its runs starts, when packed
 	steps         []*Plan // planList
 }
 
@@ -127,10 +126,7 @@ func tabulate(table []Run) *Plan {
 		return whole
 	}
 	p := &Plan{kind: planTable, table: slices.Clip(table), runs: len(table), width: table[0].Length}
-	for i, r := range table {
-		if i%tablePiece == 0 {
-			p.starts = append(p.starts, p.size)
-		}
+	for _, r := range table {
 		if p.size += r.Length; r.Length != p.width {
 			p.width = 0
 		}

@@ -1,6 +1,10 @@
 package event
 
-import "github.com/mpish/mpish/core/datatype"
+import (
+	"strings"
+
+	"github.com/mpish/mpish/core/datatype"
+)
 
 // The types of this file describe a world at one moment, for drawing.
 
@@ -10,13 +14,19 @@ type Thing struct {
 	Freed   *Site // where its handle was freed, if it was
 	Gone    bool  // its last reference has gone too
 	Refs    int
-	Holders []string
+	Holders []Holder
 	Facts   [][2]string // whatever else its sort has to show
 	Attrs   []Attr
 
 	Type      *datatype.Type
 	Parts     []string // the labels of the types that it was made from
 	Committed bool
+}
+
+// Holder is something that keeps an object alive.
+type Holder struct {
+	Text      string
+	OwnHandle bool // it is the one handle of the object
 }
 
 // Attr describes an attribute.
@@ -27,6 +37,7 @@ type Attr struct {
 	OnDup, OnFree string
 	Releases      string // the user's delete callback, if there is one
 	Storage       string // of a managed value
+	Inline        bool   // which then has none of its own
 	Set           *Site
 	Copied        bool
 }
@@ -39,11 +50,43 @@ type Memory struct {
 	Pending []datatype.Run // bytes that unfinished transfers will write
 }
 
+// CellType returns the type that the memory is best read as.
+func (m *Memory) CellType() *datatype.Type {
+	if m.Cell == nil || m.Cell.Extent() <= 0 || m.Cell.Extent() > m.Size && m.Size > 0 {
+		return datatype.Byte
+	}
+	return m.Cell
+}
+
+// Values writes the first so many cells, as far as their bytes are known.
+func (m *Memory) Values(most int) (values []string) {
+	const maxMembers = 8
+	cell := m.CellType()
+	step := cell.Extent()
+	for i := 0; i < most && (i+1)*step <= len(m.Data); i++ {
+		var members []string
+		for e := range cell.Typemap(1) {
+			if len(members) == maxMembers {
+				members = append(members, "…")
+				break
+			}
+			members = append(members, e.Basic.Format(m.Data[i*step+e.Disp:]))
+		}
+		text := strings.Join(members, " ")
+		if len(members) > 1 {
+			text = "{" + text + "}"
+		}
+		values = append(values, text)
+	}
+	return values
+}
+
 // Epochs describes one rank's view of a window.
 type Epochs struct {
-	Win              *Object
-	Access, Exposure string
-	Holders, Queue   string
+	Win                *Object
+	Access, Exposure   string
+	Accessing, Exposed bool // whether each is open
+	Holders, Queue     string
 }
 
 // Pending describes an unfinished transfer.

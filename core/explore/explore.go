@@ -14,9 +14,9 @@ package explore
 import (
 	"slices"
 
-	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/interval"
+	"github.com/mpish/mpish/core/race"
 )
 
 type identity struct{ rank, seq, option int }
@@ -35,8 +35,8 @@ type decision struct {
 
 // Run is the chooser of one run.
 type Run struct {
-	// Checker must be set before the run starts, unless it only repeats a schedule.
-	Checker *check.Checker
+	// Order must be set before the run starts, unless it only repeats a schedule.
+	Order *race.Detector
 
 	schedule  Schedule
 	decisions []*decision

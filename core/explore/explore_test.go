@@ -32,7 +32,7 @@ func (p program) run(cfg mpi.Config, search *Run) (outcome string, abandoned boo
 	w, checker := check.NewWorld(cfg, func(r *mpi.Rank) {
 		_, win, err := r.WinAllocate(8, 4, nil, r.CommWorld())
 		for i, word := range p[r.ID()] {
-			r.Site = &event.Site{Line: i}
+			r.World().Thread(r.ID()).MoveTo(&event.Site{Line: i})
 			result, failure := word.run(r, win)
 			seen[r.ID()], err = append(seen[r.ID()], result), errors.Join(err, failure)
 		}
@@ -41,7 +41,7 @@ func (p program) run(cfg mpi.Config, search *Run) (outcome string, abandoned boo
 		}
 	})
 	if search != nil {
-		search.Checker = checker
+		search.Order = checker.Races
 	}
 	defer w.Close()
 	if w.Run(); slices.ContainsFunc(checker.Findings, func(f *event.Finding) bool { return f.Kind == errs.Deadlock }) {
@@ -201,7 +201,7 @@ func TestEverySubsetOfWaitsomeIsTriedOnce(t *testing.T) {
 			_, got, _, _ = r.Waitsome(3, requests)
 		})
 		defer w.Close()
-		search.Checker = checker
+		search.Order = checker.Races
 		w.Run()
 		if w.Abandoned() {
 			return Redundant

@@ -43,7 +43,7 @@ func (r *Run) remember(d *decision) {
 // Handle is the run's sink.
 func (r *Run) Handle(e *event.Event) {
 	switch {
-	case r.Checker == nil:
+	case r.Order == nil:
 	case e.Kind == event.Bounded:
 		r.limits = addLimit(r.limits, Limit{e.Bound, e.Site, e.Call})
 	case e.Kind == event.Found && e.Finding.Kind == errs.Deadlock:
@@ -53,7 +53,7 @@ func (r *Run) Handle(e *event.Event) {
 		}
 	case e.Kind == event.Observed:
 		if d := r.pending[identify(e.Choice)]; d != nil {
-			d.observed, d.series.observed = r.Checker.Now(e.Rank), append(d.series.observed, d)
+			d.observed, d.series.observed = r.Order.Now(e.Rank), append(d.series.observed, d)
 			delete(r.pending, identify(e.Choice))
 		}
 	case e.Kind == event.Contended && r.scopes[e.Choice.Scope] != nil:
@@ -72,7 +72,7 @@ func (r *Run) challenge(s *series, rank int) {
 		d.worthSleeping = d.worthSleeping || d.observed.Tick == 0
 	}
 	s.taken = nil
-	for last := len(s.observed) - 1; last >= 0 && !r.Checker.Knows(rank, s.observed[last].observed); last-- {
+	for last := len(s.observed) - 1; last >= 0 && !r.Order.Knows(rank, s.observed[last].observed); last-- {
 		s.observed[last].worthSleeping, s.observed = true, s.observed[:last]
 	}
 }

@@ -107,3 +107,8 @@ func (l *Local) Watch(r *Region, _ event.Mode, delta int) {
 
 // Watches reports whether MPI may be using the block.
 func (l *Local) Watches(b *Block) bool { return b.Users > 0 || l.wide > 0 }
+
+// Peek implements Space.
+func (l *Local) Peek(addr int, into []byte) error {
+	return l.Read([]datatype.Run{{Offset: addr, Length: len(into)}}, into)
+}

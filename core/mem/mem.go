@@ -7,6 +7,7 @@ package mem
 
 import (
 	"errors"
+	"slices"
 	"unsafe"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -21,9 +22,34 @@ type Block struct {
 	Cell       *datatype.Type // what the program keeps in it, if known
 	Segment    int            // not 0 if ranks share it, each at its own Base
 	Freed      *event.Mention
-	Story      []event.Mention // how a heap block came by its owners
-	Users      int             // the windows and pending operations on it
-	Contents   func() string   // of a script's heap block
+	Story      []Chapter     // how a heap block came by its owners
+	Users      int           // the windows and pending operations on it
+	Contents   func() string // of a script's heap block
+}
+
+// Chapter is one way in which a block has got an owner.
+type Chapter struct {
+	How Ownership
+	event.Mention
+}
+
+// Ownership is how a block became an attribute's value.
+type Ownership uint8
+
+// The ways to become one.
+const (
+	Set    Ownership = iota
+	Shared           // by a copy callback
+)
+
+// maxStory is the most of a block's past that a finding shows.
+const maxStory = 4
+
+// Tell adds to the story of a block, which may be nil.
+func (b *Block) Tell(how Ownership, m event.Mention) {
+	if b != nil && len(b.Story) < maxStory {
+		b.Story = append(b.Story, Chapter{how, m})
+	}
 }
 
 // Holds reports whether the addresses from lo up to hi are inside b.
@@ -53,6 +79,8 @@ func (e SourceError) Unwrap() error { return e.Cause }
 type Space interface {
 	Read(runs []datatype.Run, into []byte) error
 	Write(runs []datatype.Run, from []byte) error
+	// Peek reads for a picture. Nothing that the runtime does may depend on it.
+	Peek(addr int, into []byte) error
 	// Find returns the block that an address is in, or nil if none is known.
 	Find(addr int) *Block
 	// Pin makes sure that Find knows the block, whose address has been taken.
@@ -139,6 +167,19 @@ func (r *Region) Pack(packed []byte) error {
 func (r *Region) Packed() ([]byte, error) {
 	packed := make([]byte, r.Size())
 	return packed, r.Pack(packed)
+}
+
+// Peek returns some bytes at an offset from the region's address, for a picture.
+func (r *Region) Peek(offset, size int) ([]byte, error) {
+	at := r.Addr + offset
+	if b := r.Block; b.Holds(at, at+size) && b.Data != nil {
+		return slices.Clone(b.Data[at-b.Base:][:size]), nil
+	}
+	data := make([]byte, size)
+	if size == 0 {
+		return data, nil
+	}
+	return data, r.Space.Peek(at, data)
 }
 
 // Unpack fills the region from packed, as far as that goes.

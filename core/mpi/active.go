@@ -31,9 +31,9 @@ func checkAssert(assert, allowed int) {
 
 // falseAssertion reports a promise that does not hold. A real library would believe it and go on.
 func (r *Rank) falseAssertion(name, why string, related ...event.Mention) {
-	f := r.Finding(errs.Epoch, "%s: the assertion %s is false: %s", r.top().Call, name, why)
+	f := r.newFinding(errs.Epoch, "%s: the assertion %s is false: %s", r.top().Call, name, why)
 	f.Related, f.Fix = append(related, f.Related...), "drop the assertion; 0 is always right"
-	r.Report(f)
+	r.report(f)
 }
 
 // beginExposure checks what a fence or post asserts about the local window.
@@ -78,7 +78,11 @@ func (w *Win) Fence(assert int) (err error) {
 	p.orders = true
 	r.followAll(p)
 	if s.epochs.PassFence(assert, r.top().Site); r.w.Record {
-		r.emit(event.Event{Kind: event.Fenced, Object: &s.Object.Object, N: s.epochs.Fences, Flag: s.epochs.Fenced()})
+		passed := event.Event{Kind: event.Fenced, Object: &s.Object.Object, Sequence: s.epochs.Fences}
+		if s.epochs.Fenced() {
+			passed.Epoch = event.FenceEpoch
+		}
+		r.emit(passed)
 	}
 	return nil
 }
@@ -145,7 +149,7 @@ func (w *Win) Post(g *Group, assert int) (err error) {
 		p.rank.task.Wake()
 	}
 	r.w.advance()
-	r.note(event.Opened, &s.Object, "post", rma.All)
+	r.note(event.Opened, &s.Object, event.PostEpoch, rma.All)
 	r.yield()
 	return nil
 }
@@ -175,7 +179,7 @@ func (w *Win) Start(g *Group, assert int) (err error) {
 	}
 	s.epochs.Open(rma.Start, r.top().Site)
 	s.epochs.Targets = targets
-	r.note(event.Opened, &s.Object, "start", rma.All)
+	r.note(event.Opened, &s.Object, event.StartEpoch, rma.All)
 	return nil
 }
 
@@ -201,7 +205,7 @@ func (w *Win) Complete() (err error) {
 	s.pending.Drop(rma.All)
 	s.epochs.Access = rma.None
 	r.w.advance()
-	r.note(event.Closed, &s.Object, "complete", rma.All)
+	r.note(event.Closed, &s.Object, event.StartEpoch, rma.All)
 	r.yield()
 	return nil
 }
@@ -229,7 +233,7 @@ func (w *Win) endExposure(call string, block bool) (flag bool, err error) {
 	}
 	s.exposure, s.epochs.Exposed, s.stored = nil, false, nil
 	s.shared.posted--
-	r.note(event.Closed, &s.Object, "wait", rma.All)
+	r.note(event.Closed, &s.Object, event.PostEpoch, rma.All)
 	return true, nil
 }
 

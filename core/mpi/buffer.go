@@ -3,16 +3,14 @@ package mpi
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 )
 
-// This file checks (buffer, count, datatype) triples and tells the checker who uses which memory.
+// This file checks (buffer, count, datatype) triples.
 
 // names are the standard's names for the arguments of a triple.
 type names struct{ buf, count, datatype string }
@@ -53,7 +51,7 @@ func (r *Rank) blockOf(p mem.Ptr, first int) *mem.Block {
 	if p.Block != nil {
 		return p.Block
 	}
-	return r.Space.Find(first)
+	return r.space.Find(first)
 }
 
 // nullPage is the addresses that only arithmetic on NULL gives.
@@ -64,7 +62,7 @@ func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) (
 	if count == 0 && t == nil {
 		t = Byte // no library looks at the type of nothing
 	}
-	g.Ptr, g.Count, g.Type, g.Space = p, count, r.layout(n, count, t), r.Space
+	g.Ptr, g.Count, g.Type, g.Space = p, count, r.layout(n, count, t), r.space
 	if g.Size() == 0 {
 		return g
 	}
@@ -77,12 +75,12 @@ func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) (
 	case g.Size() > max(hi-lo, mem.MaxBlock):
 		must(errs.New(errs.Count, errs.Limit, "%s repeats its bytes beyond the limit of 1 GiB", n.buf))
 	}
-	b := r.blockOf(p, lo)
-	if g.Block = b; b != nil && b.Freed != nil {
-		f := r.Stale(errs.UseAfterFree, b)
-		panic(&fault{Error: errs.New(errs.Buffer, f.Kind, "%s: %s", n.buf, f.Message).WithFix(f.Fix), related: f.Related, hard: true})
+	g.Block = r.blockOf(p, lo)
+	r.needUnfreed(n.buf, g.Block)
+	if call := r.top(); call.form == persistent && g.Block != nil {
+		call.buffers = append(call.buffers, g.Block)
 	}
-	if !b.Holds(lo, hi) {
+	if !g.Block.Holds(lo, hi) {
 		r.checkBounds(n, &g, t)
 	}
 	if mode == event.Store {
@@ -91,23 +89,31 @@ func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) (
 	return g
 }
 
+func (r *Rank) needUnfreed(arg string, b *mem.Block) {
+	if b != nil && b.Freed != nil {
+		f := r.stale(errs.UseAfterFree, b)
+		e := errs.New(errs.Buffer, f.Kind, "%s: %s", arg, f.Message).WithFix(f.Fix)
+		panic(&fault{Error: e, related: f.Related, hard: true})
+	}
+}
+
 // checkBounds looks at a region that is not inside one known block.
 func (r *Rank) checkBounds(n names, g *mem.Region, t *Type) {
 	lo, hi := g.Span()
 	b, outside := g.Block, g.Block != nil
-	if g.Type.Addressed && (b == nil || g.Addr == 0 || r.w.Space != nil || r.Space.Find(b.Base) != nil) {
+	if g.Type.Addressed && (b == nil || g.Addr == 0 || r.w.Remote != nil || r.space.Find(b.Base) != nil) {
 		// It may rightly reach into other variables.
 		outside = false
 		for run := range g.Type.Runs(g.Count) {
 			from := g.Addr + run.Offset
-			in := either(b.Holds(from, from+1), b, r.Space.Find(from))
-			if outside = !in.Holds(from, from+run.Length) && (in != nil || r.w.Space == nil); outside {
+			in := either(b.Holds(from, from+1), b, r.space.Find(from))
+			if outside = !in.Holds(from, from+run.Length) && (in != nil || r.w.Remote == nil); outside {
 				break
 			}
 		}
 	}
 	var probe [2]byte
-	err := r.Space.Read([]datatype.Run{{Offset: lo, Length: 1}, {Offset: hi - 1, Length: 1}}, probe[:])
+	err := r.space.Read([]datatype.Run{{Offset: lo, Length: 1}, {Offset: hi - 1, Length: 1}}, probe[:])
 	mapped := !errors.Is(err, mem.ErrFault)
 	if mapped {
 		must(err)
@@ -136,9 +142,9 @@ func (r *Rank) overflow(n names, g *mem.Region, t *Type, mapped bool) {
 	if b.Data != nil || !mapped {
 		panic(&fault{Error: e, figure: figure, hard: true})
 	}
-	f := r.Finding(e.Kind, "%s: %s", r.top().Call, e.Text)
+	f := r.newFinding(e.Kind, "%s: %s", r.top().Call, e.Text)
 	f.Fix, f.Figure = e.Fix, figure
-	r.Report(f)
+	r.report(f)
 }
 
 // checkDisjoint reports a type that would write some byte twice (MPI 4.1, section 5.1.11).
@@ -147,7 +153,7 @@ func (r *Rank) checkDisjoint(arg string, l *datatype.Type, count int, t *Type) {
 		return
 	}
 	if shared, found := l.Overlap(count, maxOverlapRuns); found {
-		f := r.Finding(errs.BufferOverlap, "%s: %d × %s as %s writes %s twice", r.top().Call, count, t.s, arg,
+		f := r.newFinding(errs.BufferOverlap, "%s: %d × %s as %s writes %s twice", r.top().Call, count, t.s, arg,
 			event.Bytes(shared.Offset, shared.Offset+shared.Length))
 		f.Related = append(f.Related, t.s.birth())
 		f.Figure = &event.Figure{Layers: []event.Layer{{Label: t.s.String(), Type: l, Count: count}}}
@@ -155,7 +161,7 @@ func (r *Rank) checkDisjoint(arg string, l *datatype.Type, count int, t *Type) {
 		if _, alone := l.Overlap(1, maxOverlapRuns); !alone {
 			f.Fix = fmt.Sprintf("its extent, %d, is less than its true extent, %d: resize it to the distance between elements in memory", l.Extent(), l.TrueExtent())
 		}
-		r.Report(f)
+		r.report(f)
 	}
 }
 
@@ -167,7 +173,7 @@ func (r *Rank) mismatch(sent, wanted event.Layer, what string) *event.Finding {
 	if i < 0 {
 		return nil
 	}
-	f := r.Finding(errs.TypeMismatch, "element %d of %s is %s, but is taken as %s", i, what, sent.Type.ElementAt(i).Name, wanted.Type.ElementAt(i).Name)
+	f := r.newFinding(errs.TypeMismatch, "element %d of %s is %s, but is taken as %s", i, what, sent.Type.ElementAt(i).Name, wanted.Type.ElementAt(i).Name)
 	f.Figure = &event.Figure{Signatures: true, Layers: []event.Layer{sent, wanted}}
 	f.Fix = "use the same sequence of basic types on both sides; only their displacements may differ"
 	return f
@@ -175,105 +181,4 @@ func (r *Rank) mismatch(sent, wanted event.Layer, what string) *event.Finding {
 
 func layer(label string, g *mem.Region) event.Layer {
 	return event.Layer{Label: label, Type: g.Type, Count: g.Count}
-}
-
-// access describes a region of this rank's memory for the checker.
-func (r *Rank) access(g *mem.Region, mode event.Mode) *event.Access {
-	site, call := r.place()
-	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type, Mode: mode, Rank: r.id, Site: site, Call: call}
-	if a.Base = g.Addr; g.Block != nil {
-		a.In, a.Base = &g.Block.Object, g.Block.Base
-	}
-	lo, hi := g.Span()
-	newest := 0
-	r.bases.Overlapping(lo, hi, func(s *interval.Span[*window]) bool {
-		if mode == event.Store {
-			s.Value.stored = r.Site
-		}
-		if s.Tag > newest {
-			a.In, a.Base, newest = &s.Value.Object.Object, s.Lo, s.Tag
-		}
-		return true
-	})
-	return inSegment(a, g.Block)
-}
-
-// inSegment makes an access to shared memory look the same from every rank.
-func inSegment(a *event.Access, b *mem.Block) *event.Access {
-	if b != nil && b.Segment != 0 {
-		a.Memory, a.Addr, a.Base = -b.Segment, a.Addr-b.Base, a.Base-b.Base
-	}
-	return a
-}
-
-// use is memory that an unfinished operation reads or writes.
-type use struct {
-	region *mem.Region
-	access *event.Access
-}
-
-// begin starts a use. A blocking call's matters only if something else is going on.
-func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
-	if g.Size() == 0 {
-		return use{}
-	}
-	a := r.access(g, mode)
-	a.RMA = rma
-	r.watching++
-	r.Space.Watch(g, mode, 1)
-	r.uses(event.Began, a)
-	return use{g, a}
-}
-
-func (r *Rank) end(u *use) {
-	if u.access != nil {
-		r.watching--
-		r.Space.Watch(u.region, u.access.Mode, -1)
-		r.uses(event.Ended, u.access)
-		u.access = nil
-	}
-}
-
-// brush reports a region that a call reads or writes at once.
-func (r *Rank) brush(g *mem.Region, mode event.Mode) {
-	if r.watching > 0 {
-		u := r.begin(g, mode, false)
-		r.end(&u)
-	}
-}
-
-// near reports whether two regions might overlap.
-func near(a, b *mem.Region) bool {
-	alo, ahi := a.Span()
-	blo, bhi := b.Span()
-	return alo < bhi && blo < ahi
-}
-
-// maxShown is the most values of a transfer that a recording keeps.
-const maxShown = 64
-
-// recordMove describes data that has just arrived in to, for `transfer`.
-func recordMove(fromRank int, from *mem.Region, toRank int, to *mem.Region) event.Move {
-	end := func(rank int, g *mem.Region) event.End {
-		e := event.End{Rank: rank, Count: g.Count, Type: g.Type}
-		if g.Block != nil {
-			e.In, e.Offset = &g.Block.Object, g.Addr-g.Block.Base
-		}
-		return e
-	}
-	m := event.Move{From: end(fromRank, from), To: end(toRank, to)}
-	m.Elements, _ = to.Type.ElementsIn(min(from.Size(), to.Size()))
-	for e := range to.Type.Typemap(to.Count) {
-		cell := mem.Region{Ptr: to.Add(e.Disp), Count: 1, Type: e.Basic, Space: to.Space}
-		if len(m.Values) == min(m.Elements, maxShown) {
-			break
-		}
-		data, err := cell.Packed()
-		if err != nil {
-			break
-		}
-		m.Values = append(m.Values, e.Basic.Format(data))
-	}
-	m.Values = slices.Clip(m.Values)
-	return m
 }

@@ -55,41 +55,38 @@ func heapOf(value any) *mem.Block {
 	return nil
 }
 
-func (k *keyval) onDup() string {
+// onDup names what copies the keyval's attributes.
+func (k *keyval) onDup() Routine {
 	switch name := "MPI_" + [...]string{"COMM", "TYPE", "WIN"}[k.serves]; {
 	case k.copyFn.shares:
-		return name + "_DUP_FN"
+		return Routine{Name: name + "_DUP_FN"}
 	case k.copyFn.Run == nil:
-		return name + "_NULL_COPY_FN"
+		return Routine{Name: name + "_NULL_COPY_FN"}
 	}
-	return k.copyFn.String()
+	return k.copyFn.Routine
 }
 
-func (k *keyval) onFree() string {
-	return either(k.deleteFn.Run == nil, "nothing", k.deleteFn.String())
+func (k *keyval) onFree() Routine {
+	if k.deleteFn.Run == nil {
+		return Routine{Name: "nothing"}
+	}
+	return k.deleteFn.Routine
 }
 
-// saved is what a callback may overwrite.
-type saved struct {
-	site     *event.Site
-	catching bool
-	form     form
-}
-
-func (r *Rank) beginCallback(role string, fn Routine, e *entry) saved {
+// beginCallback returns where the rank was, for endCallback.
+func (r *Rank) beginCallback(role string, fn Routine, e *entry) *event.Site {
 	f := r.top()
-	if f.Role, f.Callback, f.entry = role, fn.Name, e; e != nil {
+	f.Role, f.Callback, f.entry = role, fn.Name, e
+	if e != nil {
 		f.Keyval = &e.Key.Object.Object
 	}
-	before := saved{r.Site, r.Catching, r.form}
-	r.Catching, r.form = !r.w.Driven, blocking
-	return before
+	return r.site
 }
 
-func (r *Rank) endCallback(before saved) {
+func (r *Rank) endCallback(before *event.Site) {
 	f := r.top()
 	f.Role, f.Callback, f.Keyval, f.entry = "", "", nil, nil
-	r.Site, r.Catching, r.form = before.site, before.catching, before.form
+	r.site = before
 }
 
 // callbackError turns what a callback returned into the error of the call that ran it.
@@ -124,8 +121,8 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 	r.top().owner, r.top().copying = w.o, true
 	var detail *event.Attribute
 	if r.w.Record {
-		detail = attrDetail(value)
-		detail.Callback, detail.User, detail.Extra, detail.Twin = k.onDup(), k.copyFn.Run != nil, valueText(k.extra), &r.top().twin.Object
+		detail = k.callbackDetail(k.onDup(), value)
+		detail.User, detail.Twin = k.copyFn.Run != nil, &r.top().twin.Object
 		r.emitAttr(event.AttrCopy, w.o, k, detail, false)
 	}
 	if fresh.Value, keep = value, k.copyFn.shares; k.copyFn.Run != nil {
@@ -134,17 +131,17 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 			keep, err = false, callbackError(err, "copy", k.copyFn.Routine, k)
 		}
 	}
-	r.Site = before.site
+	r.site = before
 	block := heapOf(value)
 	shared := keep && (k.copyFn.shares || block != nil && block == heapOf(fresh.Value))
 	if shared && k.manager == nil {
-		text := fmt.Sprintf("%s: %s copied the pointer, not the block", r.top().Call, either(k.copyFn.shares, k.onDup(), k.copyFn.Name))
+		text := fmt.Sprintf("%s: %s copied the pointer, not the block", r.top().Call, k.onDup().Name)
 		if block == nil {
 			text = fmt.Sprintf("%s: %s gave the duplicate the same value", r.top().Call, k.onDup())
 		}
 		e.Shared = &event.Mention{Role: "shared", Site: fresh.Set, Call: r.top().Call, Text: text}
 		fresh.Shared = e.Shared
-		r.tell(block, *e.Shared)
+		block.Tell(mem.Shared, *e.Shared)
 	}
 	if detail != nil {
 		result, after := attrDetail(fresh.Value), *detail
@@ -163,8 +160,8 @@ func (w owner) Delete(e *entry) (err error) {
 	k.Attach(1) // the callback may free the keyval, and delete this attribute
 	var detail *event.Attribute
 	if r.w.Record {
-		detail = attrDetail(e.Value)
-		detail.Callback, detail.User, detail.Extra = k.onFree(), k.deleteFn.Run != nil, valueText(k.extra)
+		detail = k.callbackDetail(k.onFree(), e.Value)
+		detail.User = k.deleteFn.Run != nil
 		r.emitAttr(event.AttrDelete, w.o, k, detail, false)
 	}
 	if k.deleteFn.Run != nil {
@@ -173,7 +170,7 @@ func (w owner) Delete(e *entry) (err error) {
 			err = callbackError(err, "delete", k.deleteFn.Routine, k)
 		}
 	}
-	if r.Site = before.site; detail != nil {
+	if r.site = before; detail != nil {
 		r.emitAttr(event.AttrGone, w.o, k, detail, err != nil)
 	}
 	k.Attach(-1)
@@ -199,9 +196,18 @@ func attrDetail(value any) *event.Attribute {
 	return &event.Attribute{Value: valueText(value)}
 }
 
+func (k *keyval) callbackDetail(fn Routine, value any) *event.Attribute {
+	detail := attrDetail(value)
+	detail.Callback, detail.Extra = fn.Name, valueText(k.extra)
+	if fn.Site != nil {
+		detail.Line = fn.Site.Line
+	}
+	return detail
+}
+
 func (r *Rank) emitAttr(kind event.Kind, o *Object, k *keyval, detail *event.Attribute, failed bool) {
 	r.emit(event.Event{Kind: kind, Object: &o.Object, Other: &k.Object.Object, Attribute: detail, Failed: failed})
-	r.Safe()
+	r.safePoint()
 }
 
 // Argument is what a copy or delete callback is given.
@@ -211,7 +217,8 @@ type Argument struct {
 }
 
 // CallbackArguments lists the arguments of the innermost copy or delete callback, from its first event to its last.
-func (r *Rank) CallbackArguments() []Argument {
+func (view View) CallbackArguments() []Argument {
+	r := view.rank
 	for _, f := range slices.Backward(r.frames) {
 		if f.entry == nil {
 			continue

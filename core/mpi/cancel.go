@@ -42,7 +42,7 @@ func (r *Rank) CancelRequest(q *Request) (err error) {
 // unmatched is true also of a buffered send, though that has completed.
 func unmatched(op *operation) bool {
 	if m, sends := op.obstacle.(*message); sends {
-		return m.received == nil && m.ticket != 0
+		return m.received == nil && m.Ticket() != 0
 	}
 	return !op.cleared()
 }
@@ -85,7 +85,7 @@ func (u *undoneMatch) save(box *inbox, m *message, v *receive) {
 	if v.region.Size() > maxUndone || m.region.Size() > maxUndone {
 		return
 	}
-	u.box, u.ticket, u.sent = box, m.ticket, m.data
+	u.box, u.ticket, u.sent = box, m.Ticket(), m.data
 	u.before, _ = v.region.Packed() // the delivery reports memory that is not there
 	if !m.copied {
 		u.sent, _ = m.region.Packed()
@@ -100,13 +100,13 @@ func (b *inbox) delivered(m *message) {
 	if b.latest == nil {
 		b.latest = map[int]*message{}
 	}
-	b.latest[m.source] = m
+	b.latest[m.Source] = m
 }
 
 // possible reports whether the message could as well have been buffered, and still be on its way.
 func (u *undoneMatch) possible(v *receive) bool {
 	m := v.message
-	return u != nil && u.box != nil && u.box.latest[m.source] == m && m.mode == standard
+	return u != nil && u.box != nil && u.box.latest[m.Source] == m && m.mode == standard
 }
 
 func (u *undoneMatch) restore(v *receive) {
@@ -115,6 +115,6 @@ func (u *undoneMatch) restore(v *receive) {
 	m.received, v.message = nil, nil
 	m.data, m.copied = u.sent, true
 	m.loosen()
-	u.box.messages.reinsert(m, u.ticket)
+	u.box.Messages.Reinsert(m, u.ticket)
 	u.box.rematch()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/match"
 )
 
 // This file is the one way from the runtime to a Chooser. Without one, each
@@ -23,7 +24,7 @@ type contest struct {
 // contend opens a contest for the running call.
 func (r *Rank) contend(c event.Choice, options func() []int, take func(int)) *contest {
 	r.contests++
-	here := r.Here("")
+	here := r.here("")
 	c.Rank, c.Seq, c.Site, c.Call = r.id, r.contests, here.Site, here.Call
 	k := &contest{Choice: c, options: options, take: take}
 	r.w.contests = append(r.w.contests, k)
@@ -73,7 +74,7 @@ type polled struct {
 	first    *operation
 	exposure *exposure
 	box      *inbox
-	pattern
+	match.Envelope
 }
 
 // test decides whether a polling call finds o cleared. MPI lets it say no even then,
@@ -84,7 +85,7 @@ func (r *Rank) test(o obstacle, what polled) bool {
 		if !r.w.opens(event.Subset) { // the first tokens count failures by their place alone
 			what = polled{}
 		}
-		what.site = r.Site
+		what.site = r.site
 		found = r.chooseTest(o, what)
 	}
 	if !found {
@@ -137,7 +138,7 @@ func (w *World) settle() bool {
 	for id := range w.ranks {
 		r := &w.ranks[id]
 		for i, leaf := range leaves(r.obstacle) {
-			c := event.Choice{Contest: event.Relaxation, Rank: id, Seq: i, Site: r.Site, Call: r.Here("").Call}
+			c := event.Choice{Contest: event.Relaxation, Rank: id, Seq: i, Site: r.site, Call: r.here("").Call}
 			if m, ok := leaf.(*message); ok && m.mode == standard {
 				offers = append(offers, offer{c, m.buffer})
 			} else if p, ok := leaf.(*part); ok && p.mayLeave() {

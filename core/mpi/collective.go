@@ -97,7 +97,7 @@ func (r *Rank) Barrier(c *Comm) (err error) {
 		op := r.newOperation(p, r.join(in, p), &c.s.Object)
 		op.finish = func() Status {
 			if r.followAll(p); r.w.Record {
-				r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.s.Object.Object, N: p.meeting.number, Peer: in.id})
+				r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.s.Object.Object, Sequence: p.meeting.number, Context: in.id})
 			}
 			return emptyStatus
 		}

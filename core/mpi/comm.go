@@ -132,7 +132,7 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
 	}
 	var op *operation
-	if r.form == blocking {
+	if r.top().form == blocking {
 		r.await(p, withdraw)
 	} else {
 		op = r.newOperation(p, withdraw, &c.s.Object)
@@ -146,6 +146,7 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 		}
 	}
 	fresh.s.worldly, fresh.s.grid, fresh.s.hints = c.s.worldly, c.s.grid, hints
+	fresh.s.Duplicate = true
 	r.copyAttrs(&c.s.Object, fresh)
 	return fresh, nil
 }
@@ -309,7 +310,7 @@ func (r *Rank) CommCreateGroup(c *Comm, g *Group, tag int) (sub *Comm, err error
 	in, done := r.aside(c.s.context, subset{members: g.s.key(), tag: tag}, g.s.roster)
 	fresh := r.newComm(c, r.split(in, &part{}))
 	if done(); copyable(&c.s.Object) {
-		r.Report(r.unportable(func(l *Library) string { return either(l.CreateGroupCopies, "copies them", "does not copy them") },
+		r.report(r.unportable(func(l *Library) string { return either(l.CreateGroupCopies, "copies them", "does not copy them") },
 			"set the attributes that the new communicator needs yourself", "%s has attributes that a copy callback would pass on", c.s))
 	}
 	if r.w.Like.CreateGroupCopies {

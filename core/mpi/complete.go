@@ -23,7 +23,7 @@ type passive struct {
 // smallTransfer is the most bytes that count as a flag or counter.
 const smallTransfer = 64
 
-func (t *transfer) finished() bool { return t.applied && t.local && t.access == nil }
+func (t *transfer) finished() bool { return t.applied && t.local && t.targetUse == 0 }
 
 // capture takes the origin's bytes, so that the program may reuse them.
 func (t *transfer) capture() {
@@ -88,7 +88,7 @@ func (t *transfer) combine(old []byte) (err error) {
 	} else if bytes.Equal(expected, old) {
 		copy(fresh, t.data)
 	}
-	if bytes.Equal(fresh, old) {
+	if t.from.rank.w.learn(bytes.Equal(fresh, old)) {
 		return nil
 	}
 	t.from.rank.w.advance()
@@ -107,17 +107,17 @@ func (t *transfer) effect() error {
 	if r.w.Record {
 		var move event.Move
 		if t.origin.Type != nil {
-			move = recordMove(r.id, &t.origin, t.to.rank.id, &t.remote)
+			move = r.w.recordMove(r.id, &t.origin, t.to.rank.id, &t.remote)
 			move.To.In, move.To.Offset = &t.from.Object.Object, t.remote.Addr-t.to.base.Addr
 		} else {
-			move = recordMove(t.to.rank.id, &t.remote, r.id, &t.result)
+			move = r.w.recordMove(t.to.rank.id, &t.remote, r.id, &t.result)
 			move.From.In, move.From.Offset = &t.from.Object.Object, t.remote.Addr-t.to.base.Addr
 		}
 		if t.op != 0 && t.op != reduce.NoOp {
 			move.Op = t.op.String()
 		}
 		r.emit(event.Event{Kind: event.Completed, Site: t.site, Call: t.call, Object: &t.from.Object.Object, Peer: t.to.rank.id,
-			Text: t.describe(), Moves: []event.Move{move}})
+			Transfer: t.describe(), Moves: []event.Move{move}})
 	}
 	return err
 }
@@ -154,9 +154,9 @@ func (t *transfer) order() {
 
 // endRemote says that the target's side is over, as far as rank by knows.
 func (t *transfer) endRemote(by *Rank) {
-	if t.access != nil {
-		by.uses(event.Ended, t.access)
-		t.access = nil
+	if t.targetUse != 0 {
+		by.endUse(t.targetUse)
+		t.targetUse = 0
 	}
 }
 
@@ -193,7 +193,7 @@ func (r *Rank) settle(t *transfer) {
 		r.observe(k)
 	}
 	must(t.effect())
-	r.Safe()
+	r.safePoint()
 }
 
 // endLocal says that the origin's buffers are free.

@@ -3,7 +3,6 @@ package mpi
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
@@ -64,19 +63,19 @@ func (r *Rank) construct(call string, old *Type, build func(datatype.Rules, *dat
 
 func (r *Rank) newType(layout *datatype.Type, parts ...*datatypeState) *Type {
 	// Ranks mostly make the same type at the same place. They share it then, with its plan.
-	if last := r.w.layouts[r.Site]; last != nil && last.SameAs(layout) {
+	if last := r.w.layouts[r.site]; last != nil && last.SameAs(layout) {
 		layout = last
 	} else {
-		r.w.layouts[r.Site] = layout
+		r.w.layouts[r.site] = layout
 	}
-	s := &datatypeState{layout: layout, parts: parts, large: strings.HasSuffix(r.top().Call, "_c")}
+	s := &datatypeState{layout: layout, parts: parts, large: r.top().large}
 	s.borrowed = Type{Ref{object: &s.Object, borrowed: true}, s}
 	t := &Type{r.adopt(&s.Object, event.Type, &s.borrowed), s}
 	for _, part := range parts {
 		r.hold(&s.Object, &part.Object)
 	}
 	if layout.OtherExtent != layout.Extent() {
-		r.Report(r.unportable(func(l *Library) string {
+		r.report(r.unportable(func(l *Library) string {
 			return fmt.Sprint("extent ", either(l.Types == r.w.Like.Types, layout.Extent(), layout.OtherExtent))
 		}, "say which extent you mean, with MPI_Type_create_resized",
 			"libraries pad this type differently, because it does not end on its alignment of %d bytes", layout.Align))
@@ -184,6 +183,7 @@ func (r *Rank) TypeDup(old *Type) (t *Type, err error) {
 	if twin.s.committed = old.s.committed; r.w.Like.DupPrefix != "" {
 		twin.s.Name = either(from.Name == "", "", r.w.Like.DupPrefix+from.Name)
 	}
+	twin.s.Duplicate = true
 	r.copyAttrs(from, twin)
 	return twin, nil
 }
@@ -194,7 +194,7 @@ func (r *Rank) TypeCommit(t *Type) (err error) {
 	if r.enter("MPI_Type_commit", t); !t.s.committed {
 		t.s.layout.Plan()
 		t.s.committed = true
-		r.note(event.Committed, &t.s.Object, "", 0)
+		r.note(event.Committed, &t.s.Object, event.NoEpoch, 0)
 	}
 	return nil
 }
@@ -273,26 +273,33 @@ func (r *Rank) arguments(t *Type, large bool) (ints, addresses, counts []int) {
 
 // TypeGetEnvelopeC says how a type was made, and how many arguments that took.
 func (r *Rank) TypeGetEnvelopeC(t *Type) (ints, addresses, counts, types, combiner int, err error) {
+	return r.envelope("MPI_Type_get_envelope_c", true, t)
+}
+
+func (r *Rank) envelope(call string, large bool, t *Type) (ints, addresses, counts, types, combiner int, err error) {
 	defer r.leave(&err)
-	r.enter("MPI_Type_get_envelope_c", t)
-	i, a, c := r.arguments(t, strings.HasSuffix(r.top().Call, "_c"))
+	r.enter(call, t)
+	i, a, c := r.arguments(t, large)
 	return len(i), len(a), len(c), len(t.s.parts), int(t.s.layout.Combiner), nil
 }
 
 // TypeGetEnvelope is TypeGetEnvelopeC for types without large counts.
 func (r *Rank) TypeGetEnvelope(t *Type) (ints, addresses, types, combiner int, err error) {
-	r.Alias = "MPI_Type_get_envelope"
-	ints, addresses, _, types, combiner, err = r.TypeGetEnvelopeC(t)
+	ints, addresses, _, types, combiner, err = r.envelope("MPI_Type_get_envelope", false, t)
 	return ints, addresses, types, combiner, err
 }
 
 // TypeGetContentsC returns the arguments that made a type. The derived types among them are new handles.
 func (r *Rank) TypeGetContentsC(t *Type, maxInts, maxAddresses, maxCounts, maxTypes int) (ints, addresses, counts []int, types []*Type, err error) {
+	return r.contents("MPI_Type_get_contents_c", true, t, maxInts, maxAddresses, maxCounts, maxTypes)
+}
+
+func (r *Rank) contents(call string, large bool, t *Type, maxInts, maxAddresses, maxCounts, maxTypes int) (ints, addresses, counts []int, types []*Type, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Type_get_contents_c", t); t.s.Predefined() {
+	if r.enter(call, t); t.s.Predefined() {
 		fail(errs.Invalid(errs.Type, "datatype", t.s.Name, "a derived type: a predefined one has no contents"))
 	}
-	i, a, c := r.arguments(t, strings.HasSuffix(r.top().Call, "_c"))
+	i, a, c := r.arguments(t, large)
 	atLeast(errs.Arg, "max_integers", maxInts, len(i))
 	atLeast(errs.Arg, "max_addresses", maxAddresses, len(a))
 	atLeast(errs.Arg, "max_large_counts", maxCounts, len(c))
@@ -305,8 +312,7 @@ func (r *Rank) TypeGetContentsC(t *Type, maxInts, maxAddresses, maxCounts, maxTy
 
 // TypeGetContents is TypeGetContentsC for types without large counts.
 func (r *Rank) TypeGetContents(t *Type, maxInts, maxAddresses, maxTypes int) (ints, addresses []int, types []*Type, err error) {
-	r.Alias = "MPI_Type_get_contents"
-	ints, addresses, _, types, err = r.TypeGetContentsC(t, maxInts, maxAddresses, 0, maxTypes)
+	ints, addresses, _, types, err = r.contents("MPI_Type_get_contents", false, t, maxInts, maxAddresses, 0, maxTypes)
 	return ints, addresses, types, err
 }
 

@@ -2,19 +2,19 @@ package mpi
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/mpish/mpish/core/attr"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/match"
 )
 
 // MPI's integer constants.
 const (
 	ProcNull  = -1
-	AnySource = -2
+	AnySource = match.AnySource
 	Root      = -3
-	AnyTag    = -1
+	AnyTag    = match.AnyTag
 	Undefined = -32766
 
 	ThreadSingle     = 0
@@ -39,7 +39,7 @@ func (r *Rank) needInit() {
 	case r.phase == finalized:
 		e := errs.New(errs.Other, errs.OutsideInit, "MPI has been finalized").WithFix("make this call before MPI_Finalize")
 		panic(&fault{Error: e, related: []event.Mention{{Role: "finalized", Site: r.world.s.freed.site, Text: either(r.world.s.freed.site == nil, "at the end of the program", "")}}, hard: true})
-	case r.w.ExplicitInit:
+	case r.w.Remote != nil:
 		panic(&fault{Error: errs.New(errs.Other, errs.OutsideInit, "MPI has not been initialized").WithFix("call MPI_Init first"), hard: true})
 	}
 	r.phase = active
@@ -76,7 +76,7 @@ func (r *Rank) initThread(call string, required int) (provided int, err error) {
 func (r *Rank) QueryThread() (provided int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Query_thread", nil)
-	return r.ThreadLevel(), nil
+	return r.threadLevel(), nil
 }
 
 // Initialized reports whether MPI has been started.
@@ -88,7 +88,11 @@ func (r *Rank) Finalized() (bool, error) { return r.phase == finalized, nil }
 // Finalize ends MPI. First it deletes the attributes of MPI_COMM_SELF, with MPI still usable.
 func (r *Rank) Finalize() (err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Finalize", nil); slices.ContainsFunc(r.frames[:len(r.frames)-1], func(f frame) bool { return f.Call == "MPI_Finalize" }) {
+	again := r.finalizing
+	r.finalizing = true
+	defer func() { r.finalizing = again }()
+	r.enter("MPI_Finalize", nil)
+	if again {
 		fail(errs.New(errs.Other, errs.OutsideInit, "MPI_Finalize is already running"))
 	}
 	if r.self != nil {
@@ -120,19 +124,22 @@ func (r *Rank) finalizeAttrs(o *Object, runs func(*Library) bool) {
 			"delete the attribute yourself, before MPI_Finalize or from a delete callback on MPI_COMM_SELF",
 			"MPI_Finalize does not promise to run delete callback `%s` for keyval `%s` on %s", e.Key.deleteFn.Name, e.Key, o)
 		f.Site, f.Call, f.Stack = e.Set, "MPI_"+prefixes[o.Sort]+"_set_attr", nil
-		r.Report(f)
+		r.report(f)
 	}
 	if runs(r.w.Like) {
 		must(r.clear(o, attr.Continue))
 	}
 }
 
-// Conclude says that the program has ended, so that what it still has is a leak.
+// endProgram says that the program has ended, so that what it still has is a leak.
 // Returning from the main function implies it.
-func (r *Rank) Conclude() {
+func (r *Rank) endProgram() {
 	if r.phase == finalized && !r.concluded {
 		r.concluded = true
 		r.emit(event.Event{Kind: event.Finalized})
+		for _, thing := range (View{r}).Unfreed() {
+			r.emit(event.Event{Kind: event.Unfreed, Thing: &thing})
+		}
 	}
 }
 

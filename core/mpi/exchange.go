@@ -158,7 +158,7 @@ func (r *Rank) startExchange(plan *plan) *operation {
 	}
 	op := r.newOperation(p, r.join(x.venue, p), &x.comm.s.Object, x.types...)
 	if first := p.meeting.first; x.flow == fromAll && !x.ragged && first.data.inPlace != x.inPlace {
-		f := r.Finding(errs.CollectiveMismatch, "%s: only some ranks give MPI_IN_PLACE", p.call)
+		f := r.newFinding(errs.CollectiveMismatch, "%s: only some ranks give MPI_IN_PLACE", p.call)
 		f.Related, f.Fix = append(f.Related, first.mention("differs", first.call)), "give it on all ranks or on none"
 		r.w.Report(f)
 	}
@@ -199,7 +199,7 @@ func (r *Rank) compare(from *part, given, taken *mem.Region, refuse bool) {
 	layers := []event.Layer{layer(fmt.Sprint("rank ", from.rank.id), given), layer(fmt.Sprint("rank ", r.id), taken)}
 	f := r.mismatch(layers[0], layers[1], fmt.Sprint("the data from rank ", from.rank.id))
 	if f == nil && given.Size() != taken.Size() {
-		f = r.Finding(errs.CollectiveMismatch, "rank %d gives %s where rank %d has %s", from.rank.id,
+		f = r.newFinding(errs.CollectiveMismatch, "rank %d gives %s where rank %d has %s", from.rank.id,
 			event.Plural(given.Count*given.Type.Elements, "element"), r.id, event.Number(taken.Count*taken.Type.Elements))
 		f.Figure, f.Fix = &event.Figure{Signatures: true, Layers: layers}, "in a collective the amounts must match exactly"
 	}
@@ -210,7 +210,7 @@ func (r *Rank) compare(from *part, given, taken *mem.Region, refuse bool) {
 		panic(&fault{Error: errs.New(errs.Count, f.Kind, "%s", f.Message).WithFix(f.Fix), related: f.Related, figure: f.Figure, hard: true})
 	}
 	f.Message = r.top().Call + ": " + f.Message
-	r.Report(f)
+	r.report(f)
 }
 
 // take gives a rank its data.
@@ -223,7 +223,7 @@ func (r *Rank) take(p *part) {
 	var moves []event.Move
 	record := func(from *part, given, taken *mem.Region) {
 		if r.w.Record && len(moves) < maxShown && taken.Size() > 0 {
-			moves = append(moves, recordMove(from.rank.id, given, r.id, taken))
+			moves = append(moves, r.w.recordMove(from.rank.id, given, r.id, taken))
 		}
 	}
 	first, n := x.span()
@@ -259,7 +259,7 @@ func (r *Rank) take(p *part) {
 		}
 	}
 	if r.w.Record {
-		r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves, N: m.number, Peer: m.in.id})
+		r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves, Sequence: m.number, Context: m.in.id})
 	}
 }
 

@@ -40,6 +40,9 @@ type derivation struct {
 // A world remembers derived groups until they have so many members for each of its ranks.
 const maxDerived = 64
 
+// longSearch is the size of group past which it pays to remember a result.
+const longSearch = 16
+
 // derive lets the ranks that make the same large group share it.
 func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
 	w, key := r.w, derivation{r.top().Call, a, b, keyOf(list)}

@@ -102,7 +102,7 @@ func (h hints) alignment() int {
 
 // falseHint reports a hint that the program has broken. Libraries mostly take no notice, so the run goes on.
 func (r *Rank) falseHint(kind errs.Kind, o *Object, hint, why string) {
-	f := r.Finding(kind, "%s: %s has the hint %s, but %s", r.top().Call, o, hint, why)
+	f := r.newFinding(kind, "%s: %s has the hint %s, but %s", r.top().Call, o, hint, why)
 	f.Fix = "drop the hint"
-	r.Report(f)
+	r.report(f)
 }

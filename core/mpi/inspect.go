@@ -15,10 +15,35 @@ import (
 	"github.com/mpish/mpish/core/rma"
 )
 
-// This file describes a rank as plain data. Nothing here changes it.
+// View describes a rank as plain data, for the debugger. Nothing here changes the rank.
+type View struct{ rank *Rank }
+
+// View returns the view of a rank.
+func (w *World) View(rank int) View { return View{&w.ranks[rank]} }
 
 // Objects lists the rank's live objects, oldest first, after the predefined ones that have attributes.
-func (r *Rank) Objects() (all []*Object) {
+func (view View) Objects() []*Object { return view.rank.objects() }
+
+// Blocks lists the rank's live heap blocks, oldest first.
+func (view View) Blocks() []*mem.Block { return view.rank.heapBlocks() }
+
+// Own returns the object of a handle that is not nil, with this rank's attributes if it is predefined.
+func (view View) Own(h Handle) *Object { return view.rank.ownObject(h) }
+
+// Stack lists the calls in progress, outermost first.
+func (view View) Stack() []event.Frame { return view.rank.stack() }
+
+// Activity is the short form of Status.
+func (view View) Activity() event.Activity { return view.rank.activity() }
+
+// Site returns where the rank stands.
+func (view View) Site() *event.Site {
+	site, _ := view.rank.place()
+	return site
+}
+
+// objects lists the rank's live objects, oldest first, after the predefined ones that have attributes.
+func (r *Rank) objects() (all []*Object) {
 	for _, c := range []*Comm{r.world, r.self} {
 		if c != nil && c.s.attrs.Len() > 0 {
 			all = append(all, &c.s.Object)
@@ -33,8 +58,8 @@ func (r *Rank) Objects() (all []*Object) {
 	return all
 }
 
-// Blocks lists the rank's live heap blocks, oldest first.
-func (r *Rank) Blocks() []*mem.Block {
+// heapBlocks lists the rank's live heap blocks, oldest first.
+func (r *Rank) heapBlocks() []*mem.Block {
 	if r.extras == nil {
 		return nil
 	}
@@ -42,20 +67,21 @@ func (r *Rank) Blocks() []*mem.Block {
 }
 
 // Things describes all live objects and heap blocks, without their memory or their holders.
-func (r *Rank) Things() []event.Thing { return r.things(r.Objects(), nil) }
+func (view View) Things() []event.Thing { return view.rank.things(view.rank.objects(), nil) }
 
 // Unfreed describes the objects and heap blocks that the program has yet to free, with their holders.
-func (r *Rank) Unfreed() []event.Thing {
-	objects := slices.DeleteFunc(r.Objects(), func(o *Object) bool { return o.Predefined() || o.freed != nil })
+func (view View) Unfreed() []event.Thing {
+	r := view.rank
+	objects := slices.DeleteFunc(r.objects(), func(o *Object) bool { return o.Predefined() || o.freed != nil })
 	return r.things(objects, r.holders(nil))
 }
 
-func (r *Rank) things(objects []*Object, holders map[*event.Object][]string) []event.Thing {
+func (r *Rank) things(objects []*Object, holders map[*event.Object][]event.Holder) []event.Thing {
 	things := make([]event.Thing, 0, len(objects))
 	for _, o := range objects {
 		things = append(things, r.describe(o, holders))
 	}
-	for _, b := range r.Blocks() {
+	for _, b := range r.heapBlocks() {
 		things = append(things, describeBlock(b, holders))
 	}
 	return things
@@ -65,16 +91,16 @@ func (r *Rank) things(objects []*Object, holders map[*event.Object][]string) []e
 const maxHolders = 12
 
 // holders says what keeps an object or block; for nil, each of them.
-func (r *Rank) holders(of *event.Object) map[*event.Object][]string {
-	all := map[*event.Object][]string{}
+func (r *Rank) holders(of *event.Object) map[*event.Object][]event.Holder {
+	all := map[*event.Object][]event.Holder{}
 	add := func(o *event.Object, format string, facts ...any) {
 		if (of == nil || o == of) && len(all[o]) < maxHolders {
-			all[o] = append(all[o], fmt.Sprintf(format, facts...))
+			all[o] = append(all[o], event.Holder{Text: fmt.Sprintf(format, facts...)})
 		}
 	}
-	for _, o := range r.Objects() {
+	for _, o := range r.objects() {
 		if o.handles == 1 {
-			add(&o.Object, "its handle")
+			all[&o.Object] = append(all[&o.Object], event.Holder{Text: "its handle", OwnHandle: true})
 		} else if o.handles > 1 {
 			add(&o.Object, "%s", event.Plural(o.handles, "handle"))
 		}
@@ -107,12 +133,13 @@ func (r *Rank) holders(of *event.Object) map[*event.Object][]string {
 }
 
 // Describe describes the object of a handle that is not nil.
-func (r *Rank) Describe(h Handle) event.Thing {
-	return r.describe(r.Own(h), r.holders(&r.Own(h).Object))
+func (view View) Describe(h Handle) event.Thing {
+	r := view.rank
+	return r.describe(r.ownObject(h), r.holders(&r.ownObject(h).Object))
 }
 
-// Own returns the object of a handle that is not nil, with this rank's attributes if it is predefined.
-func (r *Rank) Own(h Handle) *Object {
+// ownObject returns the object of a handle that is not nil, with this rank's attributes if it is predefined.
+func (r *Rank) ownObject(h Handle) *Object {
 	o := h.Ref().object
 	if r.extras != nil && r.shadows[o] != nil {
 		return r.shadows[o]
@@ -120,15 +147,30 @@ func (r *Rank) Own(h Handle) *Object {
 	return o
 }
 
-// Memory describes this rank's part of the window, or returns nil if that has been freed.
-func (w *Win) Memory() *event.Memory {
+// Window describes the rank's part of a window, or returns nil if that has been freed.
+func (view View) Window(w *Win) *event.Memory {
 	if w.s.dead {
 		return nil
 	}
-	if first := w.s.exposed.First(0, math.MaxInt); w.s.flavor == WinFlavorDynamic && first != nil {
-		return w.s.rank.Memory(first.Value.Ptr, first.Value.Count, nil)
+	at, size := w.s.shown()
+	return view.Memory(at, size, nil)
+}
+
+// shown returns the memory that a window's picture is of.
+func (s *window) shown() (at mem.Ptr, size int) {
+	if first := s.exposed.First(0, math.MaxInt); s.flavor == WinFlavorDynamic && first != nil {
+		return first.Value.Ptr, first.Value.Count
 	}
-	return w.s.rank.Memory(w.s.base, w.s.size, nil)
+	return s.base, s.size
+}
+
+// Shown lists the bytes that the pictures of the rank's windows have.
+func (view View) Shown() (runs []datatype.Run) {
+	for _, s := range view.rank.windows() {
+		at, size := s.shown()
+		runs = append(runs, datatype.Run{Offset: at.Addr, Length: min(size, maxMemory)})
+	}
+	return runs
 }
 
 // BlockState says what a heap block holds.
@@ -143,9 +185,11 @@ func BlockState(b *mem.Block) string {
 }
 
 // DescribeBlock describes a heap block.
-func (r *Rank) DescribeBlock(b *mem.Block) event.Thing { return describeBlock(b, r.holders(&b.Object)) }
+func (view View) DescribeBlock(b *mem.Block) event.Thing {
+	return describeBlock(b, view.rank.holders(&b.Object))
+}
 
-func describeBlock(b *mem.Block, holders map[*event.Object][]string) event.Thing {
+func describeBlock(b *mem.Block, holders map[*event.Object][]event.Holder) event.Thing {
 	t := event.Thing{Object: new(b.Object), Holders: holders[&b.Object], Gone: b.Freed != nil}
 	if t.Gone {
 		t.Freed = b.Freed.Site
@@ -155,7 +199,7 @@ func describeBlock(b *mem.Block, holders map[*event.Object][]string) event.Thing
 	return t
 }
 
-func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thing {
+func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) event.Thing {
 	t := event.Thing{Object: new(o.Object), Refs: o.refs, Gone: o.dead, Holders: holders[&o.Object], Attrs: o.Attrs()}
 	if o.freed != nil && !o.Predefined() {
 		t.Freed = o.freed.site
@@ -185,8 +229,8 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]string) event.Thi
 		fact("error handler", fmt.Sprint(o.effective()))
 	case *Keyval:
 		if fact("for", h.s.serves.Noun()+"s"); h.s.value == nil {
-			fact("on dup", h.s.onDup())
-			fact("on free", h.s.onFree())
+			fact("on dup", h.s.onDup().String())
+			fact("on free", h.s.onFree().String())
 			fact("attributes", strconv.Itoa(o.refs-o.handles))
 		}
 	case *Group:
@@ -222,7 +266,7 @@ func (o *Object) Attrs() []event.Attr {
 	attrs := make([]event.Attr, 0, o.attrs.Len())
 	for _, e := range o.attrs.Entries() {
 		k, detail := e.Key, attrDetail(e.Value)
-		a := event.Attr{Keyval: new(k.Object.Object), Value: detail.Value, Block: detail.Block, OnDup: k.onDup(), OnFree: k.onFree(), Set: e.Set, Copied: e.Copied}
+		a := event.Attr{Keyval: new(k.Object.Object), Value: detail.Value, Block: detail.Block, OnDup: k.onDup().String(), OnFree: k.onFree().String(), Set: e.Set, Copied: e.Copied}
 		switch b := heapOf(e.Value); {
 		case b != nil && b.Freed != nil:
 			a.Value += " (freed)"
@@ -230,7 +274,7 @@ func (o *Object) Attrs() []event.Attr {
 			a.Value += " " + valueText(b.Contents())
 		}
 		if h, ok := e.Value.(*holder); ok {
-			a.Storage = h.storage()
+			a.Storage, a.Inline = h.storage(), h.manager.inline()
 		} else if k.deleteFn.Run != nil && k.copyFn.Run == nil {
 			a.Releases = k.deleteFn.Name // and no copy callback counts the owners
 		}
@@ -243,10 +287,11 @@ func (o *Object) Attrs() []event.Attr {
 const maxMemory = 1 << 16
 
 // Memory describes size bytes, to be read as cells of a type if one is known.
-func (r *Rank) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory {
-	g := mem.Region{Ptr: at, Count: min(size, maxMemory), Type: datatype.Byte, Space: r.Space}
+func (view View) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory {
+	r := view.rank
+	g := mem.Region{Ptr: at, Count: min(size, maxMemory), Type: datatype.Byte, Space: r.space}
 	m := &event.Memory{Size: size, Cell: cell}
-	if data, err := g.Packed(); err == nil {
+	if data, err := g.Peek(0, g.Count); err == nil {
 		m.Data = data
 	}
 	if m.Cell == nil && at.Block != nil {
@@ -295,9 +340,11 @@ func (s *window) incoming() (all []*transfer) {
 }
 
 // Epochs describes the rank's state on each of its windows.
-func (r *Rank) Epochs() (all []event.Epochs) {
+func (view View) Epochs() (all []event.Epochs) {
+	r := view.rank
 	for _, s := range r.windows() {
 		e := event.Epochs{Win: new(s.Object.Object), Access: s.epochs.String(), Exposure: "none"}
+		e.Accessing, e.Exposed = s.epochs.Access != rma.None, s.epochs.Exposed || s.epochs.Fenced()
 		if s.epochs.Exposed {
 			e.Exposure = "post to " + s.epochs.Origins.Phrase()
 		} else if s.epochs.Fenced() {
@@ -323,7 +370,8 @@ func (r *Rank) Epochs() (all []event.Epochs) {
 }
 
 // Pending describes the first so many transfers that this rank's calls will complete, and counts them all.
-func (r *Rank) Pending(limit int) (first []event.Pending, total int) {
+func (view View) Pending(limit int) (first []event.Pending, total int) {
+	r := view.rank
 	for _, s := range r.windows() {
 		own := s.pending.To(rma.All)
 		transfers := own
@@ -353,3 +401,19 @@ func (r *Rank) Pending(limit int) (first []event.Pending, total int) {
 	}
 	return first, total
 }
+
+// Status says what the rank is doing.
+func (view View) Status() event.Status {
+	r := view.rank
+	s := r.status()
+	if s.Activity == event.Blocked || s.Activity == event.Polling {
+		s.Waits, s.AnyOne = sortedPeers(r.obstacle)
+	}
+	return s
+}
+
+// ID is the rank's number in MPI_COMM_WORLD.
+func (view View) ID() int { return view.rank.id }
+
+// World returns the rank's MPI_COMM_WORLD.
+func (view View) World() *Object { return view.Own(view.rank.CommWorld()) }

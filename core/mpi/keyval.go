@@ -7,6 +7,7 @@ import (
 	"github.com/mpish/mpish/core/attr"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
 )
 
 type keyval struct {
@@ -89,10 +90,10 @@ func (r *Rank) FreeKeyval(serves event.Sort, k *Keyval) (err error) {
 	call := "MPI_" + prefixes[serves] + "_free_keyval"
 	if k != nil && k.s.freed != nil && !k.s.dead {
 		r.enter(call, nil)
-		f := r.Finding(errs.DoubleFree, "%s: keyval `%s` is freed a second time", r.top().Call, k.s)
+		f := r.newFinding(errs.DoubleFree, "%s: keyval `%s` is freed a second time", r.top().Call, k.s)
 		f.Related = append(f.Related, k.s.birth(), k.s.freed.mention(r))
 		f.Fix = "free it once: its attributes keep it alive for as long as they need it"
-		r.Report(f)
+		r.report(f)
 		return nil
 	}
 	r.enterFree(call, k)
@@ -131,7 +132,7 @@ func (r *Rank) SetAttr(object Handle, key *Keyval, value any) (err error) {
 	}
 	must(o.attrs.Set(owner{o}, r.w.Like.Attrs, entry{Key: k, Value: value, Set: r.top().Site}))
 	if b := heapOf(value); b != nil {
-		r.tell(b, event.Mention{Role: "set", Site: r.top().Site, Text: fmt.Sprintf("on %s, under keyval `%s`", o, k)})
+		b.Tell(mem.Set, event.Mention{Role: "set", Site: r.top().Site, Text: fmt.Sprintf("on %s, under keyval `%s`", o, k)})
 	}
 	if r.w.Record {
 		r.emitAttr(event.AttrSet, o, k, attrDetail(value), false)
@@ -144,7 +145,7 @@ func (r *Rank) GetAttr(object Handle, key *Keyval) (value any, found bool, err e
 	defer r.leave(&err)
 	r.enter(attrCalls[object.Sort()][1], object)
 	o, k := r.own(r.top().subject), r.needKeyval(object.Sort(), key, false)
-	if r.FlagMatters() && r.inquiry.key != k {
+	if r.flagMatters() && r.inquiry.key != k {
 		r.inquiry = inquiry{}
 	}
 	if k.value != nil {
@@ -175,7 +176,7 @@ func (r *Rank) hasPredefined(c *communicator, k *keyval) bool {
 	x := r.more()
 	if c.worldly {
 		if x.inquiry.key == k {
-			r.FlagHeeded() // it falls back on MPI_COMM_WORLD
+			r.flagHeeded() // it falls back on MPI_COMM_WORLD
 		}
 		return true
 	}
@@ -184,16 +185,16 @@ func (r *Rank) hasPredefined(c *communicator, k *keyval) bool {
 	if !r.w.muted {
 		x.inquiry = inquiry{k, f}
 	}
-	r.Report(f)
+	r.report(f)
 	return r.w.Like.TagUBEverywhere
 }
 
-// FlagMatters reports whether the rank's last attribute query has a warning that FlagHeeded would take back.
-func (r *Rank) FlagMatters() bool { return r.extras != nil && r.inquiry.warning != nil }
+// flagMatters reports whether the rank's last attribute query has a warning that FlagHeeded would take back.
+func (r *Rank) flagMatters() bool { return r.extras != nil && r.inquiry.warning != nil }
 
-// FlagHeeded says that the program has looked at the flag of that query.
-func (r *Rank) FlagHeeded() {
-	if r.FlagMatters() && !r.w.muted {
+// flagHeeded says that the program has looked at the flag of that query.
+func (r *Rank) flagHeeded() {
+	if r.flagMatters() && !r.w.muted {
 		r.w.Retract(r.inquiry.warning)
 		r.inquiry = inquiry{}
 	}
@@ -208,7 +209,7 @@ func (r *Rank) DeleteAttr(object Handle, key *Keyval) (err error) {
 		must(o.attrs.Delete(owner{o}, e))
 		return nil
 	}
-	r.Report(r.unportable(func(l *Library) string { return "returns " + l.DeleteUnset.Error() },
+	r.report(r.unportable(func(l *Library) string { return "returns " + l.DeleteUnset.Error() },
 		"ask with "+attrCalls[o.Sort][1]+" first", "keyval `%s` is deleted from %s, where it is not set", k, o))
 	if class := r.w.Like.DeleteUnset; class != errs.Success {
 		fail(errs.New(class, errs.InvalidArgument, "keyval `%s` is not set on %s", k, o))

@@ -59,7 +59,7 @@ func Like(flag string) (*Library, error) {
 
 // unportable makes a warning that says what each real library does.
 func (r *Rank) unportable(does func(*Library) string, fix, format string, facts ...any) *event.Finding {
-	f := r.Finding(errs.Portability, format, facts...)
+	f := r.newFinding(errs.Portability, format, facts...)
 	for _, l := range Libraries[1:] {
 		f.Related = append(f.Related, event.Mention{Role: l.Name, Text: does(l)})
 	}

@@ -98,7 +98,7 @@ func (r *Rank) ManagedKeyval(serves event.Sort, m *Manager) (*Keyval, error) {
 		}
 		return nil
 	}
-	r.Alias = "managed_keyval"
+	r.invoked.Name = "managed_keyval"
 	k, err := r.CreateKeyval(serves, copyFn, DeleteFn{Routine{Name: "managed: release"}, release}, nil)
 	if err == nil {
 		k.s.manager = m

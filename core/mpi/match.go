@@ -9,6 +9,7 @@ import (
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/match"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -25,14 +26,13 @@ const (
 
 // endpoint is what a send and a receive have in common.
 type endpoint struct {
-	rank    *Rank
-	call    string
-	site    *event.Site
-	region  mem.Region
-	pattern     // its source is a rank of the communicator
-	ticket  int // its place in a queue, or 0
-	sync    event.Sync
-	orphan  *operation // if its request was freed
+	rank        *Rank
+	call        string
+	site        *event.Site
+	region      mem.Region
+	match.Entry // its source is a rank of the communicator
+	sync        event.Sync
+	orphan      *operation // if its request was freed
 }
 
 func (e *endpoint) mention(role string) event.Mention {
@@ -85,24 +85,17 @@ type receive struct {
 func (v *receive) cleared() bool { return v.message != nil }
 
 func (v *receive) peers() ([]int, bool) {
-	if v.source == AnySource {
+	if v.Source == AnySource {
 		return v.from.sorted(), true
 	}
-	return []int{v.from.ranks[v.source]}, false
+	return []int{v.from.ranks[v.Source]}, false
 }
 
 // inbox is one rank's queues on one communicator, each oldest first.
 type inbox struct {
-	scope    [2]int
-	messages queue[*message]
-	receives queue[*receive]
-	latest   map[int]*message // the last that a search has delivered from each source
-}
-
-// taker returns the oldest receive that accepts a message, or nil.
-func (b *inbox) taker(m *message) *receive {
-	patterns := m.wider()
-	return b.receives.first(patterns[:]...)
+	scope [2]int
+	match.Inbox[*message, *receive]
+	latest map[int]*message // the last that a search has delivered from each source
 }
 
 func (c *context) inbox(seat int) *inbox {
@@ -110,7 +103,7 @@ func (c *context) inbox(seat int) *inbox {
 		c.inboxes = make([]*inbox, c.size())
 	}
 	if c.inboxes[seat] == nil {
-		c.inboxes[seat] = &inbox{scope: [2]int{c.id, seat}}
+		c.inboxes[seat] = &inbox{Inbox: match.NewInbox[*message, *receive](), scope: [2]int{c.id, seat}}
 	}
 	return c.inboxes[seat]
 }
@@ -127,39 +120,17 @@ func without[T comparable](queue []T, item T) []T {
 	}
 }
 
-// candidates lists the messages that v could take now, the oldest first: no
-// more than one from each source, and none that an earlier receive accepts.
-func (b *inbox) candidates(v *receive, all bool) (found []*message) {
-	var seen map[int]bool
-	for m := range b.messages.under(v.pattern) {
-		if seen[m.source] {
-			continue
-		}
-		if first := b.taker(m); first == nil || first == v {
-			found = append(found, m)
-		}
-		if v.source != AnySource || !all {
-			break
-		}
-		if seen == nil {
-			seen = map[int]bool{}
-		}
-		seen[m.source] = true
-	}
-	return found
-}
-
 func sourcesOf(messages []*message) (sources []int) {
 	for _, m := range messages {
-		sources = append(sources, m.source)
+		sources = append(sources, m.Source)
 	}
 	return sources
 }
 
 // from returns the first candidate that a source sent, or nil.
 func (b *inbox) from(v *receive, source int) *message {
-	for _, m := range b.candidates(v, v.rank.w.Chooser != nil) {
-		if source == AnySource || m.source == source {
+	for _, m := range b.Candidates(v, v.rank.w.Chooser != nil) {
+		if source == AnySource || m.Source == source {
 			return m
 		}
 	}
@@ -175,13 +146,13 @@ func (b *inbox) choice(tag int) event.Choice {
 
 func (b *inbox) send(m *message) {
 	if m.rank.w.Chooser != nil {
-		c := b.choice(m.tag)
-		c.Option = m.source
+		c := b.choice(m.Tag)
+		c.Option = m.Source
 		m.rank.announce(c)
 	}
-	if v := b.taker(m); v != nil && m.rank.w.Chooser == nil {
+	if v := b.Taker(m); v != nil && m.rank.w.Chooser == nil {
 		b.deliver(m, v)
-	} else if b.messages.add(m); v != nil {
+	} else if b.Messages.Add(m); v != nil {
 		b.match(v)
 	}
 	m.to.task.Wake() // it may be probing
@@ -190,7 +161,7 @@ func (b *inbox) send(m *message) {
 
 // withdraw takes back a message that has not been matched.
 func (b *inbox) withdraw(m *message) {
-	b.messages.remove(m)
+	b.Messages.Remove(m)
 	m.accounted = true
 	if m.mode == buffered {
 		m.rank.inUse -= m.region.Size() + BsendOverhead
@@ -200,15 +171,15 @@ func (b *inbox) withdraw(m *message) {
 func (b *inbox) post(v *receive) {
 	r := v.rank
 	if r.w.Chooser == nil {
-		if m := b.messages.first(v.pattern); m != nil {
+		if m := b.Oldest(v); m != nil {
 			b.deliver(m, v)
 		} else {
-			b.receives.add(v)
+			b.Receives.Add(v)
 		}
 		return
 	}
-	if b.receives.add(v); v.source == AnySource {
-		v.contest = r.contend(b.choice(v.tag), func() []int { return sourcesOf(b.candidates(v, true)) }, func(source int) {
+	if b.Receives.Add(v); v.Source == AnySource {
+		v.contest = r.contend(b.choice(v.Tag), func() []int { return sourcesOf(b.Candidates(v, true)) }, func(source int) {
 			b.deliver(b.from(v, source), v)
 			b.rematch()
 		})
@@ -218,17 +189,17 @@ func (b *inbox) post(v *receive) {
 
 // match makes a receive's match, unless that hangs on an open wildcard.
 func (b *inbox) match(v *receive) {
-	if v.source == AnySource {
+	if v.Source == AnySource {
 		return
 	}
-	if found := b.candidates(v, false); len(found) > 0 {
+	if found := b.Candidates(v, false); len(found) > 0 {
 		b.deliver(found[0], v)
 	}
 }
 
 // rematch tries every receive again, after a wildcard has gone.
 func (b *inbox) rematch() {
-	for _, v := range slices.DeleteFunc(slices.Clone(b.receives.items), left) {
+	for _, v := range b.Receives.Items() {
 		b.match(v)
 	}
 }
@@ -238,8 +209,8 @@ func (b *inbox) deliver(m *message, v *receive) {
 	if v.undo != nil {
 		v.undo.save(b, m, v)
 	}
-	b.messages.remove(m)
-	b.receives.remove(v)
+	b.Messages.Remove(m)
+	b.Receives.Remove(v)
 	w := v.rank.w
 	b.delivered(m)
 	m.received, v.message = v, m
@@ -252,8 +223,8 @@ func (b *inbox) deliver(m *message, v *receive) {
 		m.rank.inUse -= m.region.Size() + BsendOverhead
 	}
 	if w.Record {
-		move := recordMove(m.rank.id, &m.region, v.rank.id, &v.region)
-		move.Tag = m.tag
+		move := v.rank.w.recordMove(m.rank.id, &m.region, v.rank.id, &v.region)
+		move.Tag = m.Tag
 		v.rank.emit(event.Event{Kind: event.Received, Site: v.site, Call: v.call, Peer: m.rank.id, Moves: []event.Move{move}})
 	}
 	for _, e := range [...]*endpoint{&m.endpoint, &v.endpoint} {
@@ -284,11 +255,11 @@ func (v *receive) finish() Status {
 	must(v.failure)
 	r.follow(&m.sync)
 	r.observe(v.contest)
-	s := Status{Source: m.source, Tag: m.tag, Bytes: min(m.region.Size(), v.region.Size())}
+	s := Status{Source: m.Source, Tag: m.Tag, Bytes: min(m.region.Size(), v.region.Size())}
 	if f := r.mismatch(layer("sent", &m.region), layer("received", &v.region), "the message"); f != nil {
 		f.Mention, f.Message = v.mention(""), v.call+": "+f.Message
 		f.Related = append(f.Related, m.mention("sent"))
-		r.Report(f)
+		r.report(f)
 	}
 	if v.exact != nil && m.region.Size() < v.region.Size() {
 		r.falseHint(errs.InvalidArgument, v.exact, exactLength, "the message is shorter than its receive")
@@ -312,7 +283,7 @@ func (r *Rank) reportUnreceived() {
 			m.accounted = true
 			r.w.Report(&event.Finding{
 				Kind: errs.Leak, Mention: m.mention(""), Fix: "receive every message before MPI_Finalize",
-				Message: fmt.Sprintf("the message to rank %d with tag %d is never received", m.to.id, m.tag),
+				Message: fmt.Sprintf("the message to rank %d with tag %d is never received", m.to.id, m.Tag),
 			})
 		}
 	}

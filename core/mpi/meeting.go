@@ -94,23 +94,23 @@ type meeting struct {
 
 // part is one rank's share of a meeting.
 type part struct {
-	rank    *Rank
-	meeting *meeting
-	call    string
-	site    *event.Site
-	cause   string  // the callback that made the call, as a clause
-	passing bool    // no rank waits for it
-	early   bool    // it need not wait for those that send it nothing
-	orders  bool    // everything before it, on all ranks, precedes everything after
-	agree   int     // what all ranks must give alike,
-	list    listKey // with this,
-	about   string  // and its name
-	color   int
-	key     int
-	roster  *roster
-	joint   *context
-	window  *window
-	data    *exchange
+	rank            *Rank
+	meeting         *meeting
+	call, plainName string
+	site            *event.Site
+	cause           string  // the callback that made the call, as a clause
+	passing         bool    // no rank waits for it
+	early           bool    // it need not wait for those that send it nothing
+	orders          bool    // everything before it, on all ranks, precedes everything after
+	agree           int     // what all ranks must give alike,
+	list            listKey // with this,
+	about           string  // and its name
+	color           int
+	key             int
+	roster          *roster
+	joint           *context
+	window          *window
+	data            *exchange
 }
 
 func (p *part) cleared() bool { return p.early || p.meeting.arrived == len(p.meeting.parts) }
@@ -154,6 +154,7 @@ func (m *member) newMeeting() *meeting {
 func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	in.needReady()
 	p.rank, p.call, p.site = r, r.top().Call, r.top().Site
+	p.plainName = r.top().plainName
 	i := in.joined - in.closed
 	if i == len(in.open) {
 		in.open = append(in.open, in.newMeeting())
@@ -193,7 +194,7 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 // venue returns the place where a collective on a communicator meets. A persistent one is matched
 // when it is set up, and has a context of its own for its starts (MPI 4.1, section 6.13).
 func (r *Rank) venue(c *Comm) *member {
-	if r.form != persistent {
+	if r.top().form != persistent {
 		return &c.s.member
 	}
 	p := &part{passing: true}
@@ -222,7 +223,7 @@ func (r *Rank) followAll(p *part) {
 // differs says how another rank's part is at odds with p.
 func (p *part) differs(other *part) string {
 	switch {
-	case p.call != other.call && trimForm(p.call) != trimForm(other.call):
+	case p.plainName != other.plainName:
 		return fmt.Sprintf("rank %d calls %s instead", p.rank.id, p.call)
 	case p.agree != other.agree || p.list != other.list:
 		return fmt.Sprintf("rank %d gives other %s", p.rank.id, p.about)
@@ -232,14 +233,6 @@ func (p *part) differs(other *part) string {
 	return ""
 }
 
-// trimForm drops the suffix of a large-count form, which matches the plain one.
-func trimForm(call string) string {
-	if n := len(call) - 2; call[n:] == "_c" {
-		return call[:n]
-	}
-	return call
-}
-
 func (r *Rank) disagree(in *member, first *part, problem string) {
 	var related []event.Mention
 	for n := max(0, in.closed-len(in.recent)); n < in.closed; n++ {
@@ -247,7 +240,7 @@ func (r *Rank) disagree(in *member, first *part, problem string) {
 		related = append(related, event.Mention{Role: "agreed", Site: old.site, Text: fmt.Sprintf("collective %d: %s", n+1, old.call)})
 	}
 	text := fmt.Sprintf("collective %d: ", in.joined+1)
-	mine := r.Here("differs")
+	mine := r.here("differs")
 	mine.Text = text + r.top().Call + r.inCallback()
 	related = append(related, first.mention("first", text+first.call+first.cause), mine)
 	e := errs.New(errs.Other, errs.CollectiveMismatch, "%s", problem)

@@ -132,7 +132,7 @@ func (r *Rank) retain(o *Object, by *event.Object) {
 		return
 	}
 	if o.refs++; r.w.Record {
-		r.emit(event.Event{Kind: event.Retained, Object: &o.Object, Other: by, N: o.refs})
+		r.emit(event.Event{Kind: event.Retained, Object: &o.Object, Other: by, Refs: o.refs})
 	}
 }
 
@@ -147,7 +147,7 @@ func (r *Rank) release(o *Object, by *event.Object) {
 		}
 	}
 	if o.refs--; r.w.Record {
-		r.emit(event.Event{Kind: either(o.refs > 0, event.Released, event.Destroyed), Object: &o.Object, Other: by, N: o.refs})
+		r.emit(event.Event{Kind: either(o.refs > 0, event.Released, event.Destroyed), Object: &o.Object, Other: by, Refs: o.refs})
 	}
 	if o.refs > 0 {
 		return
@@ -167,7 +167,7 @@ func (r *Rank) release(o *Object, by *event.Object) {
 		r.fortran[o.Sort][o.fortran-1], r.taken[o.Sort] = nil, min(r.taken[o.Sort], o.fortran-1)
 	}
 	if o.Sort == event.Type {
-		r.Safe()
+		r.safePoint()
 	}
 	for _, held := range o.holds {
 		r.release(held, &o.Object)

@@ -94,13 +94,13 @@ func (r *Rank) tolerates(code reduce.Op, base *datatype.Type) bool {
 	if !code.Tolerates(base) {
 		return false
 	}
-	f := r.Finding(errs.Portability, "%s: MPI does not define %s on %s", r.top().Call, code, base.Name)
+	f := r.newFinding(errs.Portability, "%s: MPI does not define %s on %s", r.top().Call, code, base.Name)
 	f.Fix = "use a C integer type of the same size"
 	if base.Category == datatype.Text {
 		f.Message += ", which is for text"
 		f.Fix = "use MPI_SIGNED_CHAR or MPI_UNSIGNED_CHAR"
 	}
-	r.Report(f)
+	r.report(f)
 	return true
 }
 
@@ -116,11 +116,11 @@ func (r *Rank) apply(op *operator, t *Type, count int, in, inout []byte) {
 	lo, hi = min(lo, 0), max(hi, l.UB+(count-1)*l.Extent())
 	var operands [2]mem.Region
 	for i, packed := range [][]byte{in, inout} {
-		b, err := r.Space.Alloc(hi-lo, 0)
+		b, err := r.space.Alloc(hi-lo, 0)
 		must(err)
-		defer r.Space.Free(b)
+		defer r.space.Free(b)
 		b.Cell, b.Label = l.Base, []string{"invec", "inoutvec"}[i]
-		operands[i] = mem.Region{Ptr: mem.Ptr{Addr: b.Base - lo, Block: b}, Count: count, Type: l, Space: r.Space}
+		operands[i] = mem.Region{Ptr: mem.Ptr{Addr: b.Base - lo, Block: b}, Count: count, Type: l, Space: r.space}
 		must(operands[i].Unpack(packed))
 	}
 	r.runUserFn(op.fn, operands[0].Ptr, operands[1].Ptr, count, t)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
 )
 
 // form says how a call that communicates is made. Each such call is written
@@ -32,28 +33,25 @@ type operation struct {
 
 type request struct {
 	Object
-	op     *operation        // nil if inactive
-	start  func() *operation // of a persistent one
-	listed int               // by the last wait or test
+	op      *operation        // nil if inactive
+	start   func() *operation // of a persistent one
+	buffers []*mem.Block      // likewise
+	listed  int               // by the last wait or test
 }
 
 // inForm makes a call in a form that returns a request.
 func (r *Rank) inForm(f form, name string, call func()) *Request {
-	if r.Alias == "" {
-		r.Alias = name
-	}
-	outer := r.made
-	r.form, r.made = f, nil
+	r.invoked.form, r.invoked.formName = f, name
 	call()
-	made := r.made
-	r.made = outer
-	return made
+	request := r.returned
+	r.returned = nil
+	return request
 }
 
 // newOperation starts an operation, which keeps its communicator or window and its types alive.
 func (r *Rank) newOperation(o obstacle, withdraw func(), subject *Object, types ...*Type) *operation {
 	op := &operation{obstacle: o, withdraw: withdraw, subject: subject}
-	if r.form != blocking {
+	if r.top().form != blocking {
 		op.holds = r.retainAll(nil, op.subject, types)
 	}
 	return op
@@ -76,15 +74,16 @@ func (r *Rank) retainAll(held []*Object, subject *Object, types []*Type) []*Obje
 
 // perform runs an operation in the form of the call. A persistent one keeps the types for its starts.
 func (r *Rank) perform(start func() *operation, types ...*Type) Status {
-	if r.form == blocking {
+	if r.top().form == blocking {
 		return r.complete(start())
 	}
 	s := &request{}
-	if r.form == nonblocking {
+	if r.top().form == nonblocking {
 		s.op = start()
 	}
 	h := &Request{s: s}
-	if h.ref, r.made = r.adopt(&s.Object, event.Request, h), h; r.form == persistent {
+	if h.ref, r.top().request = r.adopt(&s.Object, event.Request, h), h; r.top().form == persistent {
+		s.buffers = r.top().buffers
 		s.start, s.holds = start, r.retainAll(nil, r.top().subject, types)
 		return emptyStatus
 	}

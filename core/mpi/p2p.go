@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/match"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -32,12 +33,12 @@ func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool
 }
 
 func (r *Rank) endpoint(g mem.Region, source, tag int) endpoint {
-	return endpoint{rank: r, call: r.top().Call, site: r.top().Site, region: g, pattern: pattern{source, tag}}
+	return endpoint{rank: r, call: r.top().Call, site: r.top().Site, region: g, Entry: match.Entry{Envelope: match.Envelope{Source: source, Tag: tag}}}
 }
 
 // watch keeps an operation's memory under watch, if anything else could touch it meanwhile.
 func (r *Rank) watch(op *operation, g *mem.Region, mode event.Mode, overlaps bool) {
-	if r.form != blocking || r.watching > 0 || overlaps {
+	if r.top().form != blocking || r.watching > 0 || overlaps {
 		op.uses = append(op.uses, r.begin(g, mode, false))
 	}
 }
@@ -52,10 +53,10 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 		r.reserve(g.Size())
 		m.buffer()
 	}
-	if mode == ready && !r.surelyPosted(box.taker(m)) {
-		f := r.Finding(errs.InvalidArgument, "%s: rank %d may not have posted the receive, which a ready send promises", m.call, m.to.id)
+	if mode == ready && !r.surelyPosted(box.Taker(m)) {
+		f := r.newFinding(errs.InvalidArgument, "%s: rank %d may not have posted the receive, which a ready send promises", m.call, m.to.id)
 		f.Fix = "use MPI_Send, or synchronise after the receive is posted"
-		r.Report(f)
+		r.report(f)
 	}
 	op := r.newOperation(m, func() { box.withdraw(m) }, &c.s.Object, t)
 	r.watch(op, &m.region, event.Load, false)
@@ -66,7 +67,7 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 		}
 	}
 	if r.signal(&m.sync); r.w.Record {
-		r.emit(event.Event{Kind: event.Sent, Object: &c.s.Object.Object, Peer: m.to.id, N: tag})
+		r.emit(event.Event{Kind: event.Sent, Object: &c.s.Object.Object, Peer: m.to.id, Tag: tag})
 	}
 	box.send(m)
 	return op
@@ -169,10 +170,10 @@ func (r *Rank) newReceive(g mem.Region, source, tag int, c *Comm) (*receive, *in
 
 // applyHints holds a receive or a probe to what its communicator promises.
 func (r *Rank) applyHints(v *receive, c *communicator) {
-	if v.source == AnySource && c.hints.says(noAnySource) {
+	if v.Source == AnySource && c.hints.says(noAnySource) {
 		r.falseHint(errs.InvalidArgument, &c.Object, noAnySource, "the source is MPI_ANY_SOURCE")
 	}
-	if v.tag == AnyTag && c.hints.says(noAnyTag) {
+	if v.Tag == AnyTag && c.hints.says(noAnyTag) {
 		r.falseHint(errs.InvalidArgument, &c.Object, noAnyTag, "the tag is MPI_ANY_TAG")
 	}
 	if c.hints.says(exactLength) {
@@ -195,7 +196,7 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	}
 	v, box := r.newReceive(g, source, tag, c)
 	op := r.newOperation(v, func() {
-		if box.receives.remove(v); v.contest != nil {
+		if box.Receives.Remove(v); v.contest != nil {
 			v.contest.over = true
 			box.rematch()
 		}
@@ -203,7 +204,7 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	op.finish = v.finish
 	r.watch(op, &v.region, event.Store, false)
 	r.signal(&v.sync)
-	if r.form != blocking && r.w.opens(event.Cancellation) {
+	if r.top().form != blocking && r.w.opens(event.Cancellation) {
 		v.undo = &undoneMatch{}
 	}
 	box.post(v)
@@ -280,9 +281,9 @@ func (r *Rank) probe(source, tag int, c *Comm, block bool) (*message, *inbox, St
 		return nil, nil, nullStatus
 	}
 	v, box := r.newReceive(mem.Region{}, source, tag, c)
-	options := func() []int { return sourcesOf(box.candidates(v, r.w.Chooser != nil)) }
+	options := func() []int { return sourcesOf(box.Candidates(v, r.w.Chooser != nil)) }
 	arrived := &condition{holds: func() bool { return len(options()) > 0 }, waitsOn: v.peers, detail: describe(v)}
-	if !block && !r.test(arrived, polled{box: box, pattern: v.pattern}) {
+	if !block && !r.test(arrived, polled{box: box, Envelope: v.Envelope}) {
 		return nil, nil, emptyStatus
 	}
 	switch {
@@ -296,12 +297,12 @@ func (r *Rank) probe(source, tag int, c *Comm, block bool) (*message, *inbox, St
 	m := box.from(v, source)
 	if m == nil { // its sender has cancelled it meanwhile
 		if block {
-			return r.probe(v.source, tag, c, block)
+			return r.probe(v.Source, tag, c, block)
 		}
 		return nil, nil, emptyStatus
 	}
 	r.follow(&m.sync)
-	return m, box, Status{Source: m.source, Tag: m.tag, Bytes: m.region.Size()}
+	return m, box, Status{Source: m.Source, Tag: m.Tag, Bytes: m.region.Size()}
 }
 
 // Probe blocks until a message could be received.
@@ -341,7 +342,7 @@ func (r *Rank) mprobe(call string, source, tag int, c *Comm, block bool) (flag b
 	if m == nil {
 		return s != emptyStatus, either(s == emptyStatus, nil, &Message{r.claim(&MessageNoProc.s.Object), MessageNoProc.s}), s, nil
 	}
-	box.messages.remove(m)
+	box.Messages.Remove(m)
 	h = &Message{s: &matched{message: m, box: box, comm: c}}
 	h.ref = r.adopt(&h.s.Object, event.Message, h)
 	return true, h, s, nil
@@ -367,7 +368,7 @@ func (r *Rank) Mrecv(buf mem.Ptr, count int, t *Type, h *Message) (s Status, err
 	}
 	m, c := h.s.message, h.s.comm
 	r.top().subject = &c.s.Object
-	v, _ := r.newReceive(r.region(plainNames, buf, count, t, event.Store), m.source, m.tag, c)
+	v, _ := r.newReceive(r.region(plainNames, buf, count, t, event.Store), m.Source, m.Tag, c)
 	r.free(h)
 	return r.perform(func() *operation {
 		op := r.newOperation(v, nil, nil, t)

@@ -79,11 +79,11 @@ func (s *window) lock(q *rma.Request, assert int) {
 		s.followUnlocks(q)
 	}
 	if s.shared.posted > 0 && (q.Target == rma.All || s.shared.parts[q.Target].epochs.Exposed) {
-		f := r.Finding(errs.Epoch, "%s: the window is locked while MPI_Win_post exposes it", r.top().Call)
+		f := r.newFinding(errs.Epoch, "%s: the window is locked while MPI_Win_post exposes it", r.top().Call)
 		f.Fix = "lock it only after its MPI_Win_wait"
-		r.Report(f)
+		r.report(f)
 	}
-	r.note(event.Opened, &s.Object, either(q.Target == rma.All, "lock_all", either(q.Exclusive, "exclusive lock", "shared lock")), s.peerOf(q.Target))
+	r.note(event.Opened, &s.Object, lockEpoch(q), s.peerOf(q.Target))
 }
 
 func (s *window) peerOf(target int) int {
@@ -164,7 +164,7 @@ func (s *window) unlock(target int) {
 		s.grant(target)
 	}
 	s.stored = nil
-	r.note(event.Closed, &s.Object, either(target == rma.All, "unlock_all", "unlock"), s.peerOf(target))
+	r.note(event.Closed, &s.Object, lockEpoch(q), s.peerOf(target))
 	r.poll(nil)
 }
 
@@ -217,10 +217,20 @@ func (w *World) applyOverdue() {
 					continue
 				}
 				_ = t.effect() // its memory was checked when it was issued
-				f := r.Finding(errs.Portability, "%s takes effect without a flush, because ranks have long been polling; the standard does not promise that", t.call)
+				f := r.newFinding(errs.Portability, "%s takes effect without a flush, because ranks have long been polling; the standard does not promise that", t.call)
 				f.Severity, f.Site, f.Call, f.Stack, f.Fix = event.Note, t.site, t.call, nil, "flush the transfer before waiting for its effect"
 				w.Report(f)
 			}
 		}
 	}
+}
+
+func lockEpoch(q *rma.Request) event.Epoch {
+	switch {
+	case q.Target == rma.All:
+		return event.LockAllEpoch
+	case q.Exclusive:
+		return event.ExclusiveLockEpoch
+	}
+	return event.SharedLockEpoch
 }

@@ -45,7 +45,7 @@ func (l *ledger) fails() bool { return l.failing && rapid.IntRange(0, 5).Draw(l.
 
 func (l *ledger) fresh() *value {
 	v := &value{stored: 1}
-	l.r.Track(&v.Block)
+	l.r.World().Thread(0).Track(&v.Block)
 	l.values = append(l.values, v)
 	return v
 }
@@ -65,7 +65,7 @@ func (l *ledger) keyval(sort event.Sort) *mpi.Keyval {
 		}
 		v, _ := old.(*value)
 		v.deleted++
-		l.r.Forget(&v.Block)
+		l.r.World().Thread(0).Forget(&v.Block)
 		return nil
 	}}, nil))
 }
@@ -88,7 +88,7 @@ func (l *ledger) act() {
 	case action <= 1:
 		if v := l.fresh(); l.r.SetAttr(h, key, v) != nil {
 			v.stored = 0
-			l.r.Forget(&v.Block)
+			l.r.World().Thread(0).Forget(&v.Block)
 		}
 	case action == 2:
 		_ = l.r.DeleteAttr(h, key)
@@ -136,7 +136,7 @@ func TestEveryValueIsDeletedOnceOrReportedAsLeaked(t *testing.T) {
 					_ = r.FreeKeyval(sort, key)
 				}
 			}
-			alive = len(r.Objects())
+			alive = len(r.World().View(0).Objects())
 			return nil
 		})
 		lost, leaks := 0, 0

@@ -252,7 +252,11 @@ func (r *Rank) start(call string, count int, requests []*Request) (err error) {
 		if r.need("request", q); q.s.start == nil || q.s.op != nil {
 			fail(errs.Invalid(errs.Request, "request", either(q.s.start == nil, "not persistent", "active"), "an inactive persistent request"))
 		}
-		r.form, r.top().Call = nonblocking, q.s.Call // a collective is matched under the name that set it up
+		for _, b := range q.s.buffers {
+			r.needUnfreed("the buffer of "+q.s.String(), b)
+		}
+		r.top().form, r.top().plainName = nonblocking, "MPI_Start"
+		r.top().Call = q.s.Call // the operation goes by the name that set it up
 		q.s.op = q.s.start()
 	}
 	r.top().Call = call

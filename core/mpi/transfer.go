@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -32,7 +31,7 @@ type transfer struct {
 	copied, applied bool
 	local           bool // complete at the origin
 	reading         use
-	access          *event.Access // at the target
+	targetUse       int // the number of its access at the target, or 0
 	holds           []*Object
 	room            [2]*Object // for those
 	contest         *contest
@@ -123,21 +122,21 @@ func (w *Win) issue(call string, o *order) (err error) {
 	s.checkTarget("target_rank", o.target)
 	t := s.prepare(o)
 	if o.target != ProcNull || s.nullLocks == 0 {
-		if must(s.epochs.MayTransfer(o.target)); r.form != blocking && s.epochs.MayFlush(o.target) != nil {
-			f := r.Finding(errs.Portability, "%s: the standard promises request forms only in passive-target epochs, though libraries allow this", r.top().Call)
+		if must(s.epochs.MayTransfer(o.target)); r.top().form != blocking && s.epochs.MayFlush(o.target) != nil {
+			f := r.newFinding(errs.Portability, "%s: the standard promises request forms only in passive-target epochs, though libraries allow this", r.top().Call)
 			f.Severity = event.Note
-			r.Report(f)
+			r.report(f)
 		}
 	}
 	if o.target != ProcNull {
 		s.aim(t, o)
 		s.checkDisjointEpochs()
 		if s.epochs.Transfer() {
-			r.note(event.Opened, &s.Object, "fence", rma.All)
+			r.note(event.Opened, &s.Object, event.FenceEpoch, rma.All)
 		}
 		s.begin(t, o)
 	}
-	if r.form == blocking {
+	if r.top().form == blocking {
 		r.yield()
 		return nil
 	}
@@ -160,10 +159,10 @@ func (s *window) checkDisjointEpochs() {
 		return
 	}
 	r := s.rank
-	f := r.Finding(errs.Epoch, "%s: this transfer belongs to a fence's epoch, which has another epoch inside it", r.top().Call)
+	f := r.newFinding(errs.Epoch, "%s: this transfer belongs to a fence's epoch, which has another epoch inside it", r.top().Call)
 	f.Related = append(f.Related, event.Mention{Role: "fence", Site: fence}, event.Mention{Role: "inner epoch", Site: inner})
 	f.Fix = "call MPI_Win_fence again after the inner epoch, or move the transfer into it"
-	r.Report(f)
+	r.report(f)
 }
 
 // prepare checks all that does not depend on the target.
@@ -213,7 +212,7 @@ func (s *window) aim(t *transfer, o *order) {
 	if o.disp < 0 && to.flavor != WinFlavorDynamic {
 		fail(errs.Invalid(errs.Disp, "target_disp", o.disp, "0 or more"))
 	}
-	t.to, t.remote.Ptr, t.remote.Space = to, to.base.Add(o.disp*to.unit), to.rank.Space
+	t.to, t.remote.Ptr, t.remote.Space = to, to.base.Add(o.disp*to.unit), to.rank.space
 	if t.remote.Size() > 0 {
 		to.checkRange(t, o)
 	}
@@ -246,7 +245,7 @@ func (s *window) checkRange(t *transfer, o *order) {
 		panic(&fault{Error: e, related: []event.Mention{t.from.birth()}, figure: &event.Figure{Size: s.size, Layers: layers}})
 	}
 	if b := s.base.Block; b != nil && b.Freed != nil {
-		f := t.from.rank.Stale(errs.UseAfterFree, b)
+		f := t.from.rank.stale(errs.UseAfterFree, b)
 		panic(&fault{Error: errs.New(errs.Buffer, f.Kind, "the window's memory: %s", f.Message), related: f.Related, hard: true})
 	}
 }
@@ -292,7 +291,7 @@ func (r *Rank) checkSignatures(t *transfer, from, to event.Layer) {
 	}
 	if f != nil {
 		f.Message = t.call + ": " + f.Message
-		r.Report(f)
+		r.report(f)
 	}
 }
 
@@ -301,7 +300,7 @@ func (s *window) begin(t *transfer, o *order) {
 	r := s.rank
 	types := [3]*Type{o.remote.t}
 	if o.origin.given {
-		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.Unobserved {
+		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.unobserved {
 			t.data = packed(&t.origin)
 		}
 	}
@@ -312,16 +311,11 @@ func (s *window) begin(t *transfer, o *order) {
 		t.writing, types[2] = r.begin(&t.result, event.Store, true), o.result.t
 	}
 	if t.holds = r.retainAll(t.room[:0], nil, types[:]); t.remote.Size() > 0 {
-		t.access = inSegment(&event.Access{
-			Memory: t.to.rank.id, Addr: t.remote.Addr, Count: t.remote.Count, Type: t.remote.Type,
-			Mode: either(t.atomic, event.Atomic, either(o.origin.given, event.Store, event.Load)), Op: t.op,
-			Rank: r.id, Site: t.site, Call: t.call, RMA: true, Remote: true, In: &s.Object.Object, Base: t.to.base.Addr,
-		}, t.remote.Block)
-		r.uses(event.Began, t.access)
+		t.targetUse = r.beginUse(t.targetAccess())
 	}
 	s.shared.byTarget = nil
 	if s.pending.Add(o.target, t); r.w.Record {
-		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Text: t.describe(), Flag: !o.origin.given})
+		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Transfer: t.describe()})
 	}
 	if !t.atomic {
 		return
@@ -336,6 +330,22 @@ func (s *window) begin(t *transfer, o *order) {
 	if r.w.Chooser != nil {
 		t.contend()
 	}
+}
+
+func (t *transfer) targetAccess() event.Access {
+	a := event.Access{
+		Memory: t.to.rank.id, Addr: t.remote.Addr, Count: t.remote.Count, Type: t.remote.Type, Op: t.op,
+		Rank: t.from.rank.id, Site: t.site, Call: t.call, RMA: true, Remote: true,
+		In: &t.from.Object.Object, Base: t.to.base.Addr,
+	}
+	switch {
+	case t.atomic:
+		a.Mode = event.Atomic
+	case t.origin.Type != nil:
+		a.Mode = event.Store
+	}
+	moveToSegment(&a, t.remote.Block)
+	return a
 }
 
 // orderedBefore lists the atomics that t must not overtake, by the hint accumulate_ordering.
@@ -367,21 +377,22 @@ func (t *transfer) effects() string {
 	return "rw"
 }
 
-// describe says which bytes of which window a transfer is about.
-func (t *transfer) describe() string {
+// describe says which bytes of the target's window a transfer is about.
+func (t *transfer) describe() *event.Transfer {
 	lo, hi := t.remote.Span()
-	if t.to.flavor == WinFlavorDynamic {
-		return fmt.Sprintf("%s at %#x", event.Plural(hi-lo, "byte"), lo)
+	d := &event.Transfer{Lo: lo, Hi: hi, Dynamic: t.to.flavor == WinFlavorDynamic, Fetches: t.origin.Type == nil}
+	if !d.Dynamic {
+		d.Lo, d.Hi = lo-t.to.base.Addr, hi-t.to.base.Addr
 	}
-	return event.Bytes(lo-t.to.base.Addr, hi-t.to.base.Addr)
+	return d
 }
 
 // checkUnchanged finds a store to the origin buffer by its effect, where stores cannot be seen.
 func (t *transfer) checkUnchanged() {
 	r := t.from.rank
-	if now, err := t.origin.Packed(); err == nil && !bytes.Equal(now, t.data) {
-		f := r.Finding(errs.Race, "the origin buffer of %s changed while the transfer was pending", t.call)
-		f.Related = append(f.Related, r.Here("completed"))
+	if now, err := t.origin.Packed(); r.w.learn(err == nil && !bytes.Equal(now, t.data)) {
+		f := r.newFinding(errs.Race, "the origin buffer of %s changed while the transfer was pending", t.call)
+		f.Related = append(f.Related, r.here("completed"))
 		f.Site, f.Call, f.Fix = t.site, t.call, "leave the buffer alone until a fence, flush or unlock has completed the transfer"
 		r.w.Report(f)
 		t.data = now

@@ -66,7 +66,8 @@ type window struct {
 }
 
 // OrNull returns w, or for nil a null handle whose methods fail on this rank.
-func (r *Rank) OrNull(w *Win) *Win {
+func (t Thread) OrNull(w *Win) *Win {
+	r := t.rank
 	if w == nil {
 		return &Win{s: &window{Object: Object{rank: r}}}
 	}
@@ -88,7 +89,7 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	case flavor == WinFlavorCreate && size > 0:
 		s.base = r.region(names{"base", "size", ""}, base, size, Byte, event.Store).Ptr
 	case flavor == WinFlavorAllocate:
-		s.allocated(r.Space.Alloc(size, s.hints.alignment()))
+		s.allocated(r.space.Alloc(size, s.hints.alignment()))
 	}
 	r.w.windows++
 	r.neighbours = either(r.bases.Len() == 0 || r.neighbours == c.s.near(), c.s.near(), nil)
@@ -100,12 +101,12 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	if flavor == WinFlavorShared {
 		last := s.shared.parts[len(s.shared.parts)-1]
 		if s.me == 0 {
-			s.allocated(r.Space.Share(nil, last.offset+last.size, s.shared.align))
+			s.allocated(r.space.Share(nil, last.offset+last.size, s.shared.align))
 			r.w.segments++
 			s.shared.segment, s.base.Block.Segment = s.base.Block, r.w.segments
 		}
 		if r.meet(&s.member, &part{}); s.me != 0 {
-			s.allocated(r.Space.Share(s.shared.segment, last.offset+last.size, s.shared.align))
+			s.allocated(r.space.Share(s.shared.segment, last.offset+last.size, s.shared.align))
 			s.base.Block.Segment = s.shared.segment.Segment
 		}
 	}
@@ -196,7 +197,7 @@ func (s *window) exposedIn(lo, hi int) (first *mem.Region) {
 }
 
 func (s *window) expose(base mem.Ptr, size int) {
-	g := &mem.Region{Ptr: base, Count: size, Type: datatype.Byte, Space: s.rank.Space}
+	g := &mem.Region{Ptr: base, Count: size, Type: datatype.Byte, Space: s.rank.space}
 	s.exposed.Insert(interval.Key{Lo: base.Addr, Hi: base.Addr + size}, g)
 	s.announce(event.Exposed, g, 1)
 }
@@ -204,9 +205,10 @@ func (s *window) expose(base mem.Ptr, size int) {
 func (s *window) announce(kind event.Kind, g *mem.Region, delta int) {
 	r := s.rank
 	r.watching += delta
-	r.Space.Watch(g, event.Store, delta)
-	a := &event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type}
-	r.uses(kind, inSegment(a, g.Block))
+	r.space.Watch(g, event.Store, delta)
+	a := event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type}
+	moveToSegment(&a, g.Block)
+	r.emitAccess(kind, a)
 }
 
 // WinCreate makes a window of memory that the program has.
@@ -278,7 +280,7 @@ func (w *Win) Attach(base mem.Ptr, size int) (err error) {
 	if size > 0 && s.exposedIn(base.Addr, base.Addr+size) != nil {
 		fail(errs.Invalid(errs.RMAAttach, "base", "memory that is already attached", "regions that do not overlap"))
 	}
-	r.Space.Pin(base.Block)
+	r.space.Pin(base.Block)
 	s.expose(base, size)
 	return nil
 }
@@ -296,8 +298,9 @@ func (w *Win) Detach(base mem.Ptr) (err error) {
 	}) {
 		fail(errs.Invalid(errs.RMAAttach, "base", fmt.Sprintf("%#x", base.Addr), "an address given to MPI_Win_attach"))
 	}
-	s.announce(event.Withdrawn, s.exposed.Find(found.Key).Value, -1)
+	region := s.exposed.Find(found.Key).Value
 	s.exposed.Delete(found.Key)
+	s.announce(event.Withdrawn, region, -1)
 	return nil
 }
 
@@ -308,10 +311,10 @@ func (w *Win) Free() (err error) {
 	o := r.enterFree("MPI_Win_free", either(w.ref.object == nil, nil, w))
 	must(s.epochs.Quiet(rma.None))
 	if b := s.base.Block; b != nil && b.Freed != nil && s.size > 0 { // a delete callback may free it, so this comes first
-		f := r.Stale(errs.UseAfterFree, b)
+		f := r.stale(errs.UseAfterFree, b)
 		f.Message, f.Fix = fmt.Sprintf("MPI_Win_free: the memory of %s was freed before the window", s), "free the window, and then its memory"
 		f.Severity = event.Note // libraries let it pass, and MPICH's own tests do it
-		r.Report(f)
+		r.report(f)
 	}
 	must(r.clear(o, r.w.Like.Attrs.OnFailure))
 	r.meet(&s.member, &part{orders: true})
@@ -320,10 +323,10 @@ func (w *Win) Free() (err error) {
 	}
 	if r.bases.Delete(s.span()); s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
 		if segment := s.base.Block.Segment; segment != 0 && s.me == 0 {
-			maps.DeleteFunc(r.w.ownLocks, func(at lockAddress, _ *event.Sync) bool { return at.segment == segment })
+			maps.DeleteFunc(r.w.ownLocks, func(at lockAddress, _ *ownLock) bool { return at.segment == segment })
 		}
-		s.base.Block.Freed = new(r.Here("freed"))
-		r.Space.Free(s.base.Block)
+		s.base.Block.Freed = new(r.here("freed"))
+		r.space.Free(s.base.Block)
 	}
 	r.w.windows--
 	r.free(w)

@@ -34,25 +34,54 @@ type Config struct {
 	Record bool
 	// Interrupt stops Run, from any goroutine.
 	Interrupt *atomic.Bool
+	// Order, if set, lets the rules that depend on what MPI guarantees to have happened be checked.
+	Order Order
 
-	// ExplicitInit makes a call before MPI_Init an error, as in C.
-	ExplicitInit bool
-	// Driven says that a binding sets Rank.Site and Rank.Catching.
+	// Driven says that a driver gives each Thread its site, and says which calls' errors are looked at.
 	Driven bool
-	// Space gives a rank's memory, if that is not in this process.
-	Space func(rank int) mem.Space
+	// Remote is nil unless the ranks' programs run outside this process. They must then call MPI_Init.
+	Remote Remote
+}
+
+// Order is the happens-before order, as something has worked it out from the events.
+type Order interface {
+	// Follows reports whether MPI guarantees that the one signal of s is before what a rank does next.
+	Follows(rank int, s *event.Sync) bool
+}
+
+// Remote is all that a world learns of programs outside it, other than their calls. A replay gives the same answers.
+type Remote interface {
+	Space(rank int) mem.Space
+	// Await gives the ranks that are computing some time, and wakes those that are ready.
+	Await(timeout time.Duration) Awaited
 	// Collides returns one of some blocked ranks on which another thread is trying to make a call, or -1.
-	Collides func(ranks []int) int
-	// Outside waits for the ranks that are computing in other processes. It
-	// reports whether it woke one, and whether any is still out.
-	Outside func(timeout time.Duration) (woke, out bool)
+	Collides(ranks []int) int
+	// Learn passes on something that depends on the ranks' data, which a replay does not have.
+	Learn(fact bool) bool
+	// LearnValues does the same for the values that a picture of a transfer shows.
+	LearnValues(values []string) []string
+}
+
+// Awaited is how Remote.Await has ended.
+type Awaited uint8
+
+// The ends of Await.
+const (
+	NoneComputing Awaited = iota
+	Woken
+	StillComputing
+	Interrupted // while some rank was still computing
+)
+
+func (w *World) learn(fact bool) bool {
+	if w.Remote == nil {
+		return fact
+	}
+	return w.Remote.Learn(fact)
 }
 
 // World is all the ranks of one run.
 type World struct {
-	// Knows is the checker's word on whether a moment is sure to be before a rank's next step.
-	Knows func(rank int, moment event.Stamp) bool
-
 	Config
 	*sched.Scheduler
 	// Interactive says that more statements may come, so that polling ranks
@@ -65,30 +94,34 @@ type World struct {
 	// AbortCode is what a rank gave to MPI_Abort.
 	AbortCode int
 
-	ranks      []Rank
-	everyone   *context
-	last       *context // where MPI_Finalize meets
-	contexts   int
-	segments   int
-	windows    int // so many ranks' windows exist
-	scratch    mem.Scratch
-	calls      int     // the virtual clock, in microseconds
-	progress   int     // counts effects that a polling rank might be waiting for
-	stirred    []*Rank // the first to block since a send was buffered
-	pollers    []*Rank
-	contests   []*contest
-	layouts    map[*event.Site]*datatype.Type // the last that each place made
-	loops      map[[3]int]*datatype.Type      // of TouchEach
-	derived    map[derivation]*roster
-	remembered int // members of those
-	orders     map[string]*callbackOrder
-	ownLocks   map[lockAddress]*event.Sync
-	failed     bool
-	muted      bool
-	emitting   []*event.Event
-	depth      int
-	brief      event.Event
-	refused    bool // the chooser took none of the last options
+	ranks        []Rank
+	everyone     *context
+	last         *context // where MPI_Finalize meets
+	contexts     int
+	segments     int
+	windows      int // so many ranks' windows exist
+	scratch      mem.Scratch
+	calls        int   // the virtual clock, in microseconds
+	progress     int   // counts effects that a polling rank might be waiting for
+	newlyBlocked []int // the first to block since a send was buffered
+	pollers      []*Rank
+	contests     []*contest
+	layouts      map[*event.Site]*datatype.Type // the last that each place made
+	loops        map[[3]int]*datatype.Type      // of TouchEach
+	derived      map[derivation]*roster
+	remembered   int // members of those
+	orders       map[string]*callbackOrder
+	ownLocks     map[lockAddress]*ownLock
+	failed       bool
+	muted        bool
+	emitting     []*event.Event
+	depth        int
+	brief        event.Event
+	briefAccess  event.Access
+	uses         int // the highest number of one
+	spareUses    []int
+	patience     int  // how often pollers have been woken in vain
+	refused      bool // the chooser took none of the last options
 }
 
 // NewWorld makes a world in which each rank will run main.
@@ -99,10 +132,10 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 	w := &World{Config: cfg, ranks: make([]Rank, cfg.Ranks), layouts: map[*event.Site]*datatype.Type{}}
 	w.Scheduler = sched.New(cfg.Ranks, func(id int) {
 		r := &w.ranks[id]
-		r.attend()
+		r.staySuspended()
 		main(r)
 		r.exited = true
-		r.Conclude()
+		r.endProgram()
 	})
 	if cfg.Interrupt != nil {
 		w.Scheduler.Interrupt = cfg.Interrupt
@@ -111,12 +144,13 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 	w.everyone, w.last = w.newContext(all, nil), w.newContext(all, nil)
 	for id := range w.ranks {
 		r := &w.ranks[id]
-		r.w, r.id, r.task, r.Catching = w, id, w.Task(id), !cfg.Driven
+		r.w, r.id, r.task = w, id, w.Task(id)
 		if cfg.Driven { // a Go program's heap is its own business
 			r.local.Budget.Ranks = cfg.Ranks
 		}
-		if r.Space = &r.local; cfg.Space != nil {
-			r.Space = cfg.Space(id)
+		r.space = &r.local
+		if cfg.Remote != nil {
+			r.space = cfg.Remote.Space(id)
 		}
 	}
 	return w
@@ -125,115 +159,5 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 // Rank returns a rank by its number in MPI_COMM_WORLD.
 func (w *World) Rank(id int) *Rank { return &w.ranks[id] }
 
-// Run lets the ranks move until none can, and reports a deadlock if that is why.
-func (w *World) Run() sched.Outcome {
-	for patience := 0; ; {
-		progress := w.progress
-		if outcome := w.Scheduler.Run(); outcome != sched.Quiet {
-			if w.failed && outcome == sched.Interrupted {
-				return sched.Quiet
-			}
-			return outcome
-		}
-		if w.progress != progress {
-			patience = 0
-		}
-		woke, out := w.awaitOutside()
-		switch {
-		case woke:
-		case out && w.Scheduler.Interrupt.Load():
-			return sched.Interrupted
-		case w.failed:
-			return sched.Quiet
-		case w.settle():
-		case w.refused && !out:
-			return sched.Quiet
-		case !w.refused && w.bufferSend():
-		case len(w.pollers) > 0 && (!w.Interactive || patience < promptPatience):
-			if patience++; patience%either(w.Outside == nil, promptPatience, processPatience) == 0 && !w.Interactive {
-				w.applyOverdue()
-			}
-			w.wakePollers()
-		case !w.refused && w.reportDeadlock() || !out:
-			return sched.Quiet
-		}
-	}
-}
-
-// awaitOutside gives ranks in other processes a moment. A choice waits longer,
-// so that it has the same options each time; only a rank that spins is left out.
-func (w *World) awaitOutside() (woke, out bool) {
-	switch {
-	case w.Outside == nil:
-		return false, false
-	case len(w.contests) > 0 || w.failed:
-		return w.Outside(500 * time.Millisecond)
-	}
-	return w.Outside(5 * time.Millisecond)
-}
-
-// Fail ends the run. The other ranks get a few more turns, so that those which
-// are about to make the same mistake appear in the same finding.
-func (w *World) Fail() {
-	if !w.failed && !w.Interactive {
-		w.failed, w.Limit = true, w.Turns+4*len(w.ranks)
-	}
-}
-
-// Failed reports whether an error has ended the run.
-func (w *World) Failed() bool { return w.failed }
-
-// Emit hands an event to the sinks.
-func (w *World) Emit(e event.Event) {
-	if len(w.emitting) == w.depth { // a sink may report a finding, which is an event too
-		w.emitting = append(w.emitting, new(event.Event))
-	}
-	slot := w.emitting[w.depth]
-	*slot = e
-	w.depth++
-	w.send(slot)
-	w.depth--
-}
-
-func (w *World) send(e *event.Event) {
-	for i := 0; i < len(w.Sinks) && !w.muted; i++ {
-		w.Sinks[i](e)
-	}
-}
-
-// uses and orders emit the events that every transfer has several of, without filling a whole one.
-func (r *Rank) uses(kind event.Kind, a *event.Access) {
-	e := &r.w.brief
-	e.Kind, e.Rank, e.Access = kind, r.id, a
-	r.w.send(e)
-}
-
-// after reports whether MPI guarantees that the one signal of s is before what the rank does next.
-func (r *Rank) after(s *event.Sync) bool {
-	return r.w.Knows == nil || r.w.Knows(r.id, s.Clock.Own())
-}
-
-func (r *Rank) orders(kind event.Kind, s *event.Sync, together int) {
-	e := &r.w.brief
-	e.Kind, e.Rank, e.Sync, e.N = kind, r.id, s, together
-	r.w.send(e)
-}
-
-// Report emits a finding.
-func (w *World) Report(f *event.Finding) {
-	if f.Severity == "" {
-		if f.Severity = event.Error; f.Kind.Warns() {
-			f.Severity = event.Warning
-		}
-	}
-	w.Emit(event.Event{Kind: event.Found, Rank: f.Ranks[0], Site: f.Site, Call: f.Call, Finding: f})
-}
-
-// Retract takes back a finding that was reported.
-func (w *World) Retract(f *event.Finding) {
-	w.Emit(event.Event{Kind: event.Retracted, Rank: f.Ranks[0], Finding: f})
-}
-
-// ordering reports whether anything reads the order that MPI puts ranks in.
-// Without a window there is nothing to race on.
-func (w *World) ordering() bool { return w.windows > 0 || w.Chooser != nil }
+// Muted reports whether it is the debugger that is at work, in Thread.Untraced.
+func (w *World) Muted() bool { return w.muted }

@@ -19,6 +19,8 @@ type cacheLine struct {
 	data [lineSize]byte
 }
 
+func (c *cache) empty() { c.used = 0 }
+
 func (c *cache) filled() []cacheLine { return c.lines[:min(c.used, len(c.lines))] }
 
 // read reports whether the run lies in one line that can be had.
@@ -45,8 +47,8 @@ func (c *cache) read(p *process, run datatype.Run, into []byte) bool {
 
 // written brings the lines up to date.
 func (c *cache) written(p *process, runs []datatype.Run, data []byte) {
-	if len(runs) != 1 || len(p.segments) > 0 { // shared memory has other addresses too
-		c.used = 0
+	if len(runs) != 1 || len(p.job.segments) > 0 { // shared memory has other addresses too
+		c.empty()
 	}
 	for i := range c.filled() {
 		l, at := &c.lines[i], runs[0].Offset

@@ -1,10 +1,10 @@
 package native
 
 import (
-	"slices"
 	"time"
 
 	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/replay"
 )
 
 // patience is how long a rank may compute before the others take their turns.
@@ -12,24 +12,26 @@ const patience = 50 * time.Millisecond
 
 func (p *process) hasSpoken() bool { return p.box.Turn.Load() == libmpi.RuntimesTurn }
 
-// receive waits for the rank's next message. It reports false if the process has ended instead.
+// receive waits for the rank's next message or its end. It reports false if it is time for the others' turns instead.
 func (p *process) receive() bool {
-	p.spin()
-	if p.hasSpoken() {
-		return true
-	}
-	p.box.RuntimeAsleep.Store(1)
-	defer p.box.RuntimeAsleep.Store(0)
-	for start := time.Now(); !p.hasSpoken() && !p.hasEnded(); {
-		if time.Since(start) < patience && !p.hungUp && p.box.Blocked.Load() == 0 {
-			p.hungUp = listen([]bell{p.bell}, patience)[0]
-			continue
+	if !p.away {
+		p.spin()
+		if p.hasSpoken() {
+			return true
 		}
-		p.job.away = append(p.job.away, p)
-		p.rank.Sleep()
-		p.job.away = slices.DeleteFunc(p.job.away, func(other *process) bool { return other == p })
+		p.box.RuntimeAsleep.Store(1)
+		p.since = time.Now()
 	}
-	return p.hasSpoken()
+	for !p.hasSpoken() && !p.hasEnded() {
+		if time.Since(p.since) >= patience || p.hungUp || p.box.Blocked.Load() != 0 {
+			p.away = true
+			return false
+		}
+		p.hungUp = listen([]bell{p.bell}, patience)[0]
+	}
+	p.away = false
+	p.box.RuntimeAsleep.Store(0)
+	return true
 }
 
 func (p *process) spin() {
@@ -50,11 +52,12 @@ func (p *process) spin() {
 // answer hands the mailbox back.
 func (p *process) answer(op int, args ...int) {
 	p.publishWatches()
-	initialized, _ := p.rank.Initialized()
-	finalized, _ := p.rank.Finalized()
+	rank := p.thread.Rank()
+	initialized, _ := rank.Initialized()
+	finalized, _ := rank.Finalized()
 	p.box.State = libmpi.State{
-		Initialized: flag(initialized), Finalized: flag(finalized), Provided: p.rank.ThreadLevel(),
-		Rank: p.rank.ID(), Size: len(p.job.processes),
+		Initialized: replay.Flag(initialized), Finalized: replay.Flag(finalized), Provided: p.thread.ThreadLevel(),
+		Rank: rank.ID(), Size: len(p.job.processes),
 	}
 	p.box.Op = op
 	copy(p.box.Args[:], args)
@@ -66,12 +69,4 @@ func (p *process) rouse() {
 	if p.box.RankAsleep.Load() != 0 {
 		p.bell.ring()
 	}
-}
-
-// flag is a boolean in C.
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

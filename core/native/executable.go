@@ -1,8 +1,8 @@
 // Package native runs compiled programs on the runtime.
 //
 // Each rank is a child process, linked to libmpi. The library sends a call's number and raw arguments;
-// this package reads what they point to, makes the call through core/calls, and writes the results back.
-// Callbacks go the other way, nested to any depth. Neither side holds a rule of MPI.
+// this package reads what they point to, hands that to core/replay as a step, and writes the results
+// back. Callbacks go the other way, nested to any depth. Neither side holds a rule of MPI.
 //
 // The folders beside it have the other jobs: abi the numbers and the header, libmpi the C library,
 // compile the building of programs, and debuginfo their lines, frames and variables.
@@ -24,15 +24,17 @@ import (
 
 // Executable is a program whose ranks are processes.
 type Executable struct {
-	name, path string
-	library    compile.Library
-	files      *debuginfo.Files
+	argv    []string
+	path    string
+	library compile.Library
+	files   *debuginfo.Files
 }
 
 // Find returns the executable that a file is, or compiles to, or nil if it is a
 // script. It takes the start of the file, or the error of a file that is not there.
-func Find(name string, head []byte, missing error, diagnostics io.Writer) (e *Executable, err error) {
-	e = &Executable{name: name, path: name, files: debuginfo.NewFiles()}
+func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *Executable, err error) {
+	name := argv[0]
+	e = &Executable{argv: argv, path: name, files: debuginfo.NewFiles()}
 	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
 	switch {
 	case missing != nil:
@@ -69,7 +71,7 @@ func (e *Executable) checkABI() error {
 	ours := e.library.ABI.Soname
 	for _, lib := range needed {
 		if strings.HasPrefix(lib, "libmpi.so") && lib != ours {
-			return fmt.Errorf("%s needs %s, and mpish has MPICH's ABI (%s); build it with `mpish cc`", e.name, lib, ours)
+			return fmt.Errorf("%s needs %s, and mpish has MPICH's ABI (%s); build it with `mpish cc`", e.argv[0], lib, ours)
 		}
 	}
 	return nil

@@ -12,31 +12,29 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/mpish/mpish/core/mem"
-	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/replay"
 )
 
 // MaxRanks limits the processes of one job.
 const MaxRanks = 512
 
-// Job is the processes of one run.
-type Job struct {
-	// OnAtomics is called if the program uses atomics of its own on window memory.
-	OnAtomics func()
-
+// job is the processes of one run. It implements replay.Source.
+type job struct {
 	*Executable
+	debugging   bool
 	processes   []*process
-	away        []*process // computing for long
 	door        *door
 	shared      *os.File
 	size        int    // of that
 	boxes       []byte // the parcel, and then the mailboxes
 	parcel      *libmpi.Parcel
+	segments    map[int]*segment
 	lockedOut   bool // the kernel refuses to reach into the processes
 	cache       cache
+	callers     map[replay.Caller]*replay.Caller // so that equal stacks are kept once
 	spins, calm int
-	served      int
 	preload     *os.File // the library, if its path cannot be listed in LD_PRELOAD
 	output
 	closing sync.Once
@@ -44,25 +42,40 @@ type Job struct {
 
 func roundUp(size int) int { return (size/os.Getpagesize() + 1) * os.Getpagesize() }
 
-// Launch starts the processes, and fills in the parts of a world's configuration that are about them.
-func (e *Executable) Launch(args []string, cfg *mpi.Config, streams Streams) (*Job, error) {
-	if cfg.Ranks > MaxRanks {
-		return nil, fmt.Errorf("limit: %d ranks pass the limit of %d for a compiled program", cfg.Ranks, MaxRanks)
+// Start implements debug.Program.
+func (e *Executable) Start(s debug.Setup) (debug.Target, error) {
+	if s.Ranks > MaxRanks {
+		return nil, fmt.Errorf("limit: %d ranks pass the limit of %d for a compiled program", s.Ranks, MaxRanks)
 	}
-	j := &Job{Executable: e}
-	if cfg.Ranks <= 2*runtime.NumCPU() {
+	j := &job{Executable: e, debugging: s.Debug, segments: map[int]*segment{}}
+	j.callers = map[replay.Caller]*replay.Caller{}
+	if s.Ranks <= 2*runtime.NumCPU() {
 		j.spins = 200
 	}
-	if err := j.launch(args, cfg.Ranks, streams); err != nil {
+	if err := j.launch(s); err != nil {
 		j.Close()
-		return nil, fmt.Errorf("cannot start %s: %w", e.name, err)
+		return nil, fmt.Errorf("cannot start %s: %w", e.argv[0], err)
 	}
-	cfg.ExplicitInit, cfg.Outside, cfg.Collides = true, j.await, j.collides
-	cfg.Space = func(rank int) mem.Space { return j.processes[rank] }
-	return j, nil
+	return target{replay.Live(j, &e.library.ABI.Numbering, symbols{j}, s), j}, nil
 }
 
-func (j *Job) launch(args []string, ranks int, streams Streams) (err error) {
+// target adds what only running processes need.
+type target struct {
+	*replay.Target
+	job *job
+}
+
+func (t target) Close() { t.job.Close() }
+
+func (t target) Running() (stopped func()) {
+	t.job.cache.empty() // the user may have changed memory with gdb
+	return t.job.passOn
+}
+
+func (j *job) Process(rank int) replay.Process { return j.processes[rank] }
+
+func (j *job) launch(s debug.Setup) (err error) {
+	ranks := s.Ranks
 	first, boxSize := roundUp(int(unsafe.Sizeof(libmpi.Parcel{}))), roundUp(int(unsafe.Sizeof(libmpi.Mailbox{})))
 	j.size = first + ranks*boxSize
 	if j.shared, err = sharedFile(); err != nil {
@@ -86,11 +99,11 @@ func (j *Job) launch(args []string, ranks int, streams Streams) (err error) {
 	environment, epoch := append(os.Environ(), prepend("LD_PRELOAD", preload)), monotonicTime()
 	for rank := range ranks {
 		offset := first + rank*boxSize
-		cmd := &exec.Cmd{Path: j.path, Args: append([]string{j.name}, args...)}
-		cmd.SysProcAttr = dieWithParent(streams.PerRank != nil)
+		cmd := &exec.Cmd{Path: j.path, Args: j.argv}
+		cmd.SysProcAttr = dieWithParent(s.Debug)
 		cmd.Env = append(slices.Clip(environment), fmt.Sprint("PMI_RANK=", rank),
 			fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d", j.door.name, rank, offset, epoch))
-		if err := j.connect(cmd, rank, streams); err != nil {
+		if err := j.connect(cmd, rank, s); err != nil {
 			return err
 		}
 		if err := j.start(cmd, rank, (*libmpi.Mailbox)(unsafe.Pointer(&j.boxes[offset]))); err != nil {
@@ -101,7 +114,7 @@ func (j *Job) launch(args []string, ranks int, streams Streams) (err error) {
 }
 
 // preloadPath returns the library's path for LD_PRELOAD, which beats a program's own RPATH.
-func (j *Job) preloadPath() (path string, err error) {
+func (j *job) preloadPath() (path string, err error) {
 	if !strings.ContainsAny(j.library.Path(), " :") {
 		return j.library.Path(), nil
 	}
@@ -113,7 +126,7 @@ func prepend(variable, value string) string {
 	return variable + "=" + strings.TrimSuffix(value+":"+os.Getenv(variable), ":")
 }
 
-func (j *Job) start(cmd *exec.Cmd, rank int, box *libmpi.Mailbox) error {
+func (j *job) start(cmd *exec.Cmd, rank int, box *libmpi.Mailbox) error {
 	ours, theirs, err := newBell()
 	if err != nil {
 		return err
@@ -134,71 +147,8 @@ func (j *Job) start(cmd *exec.Cmd, rank int, box *libmpi.Mailbox) error {
 	return nil
 }
 
-// await implements mpi.Config.Outside.
-func (j *Job) await(timeout time.Duration) (woke, waiting bool) {
-	for deadline := time.Now().Add(timeout); ; {
-		for _, p := range j.processes {
-			if p.rank != nil && !p.over && p.hasEnded() && !slices.Contains(j.away, p) {
-				p.reportEnd() // it died inside a call
-			}
-		}
-		var bells []bell
-		var listeners []*process
-		for _, p := range j.away {
-			switch {
-			case p.rank.Held():
-			case p.hasSpoken() || p.hasEnded():
-				woke = true
-				p.rank.Wake()
-			case p.hungUp:
-				waiting = true
-			default:
-				waiting = true
-				bells, listeners = append(bells, p.bell), append(listeners, p)
-			}
-		}
-		if woke || !waiting || !time.Now().Before(deadline) {
-			return woke, waiting
-		}
-		if len(bells) == 0 {
-			select {
-			case <-j.away[0].ended:
-			case <-time.After(time.Millisecond):
-			}
-			continue
-		}
-		for i, closed := range listen(bells, min(timeout, 5*time.Millisecond)) {
-			listeners[i].hungUp = closed
-		}
-	}
-}
-
-// collides implements mpi.Config.Collides. A thread may still be on its way to its call, so it gets a moment.
-func (j *Job) collides(ranks []int) int {
-	const moment = time.Second
-	threaded := slices.DeleteFunc(slices.Clone(ranks), func(rank int) bool { return !j.processes[rank].hasThreads() })
-	for end := time.Now().Add(moment); len(threaded) > 0 && time.Now().Before(end); time.Sleep(time.Millisecond) {
-		for _, rank := range threaded {
-			if j.processes[rank].box.Callers.Load() > 0 {
-				return rank
-			}
-		}
-	}
-	return -1
-}
-
-// Status returns the exit status of the first rank that has ended with one other than 0, and that rank.
-func (j *Job) Status() (status, rank int) {
-	for rank, p := range j.processes {
-		if p.status != 0 {
-			return p.status, rank
-		}
-	}
-	return 0, 0
-}
-
 // Close ends the processes, and all that they have started. Those that wait for an answer may flush their output.
-func (j *Job) Close() {
+func (j *job) Close() {
 	j.closing.Do(func() {
 		for _, p := range j.processes {
 			p.bell.close()

@@ -5,21 +5,18 @@ import (
 	"os"
 	"os/exec"
 	"sync"
-)
 
-// Streams are the ranks' standard streams.
-type Streams struct {
-	In *os.File // of rank 0
-	// Out and Err take the output of all ranks. A file is handed to them; anything else is written to through a pipe.
-	Out, Err io.Writer
-	// PerRank, if set, takes each rank's output instead, and keeps Ctrl-C from the ranks.
-	PerRank func(rank int) io.Writer
-}
+	"github.com/mpish/mpish/core/debug"
+	"github.com/mpish/mpish/internal/spool"
+)
 
 // output is the pipes of a job.
 type output struct {
 	pipes    []*pipe
 	out, err *os.File // what all ranks write to
+	// For the debugger, each rank has a pipe of its own.
+	spools []*spool.Spool
+	print  func(rank int, text string)
 }
 
 // pipe carries output to a writer, and can say when all has arrived.
@@ -30,25 +27,31 @@ type pipe struct {
 }
 
 // connect gives a rank its streams.
-func (o *output) connect(cmd *exec.Cmd, rank int, streams Streams) (err error) {
-	if rank == 0 && streams.In != nil {
-		cmd.Stdin = streams.In
+func (o *output) connect(cmd *exec.Cmd, rank int, s debug.Setup) (err error) {
+	if rank == 0 && s.In != nil {
+		in, err := s.In()
+		if err != nil {
+			return err
+		}
+		cmd.Stdin = in
 	}
-	if streams.PerRank != nil {
-		streams.Out = streams.PerRank(rank)
-		streams.Err, o.out = streams.Out, nil
+	if s.Debug {
+		own := &spool.Spool{}
+		o.spools, o.print, o.out = append(o.spools, own), s.Print, nil
+		s.Out, s.Err = own, own
 	}
 	if o.out == nil {
-		o.out, err = o.fileFor(streams.Out)
+		o.out, err = o.fileFor(s.Out)
 		o.err = o.out
-		if err == nil && streams.Err != streams.Out {
-			o.err, err = o.fileFor(streams.Err)
+		if err == nil && s.Err != s.Out {
+			o.err, err = o.fileFor(s.Err)
 		}
 	}
 	cmd.Stdout, cmd.Stderr = o.out, o.err
 	return err
 }
 
+// fileFor hands a file to the ranks as it is, and writes to anything else through a pipe.
 func (o *output) fileFor(to io.Writer) (*os.File, error) {
 	if f, ok := to.(*os.File); ok {
 		return f, nil
@@ -84,16 +87,19 @@ func (p *pipe) drain() {
 	}
 }
 
-// Drain passes on all that the ranks have written so far.
-func (o *output) Drain() {
+// passOn does that with all that the ranks have written so far.
+func (o *output) passOn() {
 	for _, p := range o.pipes {
 		p.drain()
+	}
+	for rank, own := range o.spools {
+		o.print(rank, own.Take())
 	}
 }
 
 func (o *output) close() {
-	o.Drain()
 	for _, p := range o.pipes {
+		p.drain()
 		_ = p.from.Close()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/replay"
 )
 
 // The kernel takes half a microsecond for each run of another process's memory.
@@ -24,13 +25,14 @@ const (
 )
 
 var (
-	errStopped   = errors.New("its process has stopped in the middle of a transfer")
-	errGone      = errors.New("its process has ended")
-	errLockedOut = errs.New(errs.Other, errs.Limit,
+	errStopped     = errors.New("its process has stopped in the middle of a transfer")
+	errGone        = errors.New("its process has ended")
+	errInterrupted = &errs.Error{Class: errs.Other, Text: "the process has been interrupted", Fatal: true}
+	errLockedOut   = errs.New(errs.Other, errs.Limit,
 		"the kernel refuses process_vm_readv, and the rank cannot start a thread to copy for mpish")
 )
 
-// move reads or writes runs of the process's memory. If it has died, that is the finding, and not the call's failure.
+// move reads or writes runs of the process's memory. If it has died, the error says how.
 func (p *process) move(runs []datatype.Run, data []byte, write bool) error {
 	err := p.moveSomehow(runs, data, write)
 	if !errors.Is(err, errGone) {
@@ -41,10 +43,10 @@ func (p *process) move(runs []datatype.Run, data []byte, write bool) error {
 	case <-time.After(time.Second): // its wrapper lives on
 		return err
 	}
-	if p.rank.World().Current() >= 0 { // and not a command that only looks
-		p.reportEnd()
+	if end := p.end(); end != nil {
+		return end
 	}
-	return errOver
+	return errInterrupted
 }
 
 func (p *process) moveSomehow(runs []datatype.Run, data []byte, write bool) error {
@@ -90,7 +92,7 @@ func fill(c *libmpi.Parcel, runs []datatype.Run, data []byte, write bool) (n, si
 	for ; n < len(runs) && size+runs[n].Length <= len(c.Data); n++ {
 		size += runs[n].Length
 	}
-	c.Write, c.NRuns = flag(write), copy(c.Runs[:], runs[:n])
+	c.Write, c.NRuns = replay.Flag(write), copy(c.Runs[:], runs[:n])
 	if write {
 		copy(c.Data[:], data[:size])
 	}

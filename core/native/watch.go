@@ -1,23 +1,18 @@
 package native
 
 import (
-	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/replay"
 )
 
 // This file tells the library which loads and stores to report.
-
-func (p *process) Watch(r *mem.Region, use event.Mode, delta int) {
-	lo, hi := r.Span()
-	p.watch(libmpi.Watch{Lo: lo, Hi: hi, Loads: flag(use != event.Load)}, delta)
-}
 
 func union(a, b libmpi.Watch) libmpi.Watch {
 	return libmpi.Watch{Lo: min(a.Lo, b.Lo), Hi: max(a.Hi, b.Hi), Loads: a.Loads | b.Loads}
 }
 
-func (p *process) watch(w libmpi.Watch, delta int) {
+func (p *process) Watch(lo, hi int, loads bool, delta int) {
+	w := libmpi.Watch{Lo: lo, Hi: hi, Loads: replay.Flag(loads)}
 	p.watched[w] += delta
 	if p.watched[w] <= 0 {
 		delete(p.watched, w)

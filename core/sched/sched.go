@@ -173,8 +173,8 @@ func (t *Task) Yield() {
 	t.Sleep()
 }
 
-// Breathe lets an interruption through, and otherwise goes straight on.
-func (t *Task) Breathe() {
+// AllowInterruption lets an interruption through, and otherwise goes straight on.
+func (t *Task) AllowInterruption() {
 	t.s.cursor = t.id
 	t.Yield()
 }
@@ -183,7 +183,7 @@ func (t *Task) Breathe() {
 func (t *Task) Halt() {
 	was := t.Ready()
 	t.s.halted = true
-	if t.Breathe(); was {
+	if t.AllowInterruption(); was {
 		t.Wake()
 	}
 }

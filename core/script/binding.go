@@ -69,7 +69,7 @@ func (b *binding) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs [
 		a = &arguments{}
 	}
 	a.r, a.b, a.in = r, b, args
-	err := b.Run(r.Rank, a)
+	err := b.Run(r.Thread, a, r.catching)
 	v := a.result(at.targets)
 	if *a, r.spare = (arguments{}), a; err == nil {
 		return v, nil
@@ -108,7 +108,7 @@ func (b *binding) complete(r *Rank, given starlark.Tuple, kwargs []starlark.Tupl
 		case n < b.required:
 			return nil, wrong("%s is missing", name)
 		case table.Defaults[name] == "MPI_COMM_WORLD":
-			args[n] = r.wrap(r.CommWorld())
+			args[n] = r.wrap(r.Rank().CommWorld())
 		default:
 			args[n] = starlark.None
 		}

@@ -39,7 +39,7 @@ func (b *Buffer) Heap() *mem.Block {
 
 // Memory describes the bytes from the pointer on.
 func (b *Buffer) Memory() *event.Memory {
-	return b.rank.Memory(b.Ptr(), b.end-b.offset, b.cell.layout())
+	return b.rank.View().Memory(b.Ptr(), b.end-b.offset, b.cell.layout())
 }
 
 // pointer makes a value of an address that MPI returned.
@@ -92,7 +92,7 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 		lo, hi = l.Span(n)
 		lo, hi = min(lo, 0), max(hi, l.LB+n*l.Extent(), 0)
 	}
-	block, err := r.Space.Alloc(hi-lo, 0)
+	block, err := r.Local().Alloc(hi-lo, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (b *Buffer) report(n int, mode event.Mode) error {
 		if err := r.Poll(); err != nil {
 			return err
 		}
-		r.Site = at.site
+		r.MoveTo(at.site)
 	}
 	copy(value[:], b.block.Data[b.offset:b.offset+n])
 	r.TouchFlag(b.Ptr(), n, event.Probe{Value: binary.LittleEndian.Uint64(value[:]), Looped: at.polls})

@@ -69,11 +69,11 @@ var (
 
 // perRank makes the names whose values differ between ranks.
 var perRank = map[string]func(*Rank) Value{
-	"rank":           func(r *Rank) Value { return starlark.MakeInt(r.ID()) },
-	"size":           func(r *Rank) Value { return starlark.MakeInt(r.World().Ranks) },
+	"rank":           func(r *Rank) Value { return starlark.MakeInt(r.Rank().ID()) },
+	"size":           func(r *Rank) Value { return starlark.MakeInt(r.Rank().World().Ranks) },
 	"argv":           func(r *Rank) Value { return listOf(r.m.Argv, func(s string) Value { return starlark.String(s) }) },
-	"MPI_COMM_WORLD": func(r *Rank) Value { return wrap(r.CommWorld()) },
-	"MPI_COMM_SELF":  func(r *Rank) Value { return wrap(r.CommSelf()) },
+	"MPI_COMM_WORLD": func(r *Rank) Value { return wrap(r.Rank().CommWorld()) },
+	"MPI_COMM_SELF":  func(r *Rank) Value { return wrap(r.Rank().CommSelf()) },
 }
 
 func listOf[T any](items []T, convert func(T) Value) *starlark.List {
@@ -163,7 +163,7 @@ func mpiNames() []string {
 
 func (r *Rank) print(text string) {
 	if l := r.thread.look; l == nil || l.trial {
-		r.m.Print(r.ID(), text)
+		r.m.Print(r.Rank().ID(), text)
 	}
 }
 
@@ -225,10 +225,10 @@ func catch(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error)
 		return nil, errs.New(0, errs.ScriptError, "catch: got %s, not a function", describe(args[0])).
 			WithFix("pass the call and its arguments apart: catch(MPI_Comm_dup, comm)")
 	}
-	outer := r.Catching
-	r.Catching = true
+	outer := r.setCatching(true)
 	v, err := starlark.Call(&r.thread.Thread, args[0], args[1:], kwargs)
-	if r.Catching = outer; err == nil {
+	r.catching = outer
+	if err == nil {
 		return starlark.Tuple{starlark.MakeInt(0), v}, nil
 	}
 	failed, ok := errors.AsType[*failure](err)

@@ -60,11 +60,12 @@ func (r *Rank) callback(fn starlark.Callable, accept func(Value) error, given ..
 		args = slices.Clone(args)
 	}
 	r.callbacks++
+	catching := r.setCatching(false)
 	v, err := starlark.Call(&r.thread.Thread, fn, args, nil)
 	if err == nil {
 		if err = accept(v); err != nil {
 			if def, ok := fn.(*starlark.Function); ok {
-				r.Site = r.m.place(def.Position()).site
+				r.MoveTo(r.m.place(def.Position()).site)
 			}
 		}
 	}
@@ -76,6 +77,7 @@ func (r *Rank) callback(fn starlark.Callable, accept func(Value) error, given ..
 		}
 	}
 	r.callbacks--
+	r.catching = catching
 	return err
 }
 

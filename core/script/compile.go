@@ -100,7 +100,6 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 func (m *Machine) init() {
 	if m.slots == nil {
 		m.slots, m.sources, m.modules = map[string]int{}, map[string][]string{}, map[string]*Unit{}
-		m.openings = map[*event.Site]bool{}
 		m.sites, m.places, m.marks = map[siteKey]*event.Site{}, map[syntax.Position]*place{}, map[markKey]mark{}
 		for _, name := range slices.Sorted(maps.Keys(perRank)) {
 			m.slot(name)
@@ -125,8 +124,11 @@ func (m *Machine) remember(file string, line int, text string) {
 // Source returns the lines of a file that has been compiled.
 func (m *Machine) Source(file string) []string { return m.sources[file] }
 
-// Statements lists where statements start, in units compiled for debugging.
-func (m *Machine) Statements() []*event.Site { return m.statements }
+// statementMark is where a statement starts.
+type statementMark struct {
+	site  *event.Site
+	opens string // the function whose first statement it is, or ""
+}
 
 func (m *Machine) syntaxError(file string, line int, err error) error {
 	message, first := err.Error(), line

@@ -3,9 +3,7 @@ package script
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"go.starlark.net/starlark"
 
@@ -26,7 +24,7 @@ type Frame struct {
 
 // WithArguments returns a frame, which may be nil, with the arguments of the rank's innermost callback in scope.
 func (r *Rank) WithArguments(f *Frame) *Frame {
-	args := r.CallbackArguments()
+	args := r.View().CallbackArguments()
 	if args == nil {
 		return f
 	}
@@ -69,7 +67,7 @@ func valueOf(variables []Variable, name string) Value {
 
 // Frames returns the stack across script and MPI, innermost first.
 func (r *Rank) Frames() (frames []Frame) {
-	calls := r.Stack()
+	calls := r.View().Stack()
 	pop := func() {
 		if n := len(calls) - 1; n >= 0 {
 			frames, calls = append(frames, Frame{Site: calls[n].Site, Call: &calls[n]}), calls[:n]
@@ -99,19 +97,6 @@ func (r *Rank) Frames() (frames []Frame) {
 // Depth counts the levels of the stack, for stepping over and out.
 func (r *Rank) Depth() int { return r.thread.CallStackDepth() + r.Nesting() }
 
-// field reaches a field that Starlark keeps to itself. Its debugging interface
-// can read a local but not set it, and shows a captured one only as a cell.
-func field[T any](of reflect.Value, name string) *T {
-	return (*T)(unsafe.Pointer(of.Elem().FieldByName(name).UnsafeAddr()))
-}
-
-func through(v *Value) *Value {
-	if *v != nil && (*v).Type() == "cell" {
-		return field[Value](reflect.ValueOf(*v), "v")
-	}
-	return v
-}
-
 // variables visits where the frame keeps each of its variables.
 func (f *Frame) variables(visit func(name string, at *Value)) {
 	if f == nil || f.frame == nil || f.Function == topLevel {
@@ -122,20 +107,6 @@ func (f *Frame) variables(visit func(name string, at *Value)) {
 			visit(name, at)
 		}
 	})
-}
-
-func (f *Frame) slots(visit func(name string, at *Value)) {
-	fn, _ := f.frame.Callable().(*starlark.Function)
-	locals := *field[[]Value](reflect.ValueOf(f.frame), "locals")
-	for i := range locals {
-		b, _ := f.frame.Local(i)
-		visit(b.Name, through(&locals[i]))
-	}
-	captured := *field[starlark.Tuple](reflect.ValueOf(fn), "freevars")
-	for i := range captured {
-		b, _ := fn.FreeVar(i)
-		visit(b.Name, through(&captured[i]))
-	}
 }
 
 // Locals lists the frame's variables that have a value.

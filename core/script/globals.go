@@ -52,8 +52,9 @@ func (g *globals) Get(key Value) (Value, bool, error) {
 	slot, r := slotNumber(key), g.rank
 	switch {
 	case slot < 0:
-		r.Site = r.m.statements[-1-slot]
-		r.Statement()
+		statement := &r.m.statements[-1-slot]
+		r.MoveTo(statement.site)
+		r.Statement(statement.opens)
 		return starlark.None, true, nil
 	case slot < len(g.values) && g.values[slot] != nil:
 		return g.values[slot], true, nil
@@ -66,7 +67,7 @@ func (g *globals) Get(key Value) (Value, bool, error) {
 		return g.values[slot], true, nil
 	}
 	e := errs.New(0, errs.ScriptError, "%s is not defined", name)
-	if near := Nearest(name, slices.Concat(g.names(), r.m.kept, Names())); near != "" {
+	if near := errs.Nearest(name, slices.Concat(g.names(), r.m.kept, Names())); near != "" {
 		e.Fix = "did you mean " + near + "?"
 	}
 	if fix := absent[name]; fix != "" {
@@ -160,7 +161,7 @@ func load(r *Rank, args starlark.Tuple, _ []starlark.Tuple) (Value, error) {
 	}
 	if !slices.Contains(g.names(), name) {
 		e := errs.New(0, errs.ScriptError, "%s does not define %s", path, name)
-		if near := Nearest(name, g.names()); near != "" {
+		if near := errs.Nearest(name, g.names()); near != "" {
 			e.Fix = "did you mean " + near + "?"
 		}
 		return nil, e

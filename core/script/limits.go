@@ -44,7 +44,7 @@ func tick(t *starlark.Thread) {
 		r.Yield()
 	default:
 		r.here()
-		r.Breathe()
+		r.AllowInterruption()
 	}
 }
 

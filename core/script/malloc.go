@@ -140,7 +140,11 @@ func managedKeyval(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value
 		return nil, fmt.Errorf(`%w, or "object"`, err)
 	}
 	at := r.here()
-	k, err := r.ManagedKeyval(event.Sort(sort), m)
+	var k *mpi.Keyval
+	err := r.Invoke(mpi.Invocation{Catching: r.catching}, func() (err error) {
+		k, err = r.Rank().ManagedKeyval(event.Sort(sort), m)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

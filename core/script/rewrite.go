@@ -74,7 +74,7 @@ func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, 
 func (w *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
 	for _, stmt := range stmts {
 		if at := syntax.Start(stmt); w.m.Debug && w.mode < Trial {
-			w.m.statements = append(w.m.statements, w.m.site(w.file, int(at.Line)))
+			w.m.statements = append(w.m.statements, statementMark{site: w.m.site(w.file, int(at.Line))})
 			out = append(out, &syntax.ExprStmt{X: slotOf(globalsName, -len(w.m.statements), at)})
 		}
 		out = append(out, w.stmt(stmt)...)
@@ -114,14 +114,18 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 		w.loops--
 	case *syntax.DefStmt:
 		w.defaults(s.Params)
-		w.m.openings[w.m.site(w.file, int(syntax.Start(s.Body[0]).Line))] = true
-		loops := w.loops
+		loops, first := w.loops, len(w.m.statements)
 		w.functions, w.loops = w.functions+1, 0
 		s.Body = w.block(s.Body)
-		if w.functions, w.loops = w.functions-1, loops; w.functions == 0 {
+		w.functions, w.loops = w.functions-1, loops
+		if first < len(w.m.statements) {
+			w.m.statements[first].opens = s.Name.Name
+		}
+		if w.functions == 0 {
 			return append([]syntax.Stmt{s}, w.define(s.Name.Name, ident(s.Name.Name, s.Def), s.Def)...)
 		}
 	case *syntax.LoadStmt:
+		w.m.loads = true
 		var loads []syntax.Stmt
 		for i, from := range s.From {
 			name := &syntax.Literal{Token: syntax.STRING, TokenPos: s.Load, Value: from.Name}

@@ -39,9 +39,9 @@ type Machine struct {
 	sites      map[siteKey]*event.Site
 	places     map[syntax.Position]*place
 	marks      map[markKey]mark
-	statements []*event.Site
-	openings   map[*event.Site]bool // the first statements of functions
+	statements []statementMark // in units compiled for debugging
 	modules    map[string]*Unit
+	loads      bool       // some unit has a load statement
 	recent     [64]*place // some of places, which are quicker to find
 	heap
 }
@@ -51,7 +51,7 @@ type Value = starlark.Value
 
 // Rank is one rank's interpreter.
 type Rank struct {
-	*mpi.Rank
+	mpi.Thread
 	m         *Machine
 	thread    *thread
 	globals   globals
@@ -60,6 +60,7 @@ type Rank struct {
 	stopped   error // why the thread was cancelled
 	loaded    bool  // it has read window memory since the last tick
 	looking   bool  // it is evaluating for a command, and may change nothing
+	catching  bool  // the program will look at the code of its next call
 	callbacks int
 	last      handle // the last handle given to a callback, and its value
 	lastValue Value
@@ -67,8 +68,8 @@ type Rank struct {
 }
 
 // NewRank gives a rank its interpreter.
-func (m *Machine) NewRank(rank *mpi.Rank) *Rank {
-	r := &Rank{Rank: rank, m: m}
+func (m *Machine) NewRank(t mpi.Thread) *Rank {
+	r := &Rank{Thread: t, m: m}
 	r.globals.rank, r.thread = r, r.newThread()
 	m.enrol(r.thread)
 	return r
@@ -95,6 +96,7 @@ func rankOf(t *starlark.Thread) *Rank { return (*thread)(unsafe.Pointer(t)).rank
 // Exec runs a unit. If that fails, it has reported why, and returns false.
 // The unit sees the variables of frame, which may be nil.
 func (r *Rank) Exec(u *Unit, frame *Frame) bool {
+	defer r.setCatching(r.setCatching(false))
 	return r.fatal(r.run(u, &r.globals, frame)) == nil
 }
 
@@ -112,11 +114,11 @@ func (r *Rank) run(u *Unit, g *globals, frame *Frame) error {
 
 // Finish finalizes MPI, unless the program has. It reports whether that went well.
 func (r *Rank) Finish() bool {
-	if done, _ := r.Finalized(); done {
+	if done, _ := r.Rank().Finalized(); done {
 		return true
 	}
-	r.Site = nil
-	return r.Finalize() == nil
+	r.MoveTo(nil)
+	return r.Rank().Finalize() == nil
 }
 
 // Abandon makes a stopped rank give up its statement when it next runs.
@@ -150,7 +152,7 @@ func (r *Rank) fatal(err error) error {
 	}
 	r.thread.Uncancel()
 	cause := r.cause(err)
-	if w := r.World(); overHeap(err) && !w.Interactive {
+	if w := r.Rank().World(); overHeap(err) && !w.Interactive {
 		w.Fail()
 		w.Limit = w.Turns + 1 // the other ranks would only take more
 	}
@@ -169,7 +171,7 @@ func (r *Rank) fatal(err error) error {
 	if trace, ok := errors.AsType[*starlark.EvalError](err); ok {
 		r.locate(f, trace.CallStack)
 	}
-	r.Site = f.Site
+	r.MoveTo(f.Site)
 	r.Report(f)
 	e.Fatal = true
 	return e
@@ -203,7 +205,7 @@ func (r *Rank) here() *place {
 		frame := r.thread.DebugFrame(depth)
 		if _, ok := frame.Callable().(*starlark.Function); ok {
 			p := r.m.place(frame.Position())
-			r.Site = p.site
+			r.MoveTo(p.site)
 			return p
 		}
 	}
@@ -227,13 +229,14 @@ func (r *Rank) aside(u *Unit, frame *Frame, l *look) (_ Value, err error) {
 	r.thread, r.looking = r.newThread(), true
 	r.thread.look = l
 	defer l.restore()
+	defer r.setCatching(r.catching)
 	r.m.enrol(r.thread)
 	defer r.m.WatchHeap()()
 	defer func() {
 		r.m.dismiss()
 		r.thread, r.looking, r.stopped = thread, looking, nil
 	}()
-	if r.Aside(func() { err = r.run(u, &r.globals, frame) }) {
+	if r.Untraced(func() { err = r.run(u, &r.globals, frame) }) {
 		l.refused = true
 	}
 	err = r.cause(err)
@@ -265,17 +268,7 @@ func (r *Rank) Render(v Value) string {
 	return v.String()
 }
 
-// IsFunction reports whether a value can be called.
-func IsFunction(v Value) bool {
-	_, ok := v.(starlark.Callable)
-	return ok
-}
-
-// Function returns the name of the function that is running, and whether this is its first statement.
-func (r *Rank) Function() (name string, first bool) {
-	fn, ok := r.thread.DebugFrame(0).Callable().(*starlark.Function)
-	if !ok {
-		return "", false
-	}
-	return fn.Name(), r.m.openings[r.Site]
+func (r *Rank) setCatching(catching bool) (was bool) {
+	was, r.catching = r.catching, catching
+	return was
 }

@@ -36,8 +36,8 @@ func runAs(mode Mode, file, source string, ranks int) []*event.Finding {
 		return []*event.Finding{bad.Finding}
 	}
 	w, checker := check.NewWorld(mpi.Config{Ranks: ranks, Driven: true}, func(rank *mpi.Rank) {
-		if r := m.NewRank(rank); !r.Exec(unit, nil) || !r.Finish() {
-			r.World().Fail()
+		if r := m.NewRank(rank.World().Thread(rank.ID())); !r.Exec(unit, nil) || !r.Finish() {
+			r.Rank().World().Fail()
 		}
 	})
 	defer w.Close()
@@ -146,7 +146,7 @@ func TestAgreedDatatypes(t *testing.T) {
 	defer f.Close()
 	rows, m := 0, &Machine{}
 	check.Run(mpi.Config{Ranks: 1}, func(rank *mpi.Rank) error {
-		r, lines := m.NewRank(rank), bufio.NewScanner(f)
+		r, lines := m.NewRank(rank.World().Thread(rank.ID())), bufio.NewScanner(f)
 		for lines.Buffer(nil, 1<<20); lines.Scan(); rows++ {
 			var want row
 			err := json.Unmarshal(lines.Bytes(), &want)
@@ -251,20 +251,20 @@ func TestRandomCallsNeverBreakTheWorld(t *testing.T) {
 		lines := append([]string{playground}, rapid.SliceOfN(rapid.Custom(randomCall), 60, 60).Draw(t, "calls")...)
 		done := 0
 		w, _ := check.NewWorld(mpi.Config{Ranks: 2, Driven: true, Record: true}, func(rank *mpi.Rank) {
-			r := m.NewRank(rank)
+			r := m.NewRank(rank.World().Thread(rank.ID()))
 			for i, line := range lines {
 				unit, err := m.Compile("random", 1, line, File)
 				if err != nil || !r.Exec(unit, nil) && i == 0 {
 					panic(fmt.Sprint(line, err))
 				}
-				r.Unfreed()
+				r.View().Unfreed()
 			}
 			done++
 		})
 		defer w.Close()
 		w.Interactive = true
 		for w.Run(); done < 2; w.Run() {
-			if first, second := w.Rank(0).Cancel(), w.Rank(1).Cancel(); !first && !second {
+			if first, second := w.Thread(0).Cancel(), w.Thread(1).Cancel(); !first && !second {
 				return // they wait in a call that is past taking back
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/repl"
@@ -223,7 +224,7 @@ func Open(name string) (*Lesson, error) {
 		}
 		names = append(names, l.Name)
 	}
-	if near := script.Nearest(name, names); near != "" {
+	if near := errs.Nearest(name, names); near != "" {
 		return nil, fmt.Errorf("there is no file or lesson %s; did you mean %s?", name, near)
 	}
 	return nil, errors.Join(err, fmt.Errorf("there is no file or lesson %s; `mpish play` lists the lessons", name))

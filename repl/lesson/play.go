@@ -10,7 +10,9 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/repl"
+
 	terminal "github.com/mpish/mpish/repl/prompt"
 	"github.com/mpish/mpish/repl/tui"
 	"github.com/mpish/mpish/viz"
@@ -169,7 +171,7 @@ func (p *player) handOver(t *terminal.Prompt) error {
 	s.Screen, s.Sandbox, t.Session, t.FullScreen = repl.Consoles{Console: p.out, Err: p.out}, false, s, tui.Run
 	defer func() {
 		s.Screen, s.Sandbox, s.Quit = &p.screen, true, false
-		s.Execute(":focus all")
+		s.Debugger.SetFocus(event.AllRanks(s.Debugger.Size()))
 	}()
 	return t.Run()
 }

@@ -80,7 +80,7 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 		}
 		before := p.exercise && g.solved(p)
 		for _, s := range p.steps {
-			if shown(p, s, g.perform(s)); g.session.Interrupted() {
+			if shown(p, s, g.perform(s)); g.session.Debugger.Interrupted() {
 				return errInterrupted
 			}
 		}
@@ -92,7 +92,7 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 }
 
 func (g *stage) solved(p *part) bool {
-	holds, _ := g.session.Holds(p.check) // a name that is not defined yet is no solution
+	holds, _ := g.session.Debugger.Holds(p.check) // a name that is not defined yet is no solution
 	return holds
 }
 

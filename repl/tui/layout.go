@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mpish/mpish/repl/look"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mpish/mpish/viz"
@@ -36,12 +38,11 @@ func (m *model) pane(key string) *pane {
 	return &pane{width: 80}
 }
 
-func (m *model) draw(command string, columns int) viz.Picture {
-	p, err := m.session.Draw(command, columns)
-	if err != nil {
-		return viz.Text(viz.Dim, err.Error())
-	}
-	return p
+// query asks about the ranks in focus, for a picture of some width.
+func (m *model) query(columns int) look.Query {
+	q := m.session.Query()
+	q.Columns = columns
+	return q
 }
 
 // stack sets panes one above the other. Those with a height of 0 share the rest.
@@ -68,10 +69,11 @@ func (m *model) stack(x, y, width, height int, panes ...*pane) {
 
 // layOut asks the session for every pane's picture.
 func (m *model) layOut() {
-	s, width, height := m.session, max(m.width, 20), max(m.height-1, 12)
-	source, ranks, stack, inspector := &pane{key: sourceTitle}, &pane{key: "ranks"}, &pane{key: "stack"}, &pane{key: "inspector"}
+	d, width, height := m.session.Debugger, max(m.width, 20), max(m.height-1, 12)
+	source, inspector := &pane{key: sourceTitle}, &pane{key: "inspector"}
+	ranks, stack := &pane{key: "ranks"}, &pane{key: "stack"}
 	output, findings := &pane{key: outputTitle, picture: m.output}, &pane{key: "findings"}
-	timeline := &pane{key: timelineTitle, picture: s.TimelineAt(m.at(), width)}
+	timeline := &pane{key: timelineTitle, picture: look.TimelineAround(m.query(width), m.at())}
 	timeline.height = min(len(timeline.picture), max(3, height/5+1))
 	m.panes = nil
 	upper := height - timeline.height - 1
@@ -88,19 +90,20 @@ func (m *model) layOut() {
 		m.stack(0, top, width, upper-top, inspector, output)
 	}
 	m.stack(0, upper, width, timeline.height+1, timeline)
-	source.title, source.picture = s.Listing(source.height, m.scrolls[sourceTitle], source.width)
+	source.title, source.picture = look.Listing(m.query(source.width), 0, source.height, m.scrolls[sourceTitle])
 	source.title = filepath.Base(source.title)
-	inspector.title, inspector.picture = s.Inspect(m.at(), inspector.width)
-	ranks.picture = s.Doings(ranks.width)
-	lead := s.Focus()[0]
-	stack.title, stack.picture = fmt.Sprint("stack of rank ", lead), m.draw(fmt.Sprintf("@%d where", lead), 2*stack.width)
-	for _, f := range s.Findings() {
+	inspector.title, inspector.picture = inspect(m.query(inspector.width), m.at())
+	ranks.picture = doings(d, ranks.width)
+	lead := m.query(2 * stack.width)
+	lead.Ranks = d.Focus[:1]
+	stack.title, stack.picture = fmt.Sprint("stack of rank ", d.Focus[0]), drawn(look.Where(lead))
+	for _, f := range d.Findings() {
 		findings.picture.Add(viz.Headline(f)...)
 	}
 	if n := len(findings.picture); n > 0 && width < wide {
 		output.title = fmt.Sprintf("output; findings: %d (F)", n)
 	}
-	timeline.title = fmt.Sprintf("timeline: event %d of %d, focus on %s", m.at(), s.Last(), s.Focus().Phrase())
+	timeline.title = fmt.Sprintf("timeline: event %d of %d, focus on %s", m.at(), d.Last(), d.Focus.Phrase())
 }
 
 // lines returns a pane with its title, each line exactly as wide as the pane.

@@ -2,9 +2,7 @@
 package tui
 
 import (
-	"fmt"
 	"os"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,32 +12,6 @@ import (
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/viz"
 )
-
-// binding is a key that runs a command.
-type binding struct{ key, command, help string }
-
-var bindings = []binding{
-	{"s", "step", "step: into functions, callbacks and transfers"},
-	{"n", "next", "next statement, over calls"},
-	{"f", "finish", "finish this function, callback or call"},
-	{"c", "continue", "continue to a breakpoint, an error or the end"},
-	{"b", "back", "back one step"},
-	{"r", "rewind", "rewind to the previous breakpoint"},
-	{"z", "undo", "undo the last statement"},
-	{"R", "restart", "restart, with the file as it is now"},
-	{"u", "up", "up the stack"},
-	{"d", "down", "down the stack"},
-}
-
-var otherKeys = []binding{
-	{key: "space", help: "set a breakpoint on this line"},
-	{key: "← →", help: "move along the timeline; Enter goes there"},
-	{key: "[ ] a", help: "focus on the previous rank, the next, or all"},
-	{key: "↑ ↓", help: "scroll the source; the mouse wheel scrolls any pane"},
-	{key: "i F", help: "the inspector, or the findings, on the whole screen"},
-	{key: ":", help: "type a command or statement"},
-	{key: "q", help: "back to the prompt"},
-}
 
 // screen keeps what a command shows.
 type screen struct {
@@ -103,17 +75,18 @@ func later() tea.Cmd {
 	return tea.Tick(200*time.Millisecond, func(time.Time) tea.Msg { return tick{} })
 }
 
-// run starts some commands.
-func (m *model) run(lines ...string) tea.Cmd {
+// run starts some work on the session.
+func (m *model) run(work func()) tea.Cmd {
 	m.busy, m.cursor, m.screen.Picture, m.screen.Columns = true, 0, nil, m.pane(outputTitle).width
 	m.screen.Progress("")
 	return tea.Batch(later(), func() tea.Msg {
-		for _, line := range lines {
-			m.session.Execute(line)
-		}
+		work()
 		return finished{}
 	})
 }
+
+// do runs work as a line of the session's.
+func (m *model) do(work func() error) tea.Cmd { return m.run(func() { m.session.Do(work) }) }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
@@ -183,115 +156,14 @@ func (m *model) wheel(msg tea.MouseWheelMsg) {
 
 func (m *model) at() int {
 	if m.cursor == 0 {
-		return m.session.Now()
+		return m.session.Debugger.Now()
 	}
 	return m.cursor
 }
 
 func (m *model) scrub(direction int) {
 	was := m.at()
-	if m.cursor = m.session.Scrub(was, direction); m.cursor == was && direction > 0 {
+	if m.cursor = scrubbed(m.session.Debugger, was, direction); m.cursor == was && direction > 0 {
 		m.cursor = 0
 	}
-}
-
-func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
-	key, s := msg.String(), m.session
-	switch {
-	case m.busy && key == "ctrl+c":
-		s.Interrupt.Store(true)
-		m.queued = nil
-		return nil
-	case m.busy:
-		m.queued = append(m.queued, msg)
-		return nil
-	case m.input.Focused():
-		return m.edit(msg)
-	}
-	if by, scrolls := map[string]int{"up": -1, "k": -1, "down": 1, "j": 1, "pgup": -10, "pgdown": 10}[key]; scrolls {
-		m.scrolls[map[bool]string{true: overlayKey, false: sourceTitle}[m.overlay != nil]] += by
-		return nil
-	}
-	covered := m.overlay != nil
-	m.overlay = nil
-	for _, b := range bindings {
-		if b.key == key {
-			return m.run(":" + b.command)
-		}
-	}
-	if covered && key != ":" && key != "ctrl+c" {
-		return nil
-	}
-	return m.otherKey(key)
-}
-
-func (m *model) otherKey(key string) tea.Cmd {
-	s := m.session
-	switch key {
-	case "q", "ctrl+c", "ctrl+d":
-		return tea.Quit
-	case ":":
-		m.input.Prompt = s.Prompt()
-		return m.input.Focus()
-	case "left", "right":
-		m.scrub(map[string]int{"left": -1, "right": 1}[key])
-	case "esc":
-		m.cursor = 0
-	case "enter":
-		if m.cursor != 0 {
-			return m.run(fmt.Sprint(":goto ", m.cursor))
-		}
-	case "space":
-		return m.run(":break " + s.Here())
-	case "a":
-		return m.run(":focus all")
-	case "[", "]":
-		rank := s.Focus()[0] + map[string]int{"[": s.Size() - 1, "]": 1}[key]
-		if len(s.Focus()) > 1 {
-			rank = s.Focus()[0]
-		}
-		return m.run(fmt.Sprint(":focus ", rank%s.Size()))
-	case "i":
-		m.cover(s.Inspect(m.at(), m.width))
-	case "F":
-		m.cover("findings", m.draw("findings", m.width))
-	case "?":
-		var rows [][]viz.Span
-		for _, b := range append(bindings, otherKeys...) {
-			rows = append(rows, []viz.Span{viz.Bold.Of(" " + b.key), viz.Plain.Of(b.help)})
-		}
-		m.cover("keys", viz.Table(m.width, rows))
-	}
-	return nil
-}
-
-func (m *model) edit(msg tea.KeyPressMsg) (cmd tea.Cmd) {
-	switch msg.String() {
-	case "esc", "ctrl+c":
-		m.reader = repl.Reader{}
-		m.input.Reset()
-		m.input.Blur()
-	case "tab":
-		line := m.input.Value()
-		if suggestions, _ := m.session.Complete(line); len(suggestions) > 0 {
-			m.input.SetValue(line[:strings.LastIndexAny(line, " ([,=+*@:")+1] + suggestions[0].Text)
-			m.input.CursorEnd()
-		}
-	case "enter":
-		var lines []string
-		for _, c := range m.reader.Feed(m.input.Value(), true) {
-			lines = append(lines, c.Text)
-		}
-		if m.input.Reset(); m.reader.Pending() {
-			m.input.Prompt = "  ...> "
-		} else {
-			m.input.Blur()
-		}
-		if m.typed = true; len(lines) > 0 {
-			return m.run(lines...)
-		}
-	default:
-		m.input, cmd = m.input.Update(msg)
-	}
-	return cmd
 }

@@ -88,7 +88,7 @@ func writeDispatch(b *bytes.Buffer, c *table.Call) {
 			get, set = fmt.Sprintf("handle%s[*mpi.%s](a, %d)", plural, p.Go[1:], i), fmt.Sprintf("setHandle%s(a, %d, r%d)", plural, i, i)
 		}
 		if p.Passed() && ofWin && p.KindName == "win" {
-			receiver = "r.OrNull(" + get + ")"
+			receiver = fmt.Sprintf("window(r, a, %d)", i)
 		} else if p.Passed() {
 			args = append(args, get)
 		}
@@ -143,7 +143,7 @@ func writeForm(b *bytes.Buffer, c *table.Call) {
 	}
 	form := "nonblocking"
 	if c.Persistent {
-		if form = "persistent"; c.Chapter == "Collectives" {
+		if form = "persistent"; c.Collective {
 			params = append(params, "_ *Info")
 		}
 	}

@@ -17,10 +17,11 @@ var text string
 
 // Kind is a kind of parameter.
 type Kind struct {
-	C, Large string // its type in C, and in the large-count form if that differs
-	Go       string // its type in the Go API
-	Sort     event.Sort
-	IsHandle bool
+	C, Large   string // its type in C, and in the large-count form if that differs
+	Go         string // its type in the Go API
+	Sort       event.Sort
+	IsHandle   bool
+	IsFunction bool
 }
 
 func handle(sort event.Sort, c, goType string) *Kind {
@@ -48,10 +49,10 @@ var Kinds = map[string]*Kind{
 	"argc":   {C: "int *"},
 	"argv":   {C: "char ***"},
 
-	"copyfn":    {C: "MPI_Copy_function *", Go: "CopyFn"},
-	"deletefn":  {C: "MPI_Delete_function *", Go: "DeleteFn"},
-	"handlerfn": {C: "MPI_Handler_function *", Go: "HandlerFn"},
-	"userfn":    {C: "MPI_User_function *", Large: "MPI_User_function_c *", Go: "UserFn"},
+	"copyfn":    {C: "MPI_Copy_function *", Go: "CopyFn", IsFunction: true},
+	"deletefn":  {C: "MPI_Delete_function *", Go: "DeleteFn", IsFunction: true},
+	"handlerfn": {C: "MPI_Handler_function *", Go: "HandlerFn", IsFunction: true},
+	"userfn":    {C: "MPI_User_function *", Large: "MPI_User_function_c *", Go: "UserFn", IsFunction: true},
 
 	"comm":       handle(event.Comm, "MPI_Comm", "Comm"),
 	"type":       handle(event.Type, "MPI_Datatype", "Type"),
@@ -105,6 +106,8 @@ type Call struct {
 	Fixed                  string // a constant first argument
 	Pure, ScriptOnly       bool
 	Frees, Silent, Anytime bool
+	LargeCount             bool // it is the form with MPI_Count
+	Collective             bool
 	Older                  bool // MPI-1's name for another call
 	// Runs names the call whose dispatch this one uses: itself, unless it is an older name or a large-count form.
 	Runs string
@@ -143,6 +146,7 @@ func parseRow(line, chapter string) []*Call {
 	}
 	c.Pure, c.ScriptOnly = strings.Contains(forms, " pure"), strings.Contains(forms, " script")
 	c.Frees, c.Silent = strings.Contains(forms, " frees"), strings.Contains(forms, " silent")
+	c.Collective = chapter == "Collectives"
 	c.Anytime = c.Silent || strings.Contains(forms, " anytime")
 	all := c.withLargeForm()
 	for form := range strings.FieldsSeq(forms) {
@@ -181,7 +185,7 @@ func (c *Call) requestForm(name string, persistent bool) *Call {
 	if form.Help = "Starts " + c.Name + ", and returns a request."; persistent {
 		form.Help = "Sets " + c.Name + " up as a persistent request, for MPI_Start."
 	}
-	if persistent && c.Chapter == "Collectives" {
+	if persistent && c.Collective {
 		form.Params = append(form.Params, parseParam("info info"))
 	}
 	form.Params = append(form.Params, parseParam(">request request"))
@@ -193,6 +197,7 @@ func (c *Call) withLargeForm() []*Call {
 		return []*Call{c}
 	}
 	large := *c
+	large.LargeCount = true
 	large.Name, large.Help, large.Params = c.Name+"_c", "The large-count form of "+c.Name+".", slices.Clone(c.Params)
 	for i, p := range large.Params {
 		if p.Large != "" {
@@ -286,4 +291,9 @@ func (p *Param) declaration() string {
 		t += "*"
 	}
 	return t + name
+}
+
+// Place returns that of a parameter, or -1.
+func (c *Call) Place(name string) int {
+	return slices.IndexFunc(c.Params, func(p Param) bool { return p.Name == name })
 }

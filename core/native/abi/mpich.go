@@ -1,21 +1,28 @@
 package abi
 
-import "github.com/mpish/mpish/core/event"
+import (
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/replay"
+)
 
 // MPICH is the ABI of MPICH and the libraries that derive from it.
 var MPICH = &ABI{
-	Soname: "libmpi.so.12",
-	Null: [event.Sorts]uint32{
+	Soname:    "libmpi.so.12",
+	Numbering: mpichHandles,
+}
+
+var mpichHandles = replay.Numbering{
+	Null: [event.Sorts]int{
 		event.Comm: 0x04000000, event.Group: 0x08000000, event.Type: 0x0c000000, event.Errhandler: 0x14000000,
 		event.Op: 0x18000000, event.Info: 0x1c000000, event.Win: 0x20000000, event.Keyval: 0x24000000,
 		event.Request: 0x2c000000, event.Message: 0x2c000000,
 	},
-	First: [event.Sorts]uint32{
+	First: [event.Sorts]int{
 		event.Comm: 0x84000000, event.Group: 0x88000000, event.Type: 0x8c000100, event.Errhandler: 0x94000000,
 		event.Op: 0x98000000, event.Info: 0x9c000000, event.Win: 0xa0000000, event.Keyval: 0xa4000000,
 		event.Request: 0xac000000, event.Message: 0xae000000,
 	},
-	Predefined: map[string]uint32{
+	Predefined: map[string]int{
 		"MPI_COMM_WORLD": 0x44000000, "MPI_COMM_SELF": 0x44000001, "MPI_GROUP_EMPTY": 0x48000000,
 		"MPI_LB": 0x4c000010, "MPI_UB": 0x4c000011, "MPI_CHAR": 0x4c000101, "MPI_UNSIGNED_CHAR": 0x4c000102,
 		"MPI_BYTE": 0x4c00010d, "MPI_PACKED": 0x4c00010f, "MPI_SIGNED_CHAR": 0x4c000118,

@@ -15,6 +15,7 @@ import (
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native/abi"
+	"github.com/mpish/mpish/core/replay"
 )
 
 //go:embed c
@@ -80,22 +81,28 @@ func arguments(c *table.Call) (list string) {
 	return list
 }
 
+var recordNames = [replay.ActKinds]string{
+	replay.Load: "LOAD", replay.Store: "STORE", replay.Reload: "RELOAD", replay.Malloc: "MALLOC",
+	replay.FreeBlock: "FREE", replay.FreeAgain: "REFREE", replay.Recycle: "RECYCLE", replay.Acquire: "ACQUIRE",
+	replay.AcquireShared: "ACQUIRE_SHARED", replay.Release: "RELEASE", replay.GiveWay: "GIVE_WAY",
+}
+
 // protocol writes the numbers of mailbox.go, for C.
 func protocol() string {
 	numbers := map[string]int{
 		"LONG_YIELD": LongYield, "CALM_TURNS": CalmTurns,
 		"MAX_ARGS": MaxArgs, "MAX_FRAMES": MaxFrames, "MAX_WATCHED": MaxWatched, "MAX_RECORDS": MaxRecords,
 		"MAX_STEP": MaxStep, "MAX_VERSION": MaxVersion, "RANKS_TURN": RanksTurn, "RUNTIMES_TURN": RuntimesTurn,
-		"OP_CALL": OpCall, "OP_RETURN": OpReturn, "OP_RECORDS": OpRecords, "OP_UNWIND": OpUnwind, "OP_DONE": OpDone,
-		"OP_COPY": OpCopy, "OP_DELETE": OpDelete, "OP_HANDLE": OpHandle, "OP_REDUCE": OpReduce, "OP_ALLOC": OpAlloc,
-		"OP_FREE": OpFree, "OP_MAP": OpMap, "OP_UNMAP": OpUnmap, "RECORD_LOAD": RecordLoad,
-		"RECORD_STORE": RecordStore, "RECORD_RELOAD": RecordReload, "RECORD_MALLOC": RecordMalloc,
-		"RECORD_FREE": RecordFree, "RECORD_REFREE": RecordRefree, "RECORD_RECYCLE": RecordRecycle,
-		"RECORD_ACQUIRE": RecordAcquire, "RECORD_RELEASE": RecordRelease, "PARCEL_BYTES": ParcelBytes,
+		"OP_CALL": OpCall, "OP_RETURN": OpReturn, "OP_RECORDS": OpRecords, "OP_THROW": OpThrow, "OP_JUMP": OpJump,
+		"OP_DONE": OpDone, "OP_COPY": OpCopy, "OP_DELETE": OpDelete, "OP_HANDLE": OpHandle, "OP_REDUCE": OpReduce,
+		"OP_ALLOC": OpAlloc, "OP_FREE": OpFree, "OP_MAP": OpMap, "OP_UNMAP": OpUnmap, "PARCEL_BYTES": ParcelBytes,
 		"PARCEL_NONE": ParcelNone, "PARCEL_OFFERED": ParcelOffered, "PARCEL_TAKEN": ParcelTaken,
 		"PARCEL_ORDERED": ParcelOrdered, "PARCEL_MOVED": ParcelMoved, "COPIER_WANTED": CopierWanted,
 		"COPIER_RUNNING": CopierRunning, "COPIER_FAILED": CopierFailed, "MAX_RUNS": mem.MaxRuns,
 		"MAX_NESTING": mpi.MaxNesting + 2,
+	}
+	for kind, name := range recordNames {
+		numbers["RECORD_"+name] = kind
 	}
 	for n, c := range table.Calls() {
 		if slices.Contains(local, c.Name) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/replay"
 )
 
 // A rank and the runtime take turns with a mailbox in shared memory. Whoever waits yields its
@@ -40,7 +41,8 @@ const (
 	OpCall = iota + 1
 	OpReturn
 	OpRecords
-	OpUnwind // the innermost callback has been left by an exception or a longjmp
+	OpThrow // an exception is leaving the innermost callback
+	OpJump  // that has been left some time ago, as by a longjmp
 
 	OpDone
 	OpCopy
@@ -53,20 +55,7 @@ const (
 	OpUnmap
 )
 
-// What a rank has done since its last message.
-const (
-	RecordLoad = iota
-	RecordStore
-	RecordReload // loads of the same few bytes, of which the last two gave Before and Value
-	RecordMalloc
-	RecordFree
-	RecordRefree
-	RecordRecycle // the address may now be anything's
-	RecordAcquire // of a POSIX lock
-	RecordRelease
-)
-
-// Record is one such thing; or Count loads or stores, each Stride bytes from the last.
+// Record is a replay.Act that a rank has done since its last message.
 type Record struct {
 	Kind, PC, Addr, Size, Count, Stride int
 	Before, Value                       uint64
@@ -137,7 +126,7 @@ func (b *Mailbox) Decode(functions int) (Message, error) {
 func (r Record) garbled() bool {
 	const addresses = 1 << 57
 	switch {
-	case r.Kind < RecordLoad || r.Kind > RecordRelease, r.Addr < 0 || r.Size < 0 || r.Addr|r.Size >= addresses:
+	case r.Kind < 0 || r.Kind >= int(replay.ActKinds), r.Addr < 0 || r.Size < 0 || r.Addr|r.Size >= addresses:
 		return true
 	case r.Count == 1:
 		return false

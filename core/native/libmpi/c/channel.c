@@ -129,10 +129,10 @@ static volatile word *marks[MAX_NESTING];
 
 static word converse(word op);
 
-static void abandon_callback(void)
+static void abandon_callback(word op)
 {
     ncallbacks--;
-    converse(OP_UNWIND);
+    converse(op);
     pthread_mutex_unlock(&calling); /* for the call that ran it */
 }
 
@@ -141,8 +141,26 @@ static void end_abandoned_callbacks(void *frame)
     while (ncallbacks) {
         volatile word *mark = marks[ncallbacks - 1];
         if (frame < (void *)mark && *mark == ~(word)mark) return;
-        abandon_callback();
+        abandon_callback(OP_JUMP);
     }
+}
+
+/* An exception is noticed at once, while the call's OUT arguments still exist. Only a program that
+   can throw has the unwinder that this needs, so the library does not ask for it. */
+__asm__(".weak __gcc_personality_v0\n.weak _Unwind_Resume");
+
+static void end_thrown_callback(int *depth)
+{
+    if (!*depth) return;
+    while (ncallbacks > *depth) abandon_callback(OP_JUMP);
+    abandon_callback(OP_THROW);
+}
+
+static void obey_until_thrown(void)
+{
+    __attribute__((cleanup(end_thrown_callback))) int depth = ncallbacks;
+    obey();
+    depth = 0;
 }
 
 /* Does what mpish asks until it has the result. */
@@ -153,10 +171,10 @@ static word converse(word op)
     for (exchange(op); box->op != OP_DONE; exchange(OP_RETURN)) {
         int outer = ncallbacks++;
         marks[outer] = &mark;
-        obey();
+        obey_until_thrown();
         if (ncallbacks > outer + 1) { /* it has caught what a callback of its own call threw */
             word results[3] = {box->args[0], box->args[1], box->args[2]};
-            while (ncallbacks > outer + 1) abandon_callback();
+            while (ncallbacks > outer + 1) abandon_callback(OP_JUMP);
             memcpy(box->args, results, sizeof results);
         }
         ncallbacks = outer;

@@ -26,6 +26,16 @@ static void note_lock(word kind, void *pc, const volatile void *lock)
     if (kind == RECORD_RELEASE) send_records();
 }
 
+/* A rank that keeps taking a lock may be waiting for another to take it, so now and then it gives way. */
+static void note_released(void *pc)
+{
+    enum { EVERY = 16 };
+    static PER_THREAD unsigned releases;
+    if (++releases % EVERY) return;
+    note_lock(RECORD_GIVE_WAY, pc, 0);
+    send_records();
+}
+
 /* Tells mpish not to wait for this rank, since the one that it waits for may need a turn. */
 static void note_blocked(int blocked)
 {
@@ -38,70 +48,74 @@ static void note_blocked(int blocked)
 #define RELEASE(name, type, shared) \
     int __wrap_##name(type *lock) \
     { \
-        if (shared(lock)) note_lock(RECORD_RELEASE, CALLER, lock); \
-        return name(lock); \
+        if (!shared(lock)) return name(lock); \
+        note_lock(RECORD_RELEASE, CALLER, lock); \
+        int failure = name(lock); \
+        note_released(CALLER); \
+        return failure; \
     }
-#define TRY(name, type, shared) \
+#define TRY(kind, name, type, shared) \
     int __wrap_##name(type *lock) \
     { \
         int failure = name(lock); \
-        if (!failure && shared(lock)) note_lock(RECORD_ACQUIRE, CALLER, lock); \
+        if (!failure && shared(lock)) note_lock(kind, CALLER, lock); \
         return failure; \
     }
 /* Runs a call that may block on a lock. */
-#define WAIT(lock, call) \
+#define WAIT(kind, lock, call) \
     note_blocked(1); \
     int failure = call; \
     note_blocked(0); \
-    note_lock(RECORD_ACQUIRE, CALLER, lock); \
+    note_lock(kind, CALLER, lock); \
     return failure
-#define ACQUIRE(name, attempt, type, shared) \
-    TRY(attempt, type, shared) \
+#define ACQUIRE(kind, name, attempt, type, shared) \
+    TRY(kind, attempt, type, shared) \
     int __wrap_##name(type *lock) \
     { \
         if (!shared(lock)) return name(lock); \
-        int outcome = __wrap_##attempt(lock); \
+        int outcome = attempt(lock); \
+        if (!outcome) note_lock(kind, CALLER, lock); \
         if (!outcome || outcome == EOWNERDEAD) return outcome; \
-        WAIT(lock, name(lock)); \
+        WAIT(kind, lock, name(lock)); \
     }
-#define TIMED(name, type, shared) \
+#define TIMED(kind, name, type, shared) \
     int __wrap_##name(type *lock, const struct timespec *until) \
     { \
         if (!shared(lock)) return name(lock, until); \
-        WAIT(lock, name(lock, until)); \
+        WAIT(kind, lock, name(lock, until)); \
     }
 
-ACQUIRE(pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_t, is_shared_mutex)
-TIMED(pthread_mutex_timedlock, pthread_mutex_t, is_shared_mutex)
+ACQUIRE(RECORD_ACQUIRE, pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_t, is_shared_mutex)
+TIMED(RECORD_ACQUIRE, pthread_mutex_timedlock, pthread_mutex_t, is_shared_mutex)
 RELEASE(pthread_mutex_unlock, pthread_mutex_t, is_shared_mutex)
-ACQUIRE(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, pthread_rwlock_t, in_window)
-ACQUIRE(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, pthread_rwlock_t, in_window)
-TIMED(pthread_rwlock_timedrdlock, pthread_rwlock_t, in_window)
-TIMED(pthread_rwlock_timedwrlock, pthread_rwlock_t, in_window)
+ACQUIRE(RECORD_ACQUIRE_SHARED, pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, pthread_rwlock_t, in_window)
+ACQUIRE(RECORD_ACQUIRE, pthread_rwlock_wrlock, pthread_rwlock_trywrlock, pthread_rwlock_t, in_window)
+TIMED(RECORD_ACQUIRE_SHARED, pthread_rwlock_timedrdlock, pthread_rwlock_t, in_window)
+TIMED(RECORD_ACQUIRE, pthread_rwlock_timedwrlock, pthread_rwlock_t, in_window)
 RELEASE(pthread_rwlock_unlock, pthread_rwlock_t, in_window)
-ACQUIRE(pthread_spin_lock, pthread_spin_trylock, pthread_spinlock_t, in_window)
+ACQUIRE(RECORD_ACQUIRE, pthread_spin_lock, pthread_spin_trylock, pthread_spinlock_t, in_window)
 RELEASE(pthread_spin_unlock, pthread_spinlock_t, in_window)
-ACQUIRE(sem_wait, sem_trywait, sem_t, is_shared_semaphore)
-TIMED(sem_timedwait, sem_t, is_shared_semaphore)
+ACQUIRE(RECORD_ACQUIRE, sem_wait, sem_trywait, sem_t, is_shared_semaphore)
+TIMED(RECORD_ACQUIRE, sem_timedwait, sem_t, is_shared_semaphore)
 RELEASE(sem_post, sem_t, is_shared_semaphore)
 
 int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
     if (!is_shared_mutex(mutex)) return pthread_cond_wait(condition, mutex);
     note_lock(RECORD_RELEASE, CALLER, mutex);
-    WAIT(mutex, pthread_cond_wait(condition, mutex));
+    WAIT(RECORD_ACQUIRE, mutex, pthread_cond_wait(condition, mutex));
 }
 
 int __wrap_pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until)
 {
     if (!is_shared_mutex(mutex)) return pthread_cond_timedwait(condition, mutex, until);
     note_lock(RECORD_RELEASE, CALLER, mutex);
-    WAIT(mutex, pthread_cond_timedwait(condition, mutex, until));
+    WAIT(RECORD_ACQUIRE, mutex, pthread_cond_timedwait(condition, mutex, until));
 }
 
 int __wrap_pthread_barrier_wait(pthread_barrier_t *barrier)
 {
     if (!in_window(barrier)) return pthread_barrier_wait(barrier);
     note_lock(RECORD_RELEASE, CALLER, barrier);
-    WAIT(barrier, pthread_barrier_wait(barrier));
+    WAIT(RECORD_ACQUIRE, barrier, pthread_barrier_wait(barrier));
 }

@@ -1,0 +1,88 @@
+package native
+
+import (
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/replay"
+)
+
+// This file is a process's memory, for replay.Process.
+
+func (p *process) Read(runs []datatype.Run, into []byte) error {
+	if len(runs) == 1 && p.job.cache.read(p, runs[0], into) {
+		return nil
+	}
+	return p.move(runs, into, false)
+}
+
+func (p *process) Write(runs []datatype.Run, from []byte) error {
+	err := p.move(runs, from, true)
+	p.job.cache.written(p, runs, from)
+	if err != nil {
+		p.job.cache.empty()
+	}
+	return err
+}
+
+func (p *process) Peek(addr int, into []byte) error {
+	runs := []datatype.Run{{Offset: addr, Length: len(into)}}
+	if p.thread.Rank().World().Current() < 0 { // at a stop, the user may have changed memory with gdb
+		return p.move(runs, into, false)
+	}
+	return p.Read(runs, into)
+}
+
+// Word implements debuginfo.Process.
+func (p *process) Word(addr int) (value int, ok bool) {
+	var word [8]byte
+	err := p.Read([]datatype.Run{{Offset: addr, Length: len(word)}}, word[:])
+	return int(little.Uint64(word[:])), err == nil
+}
+
+func (p *process) Variable(addr int) (replay.Variable, bool) {
+	if len(p.frames) == 0 {
+		return replay.Variable{}, false
+	}
+	b := p.Image.Variable(addr, &p.innermost().stack)
+	if b == nil {
+		return replay.Variable{}, false
+	}
+	return replay.Variable{Name: b.Label, Base: b.Base, Size: b.Size, Cell: b.Cell}, true
+}
+
+// segment is a part of the job's shared file.
+type segment struct {
+	offset, users int
+	data          []byte
+}
+
+// join returns a segment for one more process. If it cannot be made, the process will fail to map it.
+func (j *job) join(number, size int) *segment {
+	if j.segments[number] == nil {
+		j.segments[number] = j.newSegment(roundUp(size))
+	}
+	j.segments[number].users++
+	return j.segments[number]
+}
+
+func (j *job) newSegment(size int) *segment {
+	if j.shared.Truncate(int64(j.size+size)) != nil {
+		return &segment{}
+	}
+	data, err := mapShared(j.shared, j.size, size)
+	if err != nil {
+		return &segment{}
+	}
+	j.size += size
+	return &segment{offset: j.size - size, data: data}
+}
+
+// leave returns a segment's size, and gives its memory back after the last process.
+func (j *job) leave(number int) (size int) {
+	s := j.segments[number]
+	s.users--
+	if s.users == 0 {
+		discard(s.data)
+		delete(j.segments, number)
+	}
+	return len(s.data)
+}

@@ -1,0 +1,112 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/mpish/mpish/core/calls"
+	"github.com/mpish/mpish/core/native/abi"
+	"github.com/mpish/mpish/core/native/debuginfo"
+	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/replay"
+)
+
+// This file turns a process's messages into steps, and requests into answers to those.
+
+func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
+	*s = replay.Step{Kind: replay.Computes, Acts: s.Acts[:0], Call: replay.Call{Args: s.Call.Args[:0]}}
+	p.begun = true
+	if !p.receive() {
+		return
+	}
+	if !p.hasSpoken() {
+		if end := p.end(); end != nil {
+			s.Kind, s.End, p.told = replay.Ends, *end, true
+		}
+		return
+	}
+	p.job.cache.empty()
+	p.absent = false
+	m, err := p.box.Decode(len(calls.All()) + len(abi.Unsupported()))
+	if err != nil {
+		s.Kind, s.End.Fault = replay.Ends, err.Error()
+		return
+	}
+	if p.confirmed == 0 {
+		p.confirmed = p.box.Pid
+	}
+	s.Unobserved, s.Atomics = p.box.Observed == 0, p.box.Atomics != 0
+	for _, record := range m.Records {
+		s.Acts = append(s.Acts, p.act(record))
+	}
+	switch m.Op {
+	case libmpi.OpCall:
+		s.Kind = replay.Calls
+		p.readCall(&s.Call, &m, shapeOf)
+	case libmpi.OpReturn:
+		s.Kind = replay.Answers
+		s.Outcome = replay.Outcome{Result: m.Args[0], Value: m.Args[1], Keep: int32(m.Args[2]) != 0}
+	case libmpi.OpThrow:
+		s.Kind = replay.Throws
+	case libmpi.OpJump:
+		s.Kind = replay.Jumps
+	case libmpi.OpRecords:
+		s.Kind = replay.Reports
+	}
+}
+
+func (p *process) act(r libmpi.Record) replay.Act {
+	a := replay.Act{Kind: replay.ActKind(r.Kind), Addr: r.Addr, Size: r.Size, Count: r.Count, Stride: r.Stride}
+	if a.Kind != replay.Recycle {
+		a.Site = p.Site(r.PC)
+	}
+	if a.Kind == replay.Load || a.Kind == replay.Reload {
+		a.Before, a.Value, a.Looped = r.Before, r.Value, p.Loops(r.PC)
+	}
+	return a
+}
+
+func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) replay.Shape) {
+	f := &frame{raw: m.Args, stack: debuginfo.Stack{Caller: m.Caller, Top: m.StackTop}}
+	p.frames = append(p.frames, f)
+	c.Site, c.OffMainThread = p.Site(m.Caller.PC), m.OffMainThread
+	if p.job.debugging && len(p.frames) == 1 {
+		c.Callers = p.callers(&f.stack)
+	}
+	known := calls.All()
+	if m.Call >= len(known) {
+		c.Lacking = abi.Unsupported()[m.Call-len(known)]
+		return
+	}
+	f.Call, c.Call = known[m.Call], known[m.Call]
+	c.Args = p.readArguments(f, c.Args, shapeOf)
+}
+
+func (p *process) innermost() *frame { return p.frames[len(p.frames)-1] }
+
+func (p *process) Return(code int) {
+	p.frames = p.frames[:len(p.frames)-1]
+	p.answer(libmpi.OpDone, code)
+}
+
+func (p *process) Resume() { p.answer(libmpi.OpDone) }
+
+var callbackOps = [...]int{
+	replay.CopyAttribute: libmpi.OpCopy, replay.DeleteAttribute: libmpi.OpDelete,
+	replay.HandleError: libmpi.OpHandle, replay.Reduce: libmpi.OpReduce,
+}
+
+func (p *process) Ask(q *replay.Request) {
+	switch q.Kind {
+	case replay.Allocate:
+		p.answer(libmpi.OpAlloc, q.Args...)
+	case replay.Free:
+		p.answer(libmpi.OpFree, q.Args...)
+	case replay.Map:
+		s := p.job.join(q.Args[0], q.Args[1])
+		p.answer(libmpi.OpMap, len(s.data), s.offset, q.Args[2])
+	case replay.Unmap:
+		p.answer(libmpi.OpUnmap, q.Args[1], p.job.leave(q.Args[0]))
+	default:
+		p.answer(callbackOps[q.Kind], slices.Concat([]int{q.Routine}, q.Handles, q.Args)...)
+	}
+}

@@ -1,0 +1,179 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mpi"
+)
+
+// rank follows the steps of one process.
+type rank struct {
+	target  *Target
+	thread  mpi.Thread
+	process Process
+	over    bool // it will be served no more, and why has been reported
+	status  int  // that it exited with
+
+	calls    []*invocation // in progress, outermost first
+	spare    []*Step
+	handles  handleTable
+	integers map[int]int // where the values of predefined attributes are
+	flag     int         // the address of an attribute's flag, while it matters whether the program looks at it
+	space    space
+}
+
+func newRank(t *Target, p Process) *rank {
+	r := &rank{target: t, process: p, integers: map[int]int{}}
+	r.handles, r.space = newHandleTable(r), newSpace(r)
+	return r
+}
+
+// errOver ends all the calls of a rank whose process will not go on.
+var errOver = &errs.Error{Class: errs.Other, Text: "the process has ended", Fatal: true}
+
+const outOfTurn = "it has overwritten its channel to mpish"
+
+func (r *rank) main() {
+	_, _ = r.serve() // its error has been reported
+	if !r.over {
+		r.ended(&End{Fault: outOfTurn}) // it has answered what was not asked
+	}
+}
+
+// serve makes the process's calls until it answers a request.
+func (r *rank) serve() (Outcome, error) {
+	s := r.takeStep()
+	defer func() { r.spare = append(r.spare, s) }()
+	for {
+		r.process.Next(s, r.shapeOf)
+		switch s.Kind {
+		case Computes:
+			r.thread.Sleep()
+			continue
+		case Ends:
+			r.ended(&s.End)
+			return Outcome{}, errOver
+		}
+		r.catchUp(s)
+		switch s.Kind {
+		case Answers:
+			return s.Outcome, nil
+		case Throws, Jumps:
+			return Outcome{}, r.unwound(s.Kind == Jumps)
+		case Reports:
+			r.process.Resume()
+		case Calls:
+			code, err := r.call(&s.Call)
+			if err != nil {
+				r.over = true
+				r.target.world.Fail()
+				return Outcome{}, err
+			}
+			r.process.Return(code)
+		}
+		r.attendToOthers()
+	}
+}
+
+// takeStep returns room for a step. A call's own is in use while its callbacks take theirs.
+func (r *rank) takeStep() *Step {
+	last := len(r.spare) - 1
+	if last < 0 {
+		return &Step{}
+	}
+	s := r.spare[last]
+	r.spare = r.spare[:last]
+	return s
+}
+
+// attendToOthers keeps a rank that makes only local calls from shutting out deaths and interruptions.
+func (r *rank) attendToOthers() {
+	const every = 256
+	r.target.served++
+	if r.target.served%every == 0 {
+		remote{r.target}.Await(0)
+		r.thread.AllowInterruption()
+	}
+}
+
+func (r *rank) shapeOf(comm int) (s Shape) {
+	h, _ := r.handles.find(comm, event.Comm)
+	c, _ := h.(*mpi.Comm)
+	s.Peers, s.Local, s.Dims = c.Peers()
+	return s
+}
+
+// unwound returns the error of a callback that has been left together with the call that ran it.
+func (r *rank) unwound(late bool) error {
+	if len(r.calls) == 0 {
+		r.ended(&End{Fault: outOfTurn})
+		return errOver
+	}
+	r.calls[len(r.calls)-1].abandoned = late
+	return errs.Other
+}
+
+// ask has the process do something, and serves the calls that it makes meanwhile.
+func (r *rank) ask(q Request, handles ...mpi.Handle) (Outcome, error) {
+	if r.over {
+		return Outcome{}, errOver
+	}
+	for _, h := range handles {
+		q.Handles = append(q.Handles, r.handles.propose(h))
+	}
+	r.process.Ask(&q)
+	for i, h := range handles {
+		r.handles.bind(q.Handles[i], h)
+	}
+	site := r.thread.Site()
+	outcome, err := r.serve()
+	r.thread.MoveTo(site)
+	return outcome, err
+}
+
+// call makes one call. Its error is one that the program does not get back.
+func (r *rank) call(c *Call) (code int, err error) {
+	in := &invocation{rank: r, Call: c}
+	r.thread.MoveTo(c.Site)
+	r.watchFlag(0)
+	r.calls = append(r.calls, in)
+	err = in.run()
+	r.calls = r.calls[:len(r.calls)-1]
+	if e, ok := errors.AsType[*errs.Error](err); ok && !e.Fatal {
+		return int(e.Class), nil
+	}
+	return in.results.Code, err
+}
+
+// ended reports a process that has ended in any way but the right one.
+func (r *rank) ended(e *End) {
+	if r.over {
+		return
+	}
+	r.over = true
+	started, _ := r.thread.Rank().Initialized()
+	finished, _ := r.thread.Rank().Finalized()
+	const lastCall = "without MPI_Finalize; this was its last MPI call"
+	var f *event.Finding
+	switch {
+	case e.Fault != "":
+		f = r.thread.Finding(errs.Crash, "%s", e.Fault)
+	case e.Signal != "":
+		f = r.thread.Finding(errs.Crash, "the process was killed (%s)", e.Signal)
+		f.Site = cmp.Or(e.Site, f.Site)
+	case !started || finished:
+		r.status = e.Status
+		return
+	case e.Status != 0:
+		f = r.thread.Finding(errs.Crash, "the process exited with status %d, %s", e.Status, lastCall)
+	default:
+		f = r.thread.Finding(errs.OutsideInit, "the process exited %s", lastCall)
+	}
+	r.target.world.Report(f)
+	if !finished {
+		r.target.world.Fail()
+	}
+}

@@ -1,0 +1,165 @@
+package replay
+
+import (
+	"errors"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
+	"github.com/mpish/mpish/core/mem"
+)
+
+// space is a process as a mem.Space.
+type space struct {
+	rank     *rank
+	heap     blocks
+	segments map[*mem.Block]int // their numbers in a Request
+}
+
+func newSpace(r *rank) space { return space{rank: r, segments: map[*mem.Block]int{}} }
+
+// blocks finds heap blocks by any address inside them.
+type blocks struct{ interval.Tree[*mem.Block] }
+
+func extentOf(b *mem.Block) interval.Key {
+	return interval.Key{Lo: b.Base, Hi: b.Base + max(b.Size, 1)}
+}
+
+func (h *blocks) add(b *mem.Block) { h.Insert(extentOf(b), b) }
+
+func (h *blocks) remove(b *mem.Block) {
+	if s := h.Find(extentOf(b)); s != nil && s.Value == b {
+		h.Delete(s.Key)
+	}
+}
+
+// find prefers the block that starts last, since an older one may not be known to have gone.
+func (h *blocks) find(addr int) (last *mem.Block) {
+	h.Overlapping(addr, addr+1, func(s *interval.Span[*mem.Block]) bool {
+		last = s.Value
+		return true
+	})
+	return last
+}
+
+// looking reports whether it is the debugger that asks. A replay will not ask the same, so the process must not hear.
+func (s *space) looking() bool { return s.rank.target.world.Muted() }
+
+// moved makes a death the finding, and not the failure of the call that noticed it.
+func (s *space) moved(err error) error {
+	if end, died := errors.AsType[*End](err); died {
+		s.rank.ended(end)
+		return errOver
+	}
+	return err
+}
+
+func (s *space) Read(runs []datatype.Run, into []byte) error {
+	if s.looking() {
+		return mem.ErrFault
+	}
+	return s.moved(s.rank.process.Read(runs, into))
+}
+
+func (s *space) Write(runs []datatype.Run, from []byte) error {
+	if s.looking() {
+		return mem.ErrFault
+	}
+	return s.moved(s.rank.process.Write(runs, from))
+}
+
+func (s *space) Peek(addr int, into []byte) error { return s.rank.process.Peek(addr, into) }
+
+func (s *space) Pin(*mem.Block) {}
+
+func (s *space) Watch(r *mem.Region, use event.Mode, delta int) {
+	lo, hi := r.Span()
+	s.rank.process.Watch(lo, hi, use != event.Load, delta)
+}
+
+// watchFreed follows the uses of an attribute's block after its end.
+func (s *space) watchFreed(b *mem.Block, delta int) {
+	s.rank.process.Watch(b.Base, b.Base+b.Size, true, delta)
+}
+
+func (s *space) pointer(addr int) mem.Ptr { return mem.Ptr{Addr: addr, Block: s.heap.find(addr)} }
+
+func (s *space) Find(addr int) *mem.Block {
+	if b := s.heap.find(addr); b != nil || s.looking() {
+		return b
+	}
+	v, found := s.rank.process.Variable(addr)
+	if !found {
+		return nil
+	}
+	return &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.Name}, Base: v.Base, Size: v.Size, Cell: v.Cell}
+}
+
+// recycle forgets the heap block that starts at an address.
+func (s *space) recycle(addr int) {
+	b := s.heap.find(addr)
+	if b == nil || b.Base != addr {
+		return
+	}
+	s.heap.remove(b)
+	switch {
+	case b.ID == 0:
+	case b.Freed != nil:
+		s.watchFreed(b, -1)
+	default:
+		s.rank.thread.Forget(b)
+	}
+}
+
+func (s *space) obtain(size int, q Request) (*mem.Block, error) {
+	outcome, err := s.rank.ask(q)
+	if err == nil && outcome.Result <= 0 {
+		err = errs.New(errs.NoMem, errs.Limit, "the process cannot get %s", event.Plural(size, "byte"))
+	}
+	return &mem.Block{Object: event.Object{Sort: event.Buffer}, Base: outcome.Result, Size: size}, err
+}
+
+func (s *space) Alloc(size, align int) (*mem.Block, error) {
+	b, err := s.obtain(size, Request{Kind: Allocate, Args: []int{size, align}})
+	if err == nil {
+		s.recycle(b.Base)
+		s.heap.add(b)
+	}
+	return b, err
+}
+
+func (s *space) Share(first *mem.Block, size, align int) (*mem.Block, error) {
+	segment := s.rank.target.segmentOf(first)
+	b, err := s.obtain(size, Request{Kind: Map, Args: []int{segment, size, align}})
+	if err == nil {
+		s.segments[b] = segment
+		s.heap.add(b)
+	}
+	return b, err
+}
+
+// segmentOf returns the number of the segment that some rank has as a block, or a new one.
+func (t *Target) segmentOf(b *mem.Block) int {
+	for _, r := range t.ranks {
+		if segment, found := r.space.segments[b]; found {
+			return segment
+		}
+	}
+	t.segments++
+	return t.segments
+}
+
+func (s *space) Free(b *mem.Block) {
+	r := s.rank
+	if r.target.world.Current() != r.thread.Rank().ID() {
+		return // the world is being closed
+	}
+	s.heap.remove(b)
+	q := Request{Kind: Free, Args: []int{b.Base}}
+	if segment, shared := s.segments[b]; shared {
+		q = Request{Kind: Unmap, Args: []int{segment, b.Base}}
+		delete(s.segments, b)
+	}
+	_, _ = r.ask(q) // if the process has ended, that has been reported
+}

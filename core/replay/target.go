@@ -1,0 +1,182 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mpish/mpish/core/calls"
+	"github.com/mpish/mpish/core/debug"
+	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/script"
+)
+
+// Target drives a world from a Source. It implements debug.Target.
+type Target struct {
+	Symbols
+	expressions *script.Evaluator
+	source      Source
+	tape        *tape // nil if nothing is recorded or replayed
+	numbering   *Numbering
+	constants   map[int]mpi.Handle
+	world       *mpi.World
+	ranks       []*rank
+	segments    int // so many have been shared
+	served      int // steps
+}
+
+// Live returns the target of processes that are running. For the debugger, it records them.
+func Live(source Source, numbering *Numbering, symbols Symbols, s debug.Setup) *Target {
+	if !s.Debug {
+		return newTarget(source, numbering, symbols, s.Ranks)
+	}
+	return newTape(newRecording(numbering, s.Ranks), source).target(symbols)
+}
+
+// Play returns a target that repeats a recording.
+func (r *Recording) Play(symbols Symbols) *Target { return newTape(r, nil).target(symbols) }
+
+func newTarget(source Source, numbering *Numbering, symbols Symbols, ranks int) *Target {
+	t := &Target{Symbols: symbols, source: source, numbering: numbering, constants: map[int]mpi.Handle{}}
+	t.expressions = script.NewEvaluator(ranks)
+	for name, h := range calls.Handles() {
+		t.constants[numbering.Predefined[name]] = h
+	}
+	for id := range ranks {
+		t.ranks = append(t.ranks, newRank(t, source.Process(id)))
+	}
+	return t
+}
+
+// Again implements debug.Driver.
+func (t *Target) Again(debug.Setup) (debug.Target, error) {
+	if t.tape.recording.full {
+		return nil, errFull
+	}
+	return t.tape.recording.Play(t.Symbols), nil
+}
+
+// Attach implements debug.Driver.
+func (t *Target) Attach(w *mpi.World) {
+	t.world = w
+	t.expressions.Attach(w)
+	for id, r := range t.ranks {
+		r.thread = w.Thread(id)
+		r.process.Begin(r.thread)
+	}
+}
+
+// Remote implements debug.Driver.
+func (t *Target) Remote() mpi.Remote { return remote{t} }
+
+// Main implements debug.Driver. A rank that fails has ended the run by itself.
+func (t *Target) Main(rank int) bool {
+	t.ranks[rank].main()
+	return true
+}
+
+// Running implements debug.Driver.
+func (t *Target) Running() (stopped func()) { return func() {} }
+
+// Interpreter implements debug.Driver.
+func (t *Target) Interpreter() debug.Interpreter { return nil }
+
+// Reruns implements debug.Driver. A compiled program may do anything, so it is never run again unasked.
+func (t *Target) Reruns() bool { return false }
+
+// Close implements debug.Driver.
+func (t *Target) Close() {}
+
+// ExitStatus implements debug.Driver.
+func (t *Target) ExitStatus() (status, rank int) {
+	for id, r := range t.ranks {
+		if r.status != 0 {
+			return r.status, id
+		}
+	}
+	return 0, 0
+}
+
+// Frames implements debug.Stacks.
+func (t *Target) Frames(rank int) (frames []debug.Frame) {
+	stack := t.world.View(rank).Stack()
+	for i := range slices.Backward(stack) {
+		site := stack[i].Site
+		function := debug.Frame{Function: cmp.Or(site.Func, "?"), Site: site}
+		frames = append(frames, debug.Frame{Site: site, Call: &stack[i]}, function)
+	}
+	if inProgress := t.ranks[rank].calls; len(stack) > 0 && len(inProgress) > 0 {
+		for c := inProgress[0].Callers; c != nil; c = c.Next {
+			frames = append(frames, debug.Frame{Function: cmp.Or(c.Site.Func, "?"), Site: c.Site})
+		}
+	}
+	return frames
+}
+
+// Depth implements debug.Stacks.
+func (t *Target) Depth(rank int) int { return t.world.Thread(rank).Nesting() }
+
+// Locals implements debug.Stacks.
+func (t *Target) Locals(rank, _ int) ([]debug.Variable, error) {
+	arguments := t.expressions.CallbackArguments(rank)
+	if arguments == nil {
+		return nil, errors.New("a compiled program's variables are gdb's business; `ranks` gives process ids")
+	}
+	return arguments, nil
+}
+
+// Visible implements debug.Stacks.
+func (t *Target) Visible(int, int) []debug.Variable { return nil }
+
+// CheckSyntax implements debug.Stacks.
+func (t *Target) CheckSyntax(expression string) error { return t.expressions.CheckSyntax(expression) }
+
+// Evaluate implements debug.Stacks.
+func (t *Target) Evaluate(rank, _ int, expression string) (debug.Value, error) {
+	v, err := t.expressions.EvaluateInCallback(rank, expression)
+	if err != nil && t.world.View(rank).CallbackArguments() == nil {
+		return v, debug.NoScope{Cause: err}
+	}
+	return v, err
+}
+
+// remote implements mpi.Remote.
+type remote struct{ *Target }
+
+func (t remote) Space(rank int) mem.Space { return &t.ranks[rank].space }
+func (t remote) Collides(ranks []int) int { return t.source.Collides(ranks) }
+
+func (t remote) Await(timeout time.Duration) mpi.Awaited {
+	w := t.source.Await(timeout)
+	for _, death := range w.Deaths {
+		t.ranks[death.Rank].ended(&death.End)
+	}
+	for _, rank := range w.Ready {
+		t.world.Thread(rank).Wake()
+	}
+	switch {
+	case len(w.Ready) > 0:
+		return mpi.Woken
+	case w.Interrupted:
+		return mpi.Interrupted
+	case w.Computing:
+		return mpi.StillComputing
+	}
+	return mpi.NoneComputing
+}
+
+func (t remote) Learn(fact bool) bool {
+	if t.tape != nil {
+		t.tape.answers.bool(&fact)
+	}
+	return fact
+}
+
+func (t remote) LearnValues(values []string) []string {
+	if t.tape != nil {
+		return t.tape.values(values)
+	}
+	return values
+}
