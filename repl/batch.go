@@ -72,7 +72,9 @@ func (b *Batch) show(rank mpi.View, values []debug.Value, options map[string]str
 
 // interruption says where each rank was when time ran out, or at Ctrl-C.
 func (b *Batch) interruption(w *debug.World) *event.Finding {
-	f := &event.Finding{Kind: errs.Limit, Message: "interrupted", Mention: event.Mention{Ranks: event.AllRanks(w.Ranks)}}
+	f := &event.Finding{
+		Kind: errs.Limit, Message: "interrupted", Mention: event.Mention{Ranks: event.AllRanks(w.Ranks)},
+	}
 	if b.expired.Load() {
 		f.Message = fmt.Sprintf("the run passes its timeout of %s", b.Timeout)
 	} else if b.Signals.Status() != 0 {

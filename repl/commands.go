@@ -100,8 +100,9 @@ func Commands() []*Command {
 			Help: "Goes out of the current function, callback or call.",
 		},
 		{
-			Name: "continue", Group: moving, Short: []string{"c", "cont", "run", "r"}, run: move(debug.Continue), repeats: true,
-			Help: "Runs all ranks to a breakpoint, a watch, an error or the end.",
+			Name: "continue", Group: moving, Short: []string{"c", "cont", "run", "r"}, run: move(debug.Continue),
+			repeats: true,
+			Help:    "Runs all ranks to a breakpoint, a watch, an error or the end.",
 		},
 		{
 			Name: "back", Group: moving, Short: []string{"rs"}, run: back, repeats: true,

@@ -12,7 +12,8 @@ import (
 // Suggestion is a way to finish the word that is being typed.
 type Suggestion struct{ Text, Description string }
 
-// Complete suggests names for the word at the end of a line. Inside a call with no word begun, it gives the call's signature as a hint.
+// Complete suggests names for the word at the end of a line. Inside a call with no
+// word begun, it gives the call's signature as a hint.
 func (s *Session) Complete(line string) (suggestions []Suggestion, hint string) {
 	word := line[strings.LastIndexFunc(line, func(r rune) bool { return identifier(string(r)) == "" })+1:]
 	head := strings.TrimSpace(line[:len(line)-len(word)])
@@ -22,10 +23,13 @@ func (s *Session) Complete(line string) (suggestions []Suggestion, hint string) 
 			all = append(all, Suggestion{string(e.Kind), e.Rule})
 		}
 	} else {
-		all = s.vocabulary(head == "" || head == ":" || head == "help" || head[0] == '@' && !strings.Contains(head, " "), firstWord(head) == "show")
+		all = s.vocabulary(head == "" || head == ":" || head == "help" ||
+			head[0] == '@' && !strings.Contains(head, " "), firstWord(head) == "show")
 	}
 	var l lexer
-	if l.scan(line+`"""`, nil); word == "" || word[0] <= '9' || strings.HasSuffix(head, ".") || l.quote != `"""` || strings.Count(line, `"`)%2 == 1 {
+	l.scan(line+`"""`, nil)
+	if word == "" || word[0] <= '9' || strings.HasSuffix(head, ".") || l.quote != `"""` ||
+		strings.Count(line, `"`)%2 == 1 {
 		return nil, signatureAt(line)
 	}
 	lower := strings.ToLower(word)
@@ -43,7 +47,8 @@ func (s *Session) Complete(line string) (suggestions []Suggestion, hint string) 
 		return -1
 	}
 	all = slices.DeleteFunc(all, func(c Suggestion) bool {
-		return score(c.Text) < 0 || strings.HasSuffix(c.Text, "_c") && !strings.HasSuffix(word, "_c") && !strings.HasSuffix(word, "_")
+		return score(c.Text) < 0 ||
+			strings.HasSuffix(c.Text, "_c") && !strings.HasSuffix(word, "_c") && !strings.HasSuffix(word, "_")
 	})
 	slices.SortStableFunc(all, func(a, b Suggestion) int {
 		if a.Text == word || b.Text == word {
@@ -89,7 +94,8 @@ func signatureAt(line string) string {
 		if line[i] != '(' {
 			continue
 		}
-		if depth--; depth >= 0 {
+		depth--
+		if depth >= 0 {
 			continue
 		}
 		name := line[strings.LastIndexFunc(line[:i], func(r rune) bool { return identifier(string(r)) == "" })+1 : i]

@@ -35,7 +35,10 @@ const PlainWidth = 80
 // NewConsole draws to a file, in colour if that is a terminal and the user has not asked for none.
 func NewConsole(f *os.File) *Console {
 	terminal := term.IsTerminal(int(f.Fd()))
-	return &Console{Writer: f, file: f, Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return &Console{
+		Writer: f, file: f, Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "" &&
+			os.Getenv("TERM") != "dumb",
+	}
 }
 
 func (c *Console) sameFile(other *Console) bool {
@@ -64,13 +67,15 @@ func (c *Console) Render(p viz.Picture) string {
 
 // Draw shows a picture. On a terminal, lines that are too long break at a space.
 func (c *Console) Draw(p viz.Picture) {
-	if c.Progress(""); c.Terminal {
+	c.Progress("")
+	if c.Terminal {
 		p = p.Wrap(c.Width(), 2)
 	}
 	text := c.Render(p)
 	if _, err := io.WriteString(c.Writer, text); err != nil {
 		const perWrite, most = 1 << 10, 1 << 24
-		if c.Lost, c.unwritten = err, c.unwritten+perWrite+len(text); c.unwritten > most && c.GiveUp != nil {
+		c.Lost, c.unwritten = err, c.unwritten+perWrite+len(text)
+		if c.unwritten > most && c.GiveUp != nil {
 			c.GiveUp.Store(true)
 		}
 	}
@@ -101,14 +106,16 @@ func WriteFile(path string, data []byte) (err error) {
 		return os.WriteFile(path, data, mode)
 	} else if err == nil {
 		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 	}
 	f, err := os.CreateTemp(filepath.Dir(path), ".mpish-*")
 	if err == nil {
 		_, err = f.Write(data)
-		if err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err == nil {
+		err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close())
+		if err == nil {
 			err = os.Rename(f.Name(), path)
 		}
 		_ = os.Remove(f.Name()) // it is gone unless something failed

@@ -116,7 +116,8 @@ func (x *exploration) verdict(r explore.Result) (p viz.Picture) {
 	case x.Interrupt.Load():
 		p.Add(viz.Warn.Ofs("explored %s, and none failed; the search was stopped and is incomplete", runs))
 	default:
-		text := fmt.Sprintf("explored %s, and none failed; the search is incomplete: it has spent its budget of %s (--budget)",
+		text := fmt.Sprintf("explored %s, and none failed; the search is incomplete: "+
+			"it has spent its budget of %s (--budget)",
 			runs, event.Number(x.budget))
 		if r.Runs < x.budget {
 			text += ", mostly on runs that repeated others"
@@ -150,7 +151,8 @@ func (x *exploration) failed(r explore.Result) (p viz.Picture) {
 		p.Add(viz.Plain.Ofs("  when %s", &c))
 	}
 	if len(departures) == 0 {
-		p.Add(viz.Plain.Of("  with the first of each choice; unlike in `run`, a test or probe may then fail though it need not"))
+		p.Add(viz.Plain.Of("  with the first of each choice; unlike in `run`, a test or probe may then fail " +
+			"though it need not"))
 	}
 	flags := fmt.Sprint("--schedule ", r.Schedule)
 	if x.Ranks > 0 {

@@ -39,7 +39,8 @@ func help(q look.Query) (p viz.Picture, err error) {
 		return p.Wrap(q.Columns, 4), nil
 	}
 	if text := describeName(name); text != "" {
-		return append(viz.Text(viz.Bold, name), viz.Text(viz.Plain, "  "+strings.Replace(text, ": ", "\n  ", 1))...).Wrap(q.Columns, 2), nil
+		return append(viz.Text(viz.Bold, name),
+			viz.Text(viz.Plain, "  "+strings.Replace(text, ": ", "\n  ", 1))...).Wrap(q.Columns, 2), nil
 	}
 	if p, err := explain(q); err == nil {
 		return p, nil
@@ -58,8 +59,9 @@ func help(q look.Query) (p viz.Picture, err error) {
 }
 
 func overview(columns int) (p viz.Picture) {
-	p = viz.Text(viz.Plain, "Type Starlark (Python's syntax). An MPI call has C's name and arguments, and returns its OUT arguments. "+
-		"A line runs on every rank, or on those that it names: @0 print(rank).").Wrap(columns, 0)
+	p = viz.Text(viz.Plain,
+		"Type Starlark (Python's syntax). An MPI call has C's name and arguments, and returns its OUT arguments. "+
+			"A line runs on every rank, or on those that it names: @0 print(rank).").Wrap(columns, 0)
 	p.Add()
 	var rows [][]viz.Span
 	for _, group := range []string{looking, moving, stopping, working} {
@@ -78,7 +80,8 @@ func overview(columns int) (p viz.Picture) {
 	rows = append(rows, []viz.Span{viz.Bold.Of("Script"), viz.Plain.Of("rank size argv " + strings.Join(names, " "))})
 	p.Join(viz.Table(columns, rows))
 	p.Add()
-	return append(p, viz.Text(viz.Dim, "`help NAME` describes one of these or an MPI call; `help win` lists the calls with that word.").Wrap(columns, 0)...)
+	return append(p, viz.Text(viz.Dim, "`help NAME` describes one of these or an MPI call; "+
+		"`help win` lists the calls with that word.").Wrap(columns, 0)...)
 }
 
 // describeName says in a line what a name that is not a call stands for, or returns "".
@@ -98,7 +101,10 @@ func describeName(name string) string {
 		return "a predefined " + h.Sort().Noun()
 	}
 	if copies, ok := calls.Callbacks[name]; ok {
-		return map[bool]string{true: "a copy callback that gives the duplicate the same value", false: "a callback that does nothing"}[copies]
+		if copies {
+			return "a copy callback that gives the duplicate the same value"
+		}
+		return "a callback that does nothing"
 	}
 	return map[string]string{
 		"rank": "this rank's number", "size": "the number of ranks", "argv": "the file's name and arguments",
@@ -110,7 +116,8 @@ func explain(q look.Query) (p viz.Picture, err error) {
 	topic := strings.Join(q.Args, " ")
 	var kinds []string
 	for _, e := range check.Explanations {
-		if kinds = append(kinds, string(e.Kind)); string(e.Kind) != topic {
+		kinds = append(kinds, string(e.Kind))
+		if string(e.Kind) != topic {
 			continue
 		}
 		p = viz.Text(viz.Bold, topic)

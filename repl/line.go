@@ -134,7 +134,8 @@ func (s *Session) parse(text string) (in input, command *Command, err error) {
 		}
 		text = strings.TrimSpace(rest[len(spec):])
 		if text == "" {
-			return in, nil, fmt.Errorf("@%s needs a statement or a command after it; `focus %[1]s` keeps those ranks", spec)
+			return in, nil, fmt.Errorf("@%s needs a statement or a command after it; `focus %[1]s` keeps those ranks",
+				spec)
 		}
 	}
 	command, in.Text, err = parseCommand(s.Debugger, text)

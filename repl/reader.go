@@ -46,7 +46,8 @@ func (l *lexer) scan(line string, outside func(int)) {
 		case c == '#' && (outside == nil || i == 0 || line[i-1] == ' '):
 			return
 		case c == '"' || c == '\'':
-			if l.quote = line[i : i+1]; strings.HasPrefix(line[i:], strings.Repeat(l.quote, 3)) {
+			l.quote = line[i : i+1]
+			if strings.HasPrefix(line[i:], strings.Repeat(l.quote, 3)) {
 				i, l.quote = i+2, line[i:i+3]
 			}
 		case c == '(' || c == '[' || c == '{':
@@ -85,7 +86,8 @@ func words(text string) (all []string) {
 }
 
 func firstWord(line string) string {
-	if line = strings.TrimSpace(line); strings.HasPrefix(line, "@") {
+	line = strings.TrimSpace(line)
+	if strings.HasPrefix(line, "@") {
 		_, line, _ = strings.Cut(line, " ")
 	}
 	return identifier(strings.TrimSpace(line))
@@ -106,12 +108,14 @@ func (r *Reader) Feed(line string, typed bool) (chunks []Chunk) {
 	blank := strings.TrimSpace(line) == ""
 	if r.block && !r.open() {
 		own := strings.TrimPrefix(line, r.margin)
-		inside := blank || own[0] == ' ' || own[0] == '\t' || own[0] == '#' || identifier(own) == "else" || identifier(own) == "elif"
+		inside := blank || own[0] == ' ' || own[0] == '\t' || own[0] == '#' || identifier(own) == "else" ||
+			identifier(own) == "elif"
 		if !inside || blank && typed {
 			chunks = r.Flush()
 		}
 	}
-	if r.read++; !r.Pending() {
+	r.read++
+	if !r.Pending() {
 		if blank {
 			return chunks
 		}
@@ -122,10 +126,13 @@ func (r *Reader) Feed(line string, typed bool) (chunks []Chunk) {
 	if r.quote == "" {
 		line = strings.TrimPrefix(line, r.margin)
 	}
-	if r.size += len(line) + 1; r.size <= script.MaxSource+len(line)+1 {
+	r.size += len(line) + 1
+	if r.size <= script.MaxSource+len(line)+1 {
 		r.lines = append(r.lines, line)
 	}
-	if r.scan(line, nil); r.last == ':' && !r.open() && slices.Contains([]string{"def", "if", "for", "while", "try", "class", "with"}, firstWord(r.lines[0])) {
+	r.scan(line, nil)
+	if r.last == ':' && !r.open() &&
+		slices.Contains([]string{"def", "if", "for", "while", "try", "class", "with"}, firstWord(r.lines[0])) {
 		r.block = true
 	}
 	if !r.block && !r.open() {

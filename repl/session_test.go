@@ -31,7 +31,8 @@ func newUser(t testing.TB, ranks int, source string) *user {
 func newUserOf(t testing.TB, ranks int, p *Program) *user {
 	u := &user{t: t, screen: &Capture{Columns: 100}}
 	var err error
-	if u.Session, err = New(Options{Ranks: ranks}, p, u.screen); err != nil {
+	u.Session, err = New(Options{Ranks: ranks}, p, u.screen)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(u.Close)
@@ -49,7 +50,8 @@ func (u *user) sees(lines string, texts ...string) {
 	u.t.Helper()
 	got := u.types(lines)
 	for _, text := range texts {
-		if want, unwanted := strings.CutPrefix(text, "!"); strings.Contains(strings.Join(strings.Fields(got), " "), want) == unwanted {
+		if want, unwanted := strings.CutPrefix(text, "!"); strings.Contains(strings.Join(strings.Fields(got), " "),
+			want) == unwanted {
 			u.t.Errorf("%s\ngives\n%s\nwhich is not %q", lines, got, text)
 		}
 	}
@@ -119,7 +121,9 @@ func TestAMistakeLeavesTheWorldUsable(t *testing.T) {
 		"def f():\n    f()\nf()":                                        "limit",
 		"MPI_Type_contiguous(1 << 62, MPI_DOUBLE)":                      "error",
 		"x = " + strings.Repeat("(", 20000) + "1":                       "error",
-		"def c(o, k, e, v):\n    return MPI_Type_dup(o), 1\n" + "t = MPI_Type_dup(MPI_INT)\nMPI_Type_set_attr(t, MPI_Type_create_keyval(c, None), 1)\nMPI_Type_dup(t)": "limit",
+		"def c(o, k, e, v):\n" +
+			"    return MPI_Type_dup(o), 1\n" + "t = MPI_Type_dup(MPI_INT)\n" +
+			"MPI_Type_set_attr(t, MPI_Type_create_keyval(c, None), 1)\nMPI_Type_dup(t)": "limit",
 	} {
 		u.sees(line, want)
 		u.sees("kept + size", "[0-1] 9")
@@ -160,15 +164,18 @@ func TestALargeWorldIsReportedWhole(t *testing.T) {
 
 func TestEqualCallbacksAreTracedAsOne(t *testing.T) {
 	u := newUser(t, 1, "")
-	u.types("def again(o, k, v, e):\n    t = MPI_Type_dup(MPI_INT)\n    MPI_Type_set_attr(t, k, 1)\n    MPI_Type_free(t)\nkey = MPI_Type_create_keyval(None, again)")
+	u.types("def again(o, k, v, e):\n    t = MPI_Type_dup(MPI_INT)\n    MPI_Type_set_attr(t, k, 1)\n" +
+		"    MPI_Type_free(t)\nkey = MPI_Type_create_keyval(None, again)")
 	u.sees("again(None, key, 1, None)", "× 19", "!rows more")
 }
 
 func TestUsersTextCannotDriveTheTerminal(t *testing.T) {
 	u := newUser(t, 1, "")
-	u.types(`t = MPI_Type_dup(MPI_INT)` + "\n" + `MPI_Type_set_name(t, "\x1b[2J<script>&\u202e")` + "\nshow t\nobjects\ncheck(False, '\\x1b]0;x\\x07')")
+	u.types(`t = MPI_Type_dup(MPI_INT)` + "\n" + `MPI_Type_set_name(t, "\x1b[2J<script>&\u202e")` +
+		"\nshow t\nobjects\ncheck(False, '\\x1b]0;x\\x07')")
 	p := u.screen.Picture
-	if text := p.String() + p.SVG() + p.HTML(); strings.ContainsAny(text, "\x1b\a\u202e") || strings.Contains(p.SVG()+p.HTML(), "<script>") {
+	if text := p.String() + p.SVG() + p.HTML(); strings.ContainsAny(text, "\x1b\a\u202e") ||
+		strings.Contains(p.SVG()+p.HTML(), "<script>") {
 		t.Errorf("the name gets through:\n%q", p.String())
 	}
 	u.sees("show t", "<script>&")
@@ -177,7 +184,8 @@ func TestUsersTextCannotDriveTheTerminal(t *testing.T) {
 func TestSteppingIntoCallbacks(t *testing.T) {
 	u := newUser(t, 2, shallowCopy)
 	u.sees("break delete cache\ncontinue", "release(comm, cache, block#1, None)")
-	u.sees("step\nwhere", "#0 release() test.mpish:2 delete callback of keyval cache #1 MPI_Comm_free(comm) test.mpish:8")
+	u.sees("step\nwhere", "#0 release() test.mpish:2 delete callback of keyval cache #1 MPI_Comm_free(comm) "+
+		"test.mpish:8")
 	u.sees("value.value = 5\nvalue.value", "[0-1] 5")
 	u.sees("step", "is deleted from comm", "8 | MPI_Comm_free(comm)")
 	u.sees("clear\ncontinue", "double-free", "stopped by an error")
@@ -213,7 +221,8 @@ func TestFinalizeAtAStopInsideFinalize(t *testing.T) {
 
 func TestACallThatStoppedIsNotTracedUnderTheNext(t *testing.T) {
 	u := newUser(t, 2, "")
-	u.types("key = MPI_Comm_create_keyval(MPI_COMM_DUP_FN, None)\nc = MPI_Comm_dup()\nMPI_Comm_set_attr(c, key, 1)\nbreak copy")
+	u.types("key = MPI_Comm_create_keyval(MPI_COMM_DUP_FN, None)\nc = MPI_Comm_dup()\n" +
+		"MPI_Comm_set_attr(c, key, 1)\nbreak copy")
 	u.sees("d = MPI_Comm_dup(c)\nfinish\ncontinue\nclear", "!d = d")
 	u.sees("MPI_Comm_free(d)", "MPI_Comm_free(d) └─ delete", "!MPI_Comm_dup")
 }
@@ -283,7 +292,8 @@ func TestRestartReadsTheFileAgainAndKeepsBreakpoints(t *testing.T) {
 func TestCompletion(t *testing.T) {
 	u := newUser(t, 1, "")
 	u.types("velocity = 1")
-	for line, want := range map[string]string{"t = vec": "MPI_Type_vector", "print(velo": "velocity", "timel": "timeline", "x = MPI_DOUBLE_I": "MPI_DOUBLE_INT"} {
+	for line, want := range map[string]string{"t = vec": "MPI_Type_vector", "print(velo": "velocity",
+		"timel": "timeline", "x = MPI_DOUBLE_I": "MPI_DOUBLE_INT"} {
 		if got, _ := u.Complete(line); len(got) == 0 || got[0].Text != want {
 			t.Errorf("%s completes to %v", line, got)
 		}
@@ -292,13 +302,16 @@ func TestCompletion(t *testing.T) {
 
 func TestPicturesFitTheScreen(t *testing.T) {
 	u := newUser(t, 5, "")
-	u.types(strings.Replace(ring, "MPI_Win_free(win)", "", 1) + strings.Replace(shallowCopy, "MPI_Comm_free", "str", 2) + `
+	u.types(strings.Replace(ring, "MPI_Win_free(win)", "", 1) +
+		strings.Replace(shallowCopy, "MPI_Comm_free", "str", 2) + `
 huge = MPI_Type_vector(1000000, 1, 3, MPI_Type_vector(1000000, 1, 2, MPI_CHAR))
 odd = MPI_Type_create_resized(MPI_Type_create_struct(3, [1, 2, 1], [-8, 0, 2], [MPI_DOUBLE, MPI_INT, MPI_CHAR]), 1, 3)
 MPI_Put(mine, 1, MPI_INT, rank, 0, 1, MPI_INT, win)`)
 	for _, columns := range []int{40, 80, 200} {
-		for line := range strings.SplitSeq("show huge,show huge tree,show huge typemap,show odd count=3,show odd plan,show MPI_2INT count=3 grid=2x4,compare huge odd,"+
-			"show win,show cells,show comm,show cache,attrs,keyvals,objects,history comm,why twin cache,ranks,epochs,pending,transfer,timeline,help,explain race", ",") {
+		for line := range strings.SplitSeq("show huge,show huge tree,show huge typemap,show odd count=3,show odd "+
+			"plan,show MPI_2INT count=3 grid=2x4,compare huge odd,"+
+			"show win,show cells,show comm,show cache,attrs,keyvals,objects,history comm,why twin "+
+			"cache,ranks,epochs,pending,transfer,timeline,help,explain race", ",") {
 			if p, err := u.picture(line, columns); err != nil || len(p) == 0 || len(p) > 70 || p.Width() > columns {
 				t.Errorf("%s, in %d columns: %v\n%s", line, columns, err, p.String())
 			}
@@ -320,7 +333,8 @@ func FuzzCommands(f *testing.F) {
 		if strings.Contains(first+second, "while") {
 			t.Skip("an endless loop waits for Ctrl-C")
 		}
-		if got := u.types(first + "\n" + second); strings.Contains(got, "runtime error") || strings.Contains(got, "internal error") {
+		if got := u.types(first + "\n" + second); strings.Contains(got, "runtime error") ||
+			strings.Contains(got, "internal error") {
 			t.Error(got)
 		}
 		u.Quit = false
@@ -329,19 +343,27 @@ func FuzzCommands(f *testing.F) {
 }
 
 func TestRandomCommandsNeverBreakTheSession(t *testing.T) {
-	words := strings.Fields("win cells comm twin cache value MPI_INT MPI_COMM_WORLD MPI_WIN_NULL None 0 1 -1 7 99999999999999999999 end if x shift " +
-		"copy delete epoch count=0 count=3 grid=0x0 grid=2x2 tree plan typemap win[0:1] cells[1] 2*MPI_INT c svg event turn all 1-0 MPI_* ( \" rank==1 malloc(1)")
-	statements := []string{"step", "next", "continue", "back", "MPI_Finalize()", "MPI_Barrier()", "MPI_Win_free(win)", "MPI_Comm_free(comm)", "oops", "win = 3", "step shift(1)"}
+	words := strings.Fields("win cells comm twin cache value MPI_INT MPI_COMM_WORLD MPI_WIN_NULL None 0 1 -1 7 " +
+		"99999999999999999999 end if x shift " +
+		"copy delete epoch count=0 count=3 grid=0x0 grid=2x2 tree plan typemap win[0:1] cells[1] 2*MPI_INT c svg " +
+		"event turn all 1-0 MPI_* ( \" rank==1 malloc(1)")
+	statements := []string{
+		"step", "next", "continue", "back", "MPI_Finalize()", "MPI_Barrier()", "MPI_Win_free(win)",
+		"MPI_Comm_free(comm)", "oops", "win = 3", "step shift(1)",
+	}
 	rapid.Check(t, func(r *rapid.T) {
-		u := newUser(t, rapid.IntRange(1, 3).Draw(r, "ranks"), rapid.SampledFrom([]string{"", ring, shallowCopy}).Draw(r, "program"))
+		u := newUser(t, rapid.IntRange(1, 3).Draw(r, "ranks"),
+			rapid.SampledFrom([]string{"", ring, shallowCopy}).Draw(r, "program"))
 		defer u.Close()
 		u.Sandbox = true
 		for range 40 {
 			line := rapid.SampledFrom(statements).Draw(r, "statement")
 			if rapid.IntRange(0, 2).Draw(r, "kind") > 0 {
-				line = rapid.SampledFrom(commandNames()).Draw(r, "command") + " " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 3).Draw(r, "words"), " ")
+				line = rapid.SampledFrom(commandNames()).Draw(r, "command") + " " +
+					strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 3).Draw(r, "words"), " ")
 			}
-			if got := u.types(rapid.SampledFrom([]string{"", "", "@0 "}).Draw(r, "on") + line); strings.Contains(got, "runtime error") {
+			if got := u.types(rapid.SampledFrom([]string{"", "", "@0 "}).Draw(r, "on") + line); strings.Contains(got,
+				"runtime error") {
 				r.Fatal(got)
 			}
 			u.Quit = false
@@ -355,26 +377,34 @@ func TestRandomCommandsNeverBreakTheSession(t *testing.T) {
 func TestALookPutsBackWhatItsFunctionsChange(t *testing.T) {
 	const state = `print(l, d, s, p.value, b)`
 	for _, change := range []string{
-		"l.append(3)", "l[0] = 5", "l[1] += [4]", "x = l; x += [1]", "l[0], (d['a'], x) = 7, (8, 9)", "push(7)", "d.clear()",
-		"x = d; x |= {1: 2}", "d['b'].pop()", "s.add(2)", "p.value.append(1)", "[0 for l[0] in [9]]", "l.append(1); fail('stop')",
-		"o = {}; o['k'] = l; o['k'] += [9]", "o = []; o.append(l); o[-1] += [9]", "catch(l.append, 7)", "catch(push, 7)",
+		"l.append(3)", "l[0] = 5", "l[1] += [4]", "x = l; x += [1]", "l[0], (d['a'], x) = 7, (8, 9)", "push(7)",
+		"d.clear()",
+		"x = d; x |= {1: 2}", "d['b'].pop()", "s.add(2)", "p.value.append(1)", "[0 for l[0] in [9]]",
+		"l.append(1); fail('stop')",
+		"o = {}; o['k'] = l; o['k'] += [9]", "o = []; o.append(l); o[-1] += [9]", "catch(l.append, 7)",
+		"catch(push, 7)",
 		"sorted([7], key=push)", "p.value += [1]", "p.value = 3", "b[0] = 3", "b[0] += 1", "l[l[0]] += [2]",
 		"getattr(l, 'append')(3)",
 	} {
 		u := newUser(t, 1, "")
-		u.types("l, d, s, p = [1, [2]], {'b': [1], 'a': 2}, set([1]), malloc([0])\npush, b = l.append, buffer(MPI_INT, 1)\ndef f():\n    " + change + "\n    return 0\n")
+		u.types("l, d, s, p = [1, [2]], {'b': [1], 'a': 2}, set([1]), malloc([0])\n" +
+			"push, b = l.append, buffer(MPI_INT, 1)\ndef f():\n    " + change + "\n    return 0\n")
 		before := u.types(state)
-		if got := u.types("show f()"); strings.TrimSpace(got) != "0" && !strings.Contains(got, "stop") && !strings.Contains(got, "only looks") {
+		if got := u.types("show f()"); strings.TrimSpace(got) != "0" && !strings.Contains(got, "stop") &&
+			!strings.Contains(got, "only looks") {
 			t.Errorf("%s: %s", change, got)
 		}
 		if after := u.types(state); after != before {
 			t.Errorf("%s leaves %s", change, after)
 		}
-		if u.types("f()"); u.types(state) == before {
+		u.types("f()")
+		if u.types(state) == before {
 			t.Errorf("%s changes nothing as a statement", change)
 		}
 	}
 	u := newUser(t, 1, "")
-	u.sees("def squares():\n    out = []\n    for i in range(3):\n        out.append(i * i)\n    return out\n\nshow squares()", "[0, 1, 4]")
-	u.sees("def own():\n    p, b = malloc([1]), buffer(MPI_INT, 1)\n    b[0] = 2\n    p.value += list(b)\n    return p\n\nshow own()", "[1, 2]")
+	u.sees("def squares():\n    out = []\n    for i in range(3):\n        out.append(i * i)\n    return out\n\n"+
+		"show squares()", "[0, 1, 4]")
+	u.sees("def own():\n    p, b = malloc([1]), buffer(MPI_INT, 1)\n    b[0] = 2\n    p.value += list(b)\n"+
+		"    return p\n\nshow own()", "[1, 2]")
 }

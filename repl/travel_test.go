@@ -39,13 +39,15 @@ func (u *user) state() (text string) {
 // Each stop that a random walk comes to must look as it does to a session that has only gone forwards.
 func TestGoingBackEqualsAFreshRunToTheSameEvent(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		source, ranks := rapid.SampledFrom([]string{shallowCopy, ring, locks}).Draw(r, "program"), rapid.IntRange(1, 3).Draw(r, "ranks")
+		source, ranks := rapid.SampledFrom([]string{shallowCopy, ring, locks}).Draw(r, "program"),
+			rapid.IntRange(1, 3).Draw(r, "ranks")
 		u := newUser(t, ranks, source)
 		defer u.Close()
 		u.types("break MPI_*_free\nbreak 5")
 		seen := map[string]string{}
 		for range rapid.IntRange(1, 25).Draw(r, "moves") {
-			move := rapid.SampledFrom([]string{"step", "step", "next", "finish", "continue", "back", "back", "rewind", "goto", "@0 step", "x = rank", "undo"}).Draw(r, "move")
+			move := rapid.SampledFrom([]string{"step", "step", "next", "finish", "continue", "back", "back", "rewind",
+				"goto", "@0 step", "x = rank", "undo"}).Draw(r, "move")
 			if move == "goto" {
 				move = fmt.Sprint("goto ", rapid.IntRange(1, u.Debugger.Last()).Draw(r, "event"))
 			}
@@ -54,8 +56,10 @@ func TestGoingBackEqualsAFreshRunToTheSameEvent(t *testing.T) {
 			fresh := newUser(t, ranks, source)
 			fresh.types(lines)
 			got, want, at := u.state(), fresh.state(), fresh.Debugger.Now()
-			if fresh.Close(); got != want || at != u.Debugger.Now() && !u.Debugger.InPast() {
-				r.Fatalf("after %s, at event %d:\n%s\nbut a fresh run of\n%s\nhas, at event %d:\n%s", move, u.Debugger.Now(), got, lines, at, want)
+			fresh.Close()
+			if got != want || at != u.Debugger.Now() && !u.Debugger.InPast() {
+				r.Fatalf("after %s, at event %d:\n%s\nbut a fresh run of\n%s\nhas, at event %d:\n%s", move,
+					u.Debugger.Now(), got, lines, at, want)
 			}
 			if before, ok := seen[lines]; ok && before != got {
 				r.Fatalf("after %s, event %d has changed from\n%s\nto\n%s", move, u.Debugger.Now(), before, got)
@@ -74,7 +78,8 @@ func TestBackUndoesAStepAndLeavesNoGoroutine(t *testing.T) {
 		u.types("step")
 	}
 	for i := len(states) - 1; i >= 0; i-- {
-		if u.types("back"); u.state() != states[i] {
+		u.types("back")
+		if u.state() != states[i] {
 			t.Fatalf("step %d was\n%s\nand is now\n%s", i, states[i], u.state())
 		}
 	}
@@ -85,7 +90,8 @@ func TestBackUndoesAStepAndLeavesNoGoroutine(t *testing.T) {
 
 // far returns a session that has run for 100,000 events.
 func far(b *testing.B, ranks int) *user {
-	u := newUser(b, ranks, strings.NewReplacer("range(3)", "range(1 << 30)", `print("round", i)`, "pass", "+= i", "+= 1").Replace(ring))
+	u := newUser(b, ranks, strings.NewReplacer("range(3)", "range(1 << 30)", `print("round", i)`, "pass", "+= i",
+		"+= 1").Replace(ring))
 	u.types("halt event 100000\ncontinue")
 	return u
 }
@@ -114,19 +120,22 @@ func BenchmarkDebugger(b *testing.B) {
 
 func TestAHaltAtATransferLetsNoOtherRankMove(t *testing.T) {
 	u := newUser(t, 3, ring)
-	if u.types("break 5\nfinish\nhalt event 39\nfinish"); u.Debugger.Now() != 39 {
+	u.types("break 5\nfinish\nhalt event 39\nfinish")
+	if u.Debugger.Now() != 39 {
 		t.Errorf("it halts at event %d", u.Debugger.Now())
 	}
 }
 
 func TestNoOtherRankMovesAfterAHalt(t *testing.T) {
-	const earlySend = "b = buffer(MPI_INT, 1)\nif rank == 0:\n    MPI_Send(b, 1, MPI_INT, 1, 0)\nelif rank == 1:\n    MPI_Recv(b, 1, MPI_INT, 0, 0)\n"
+	const earlySend = "b = buffer(MPI_INT, 1)\nif rank == 0:\n    MPI_Send(b, 1, MPI_INT, 1, 0)\nelif rank == 1:\n" +
+		"    MPI_Recv(b, 1, MPI_INT, 0, 0)\n"
 	for _, source := range []string{ring, locks, shallowCopy, earlySend} {
 		for n := 5; n < 150; n++ {
 			u := newUser(t, 3, source)
 			u.types(fmt.Sprintf("halt event %d\ncontinue", n))
 			for later := n + 1; later <= u.Debugger.Now(); later++ {
-				if e := u.Debugger.Log().At(later); e.Rank != u.Debugger.Log().At(n).Rank && e.Kind != event.Received { // a send delivers in its own turn
+				// a send delivers in its own turn
+				if e := u.Debugger.Log().At(later); e.Rank != u.Debugger.Log().At(n).Rank && e.Kind != event.Received {
 					t.Errorf("after event %d, rank %d goes on in %s", n, e.Rank, e.Call)
 				}
 			}
@@ -143,10 +152,12 @@ func TestAStatementThatChangesNothingIsNoStep(t *testing.T) {
 		"print(MPI_Comm_size(), end='')": "[0-1] 2",
 	} {
 		if got := u.types(line); !strings.Contains(got, want) || u.Debugger.Now() != now || u.Debugger.Last() != last {
-			t.Errorf("%s gives %q, at event %d of %d and not %d of %d", line, got, u.Debugger.Now(), u.Debugger.Last(), now, last)
+			t.Errorf("%s gives %q, at event %d of %d and not %d of %d", line, got, u.Debugger.Now(),
+				u.Debugger.Last(), now, last)
 		}
 	}
-	for _, line := range []string{"x = 5", "seen.append(1)", "MPI_Barrier()", "malloc(1)", "print('once'); seen[0] = 2"} {
+	for _, line := range []string{"x = 5", "seen.append(1)", "MPI_Barrier()", "malloc(1)",
+		"print('once'); seen[0] = 2"} {
 		u.types("goto end")
 		before := len(u.Debugger.Past())
 		if got := u.types(line); len(u.Debugger.Past()) != before+1 || strings.Count(got, "once") > 1 {
@@ -181,7 +192,8 @@ twin = MPI_Comm_dup(MPI_COMM_SELF)
 }
 
 func TestRewindStopsAtAnotherRanksOwnHit(t *testing.T) {
-	u := newUser(t, 2, "for i in range(4):\n    if i == 1 and rank == 1:\n        a = i\n    MPI_Barrier()\n    b = i\n")
+	u := newUser(t, 2, "for i in range(4):\n    if i == 1 and rank == 1:\n        a = i\n"+
+		"    MPI_Barrier()\n    b = i\n")
 	u.types("break 3\nbreak 5 if i == 2\ncontinue\ncontinue")
 	u.sees("rewind", "breakpoint 1", "a = i")
 	u.sees("rewind", "the beginning")

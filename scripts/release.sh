@@ -11,7 +11,8 @@ trap 'rm -rf "$stage"' EXIT
 for target in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64; do
   name=mpish-$version-${target/\//-}
   mkdir -p "$stage/$name/scripts"
-  CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/" ./cmd/mpish
+  CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} \
+    go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/" ./cmd/mpish
   cp -R README.md CHANGELOG.md docs "$stage/$name"
   cp -R scripts/examples scripts/lessons "$stage/$name/scripts"
   case $target in

@@ -43,7 +43,8 @@ func items(t *datatype.Type) (shown []item, rest int) {
 		for i := 0; i < e.N && e.N <= spellOut; i++ {
 			shown = append(shown, item{datatype.Entry{Basic: e.Basic, Disp: e.Disp + i*e.Basic.Size, N: 1}, n + i})
 		}
-		if n += e.N; len(shown) > maxBoxes {
+		n += e.N
+		if len(shown) > maxBoxes {
 			return shown[:foldedBoxes], t.Elements - shown[foldedBoxes].first
 		}
 	}
@@ -67,13 +68,15 @@ func boxes(t *datatype.Type) (all []box, ordered bool) {
 		next := slices.IndexFunc(shown, func(i item) bool { return i.Disp == b.hi })
 		switch {
 		case len(over) > 1:
-			b.label, b.style, b.order = fmt.Sprintf("✗%d", len(over)), Bad, fmt.Sprintf("%d,%d", over[0].first, over[1].first)
+			b.label, b.style, b.order = fmt.Sprintf("✗%d", len(over)), Bad,
+				fmt.Sprintf("%d,%d", over[0].first, over[1].first)
 		case len(over) == 1:
 			i := over[0]
 			if !slices.Contains(kinds, i.Basic) {
 				kinds = append(kinds, i.Basic)
 			}
-			b.label, b.style, b.order = short(i.Basic), hue(slices.Index(kinds, i.Basic)), fmt.Sprint(i.first+(b.lo-i.Disp)/i.Basic.Size)
+			b.label, b.style, b.order = short(i.Basic), hue(slices.Index(kinds, i.Basic)),
+				fmt.Sprint(i.first+(b.lo-i.Disp)/i.Basic.Size)
 			if n := (b.hi - b.lo) / i.Basic.Size; n > 1 {
 				b.label += " × " + number(n)
 			} else if n == 0 && b.lo > i.Disp {
@@ -82,7 +85,8 @@ func boxes(t *datatype.Type) (all []box, ordered bool) {
 		case rest > 0 && b.lo >= t.TrueLB && b.hi <= t.TrueUB && (b.lo >= hi || b.hi <= lo):
 			b.label, b.style, rest = "… "+number(rest)+" more", Plain, 0
 		case b.lo >= t.TrueUB && b.hi == t.UB && !t.StickyUB && t.Size > 0,
-			next >= 0 && t.Base == nil && b.lo > t.TrueLB && b.hi-b.lo < shown[next].Basic.Align && b.hi%shown[next].Basic.Align == 0:
+			next >= 0 && t.Base == nil && b.lo > t.TrueLB && b.hi-b.lo < shown[next].Basic.Align &&
+				b.hi%shown[next].Basic.Align == 0:
 			b.label = "pad"
 		default:
 			b.gap = true
@@ -98,7 +102,8 @@ func size(all []box, columns int) {
 		total := 1
 		for i := range all {
 			b := &all[i]
-			b.width = max(width(b.label), width(b.order), len(fmt.Sprint(b.lo)), int(min(float64(b.hi-b.lo)*perByte, 24))-1)
+			b.width = max(width(b.label), width(b.order), len(fmt.Sprint(b.lo)),
+				int(min(float64(b.hi-b.lo)*perByte, 24))-1)
 			total += b.width + 1
 		}
 		if total <= columns && (perByte < 2 || total < 40) {
@@ -122,7 +127,8 @@ func byteMap(t *datatype.Type, count, columns int) (p Picture) {
 		name string
 		show bool
 	}{
-		{t.LB, "lb", true}, {t.UB, "ub", true}, {t.TrueLB, "true lb", t.TrueLB != t.LB}, {t.TrueUB, "true ub", t.TrueUB != t.UB},
+		{t.LB, "lb", true}, {t.UB, "ub", true}, {t.TrueLB, "true lb", t.TrueLB != t.LB},
+		{t.TrueUB, "true ub", t.TrueUB != t.UB},
 		{0, "buffer", t.LB != 0 && t.TrueLB != 0},
 	} {
 		if m.show {
@@ -154,7 +160,8 @@ func band(all []box, orders bool, marks map[int][]string, columns int) Picture {
 	var notes Picture
 	mark := func(at, column int) {
 		names := marks[at]
-		if delete(marks, at); names == nil {
+		delete(marks, at)
+		if names == nil {
 			return
 		}
 		style, text := Magenta, "▲ "+strings.Join(names, ", ")
@@ -222,7 +229,8 @@ func lanes(layers []event.Layer, size, columns int) (p Picture) {
 		}
 		lo, hi, labels = min(lo, l.Offset+from), max(hi, l.Offset+to), max(labels, width(Clean(l.Label)))
 		for run := range l.Type.Runs(l.Count) {
-			if runs[i] = append(runs[i], datatype.Run{Offset: l.Offset + run.Offset, Length: run.Length}); len(runs[i]) > maxLaneRuns {
+			runs[i] = append(runs[i], datatype.Run{Offset: l.Offset + run.Offset, Length: run.Length})
+			if len(runs[i]) > maxLaneRuns {
 				runs[i] = []datatype.Run{{Offset: l.Offset + from, Length: to - from}}
 				break
 			}

@@ -28,15 +28,22 @@ func CSource(t *datatype.Type, name string) string {
 			own = fmt.Sprint("part", len(names)+1)
 			fmt.Fprintf(&frees, "    MPI_Type_free(&%s);\n", own)
 		}
-		call := map[bool]string{true: "create_"}[part.Combiner > datatype.Vector && part.Combiner != datatype.Indexed] + part.Combiner.String()
-		fmt.Fprintf(&body, "    MPI_Datatype %s;\n    MPI_Type_%s%s(%s, &%[1]s);\n", own, call, map[bool]string{true: "_c"}[large], strings.Join(args, ", "))
+		call := part.Combiner.String()
+		if part.Combiner > datatype.Vector && part.Combiner != datatype.Indexed {
+			call = "create_" + call
+		}
+		if large {
+			call += "_c"
+		}
+		fmt.Fprintf(&body, "    MPI_Datatype %s;\n    MPI_Type_%s(%s, &%[1]s);\n", own, call, strings.Join(args, ", "))
 		names[part] = own
 		return own
 	}
 	if build(t) != "type" {
 		fmt.Fprintf(&body, "    MPI_Datatype type;\n    MPI_Type_dup(%s, &type);\n", t.Name)
 	}
-	return fmt.Sprintf("/* size %d, lb %d, extent %d */\nMPI_Datatype make_%s(void)\n{\n%s%s    MPI_Type_commit(&type);\n    return type;\n}\n",
+	return fmt.Sprintf("/* size %d, lb %d, extent %d */\nMPI_Datatype make_%s(void)\n{\n"+
+		"%s%s    MPI_Type_commit(&type);\n    return type;\n}\n",
 		t.Size, t.LB, t.Extent(), name, body.String(), frees.String())
 }
 

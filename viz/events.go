@@ -81,18 +81,21 @@ func Sentence(e *event.Event) string {
 	case event.AttrSet:
 		return fmt.Sprintf("%s gets %s = %s", e.Object, e.Other, e.Value)
 	case event.AttrCopy:
-		return fmt.Sprintf("%s copies %s: %s(%s, %s, %s, %s)", e.Call, e.Other, e.Callback, e.Object, e.Other, e.Extra, e.Value)
+		return fmt.Sprintf("%s copies %s: %s(%s, %s, %s, %s)", e.Call, e.Other, e.Callback, e.Object, e.Other,
+			e.Extra, e.Value)
 	case event.AttrCopied:
 		flag := ""
 		if e.Kept && e.User {
 			flag = " (flag true)"
 		}
-		return fmt.Sprintf("%s of %s for %s, by %s: %s%s", e.Other, e.Object, e.Twin, e.Callback, strings.Replace(outcome(e), "   ", ", ", 1), flag)
+		return fmt.Sprintf("%s of %s for %s, by %s: %s%s", e.Other, e.Object, e.Twin, e.Callback,
+			strings.Replace(outcome(e), "   ", ", ", 1), flag)
 	case event.AttrDelete:
 		if !e.User {
 			return fmt.Sprintf("%s deletes %s = %s from %s, without a callback", e.Call, e.Other, e.Value, e.Object)
 		}
-		return fmt.Sprintf("%s deletes %s: %s(%s, %s, %s, %s)", e.Call, e.Other, e.Callback, e.Object, e.Other, e.Value, e.Extra)
+		return fmt.Sprintf("%s deletes %s: %s(%s, %s, %s, %s)", e.Call, e.Other, e.Callback, e.Object, e.Other,
+			e.Value, e.Extra)
 	case event.AttrGone:
 		if e.Failed {
 			return fmt.Sprintf("%s failed to delete %s = %s from %s", e.Callback, e.Other, e.Value, e.Object)
@@ -145,7 +148,8 @@ func Trace(call *event.Event, callbacks []*event.Event, columns int) Picture {
 			branch += strings.Repeat("─", min(8, 2*(e.Depth-call.Depth)))
 		}
 		if e.Kind == event.AttrGone {
-			if verb, result = "delete", strings.TrimSpace(e.Value+" "+result); e.Object != call.Object {
+			verb, result = "delete", strings.TrimSpace(e.Value+" "+result)
+			if e.Object != call.Object {
 				result += " on " + e.Object.String()
 			}
 		} else if len(head) == 1 && e.Depth == call.Depth && !e.Failed {
@@ -156,7 +160,9 @@ func Trace(call *event.Event, callbacks []*event.Event, columns int) Picture {
 		} else if e.Shared && e.Block != nil {
 			style = Warn
 		}
-		rows = append(rows, []Span{Dim.Of(branch + " " + verb), Cyan.Of(e.Other.String()), Dim.Of(callback(e)), style.Of(result)})
+		rows = append(rows, []Span{
+			Dim.Of(branch + " " + verb), Cyan.Of(e.Other.String()), Dim.Of(callback(e)), style.Of(result),
+		})
 	}
 	return append(Picture{head.Cut(columns)}, Table(columns, capped(folded(rows)))...)
 }
@@ -186,7 +192,8 @@ func WhyAttr(t event.Thing, object, key *event.Object, life []event.Numbered, co
 	reason := "it was never set there"
 	switch {
 	case key.ID == 0:
-		verdict, reason = Plain.Ofs("%s is predefined: ", key), "MPI gives it to MPI_COMM_WORLD and its duplicates, or to every window"
+		verdict, reason = Plain.Ofs("%s is predefined: ", key),
+			"MPI gives it to MPI_COMM_WORLD and its duplicates, or to every window"
 	case t.Duplicate:
 		reason += fmt.Sprintf(", and the original did not have it when %s ran at %s", t.Call, t.Made)
 	case t.ID != 0:
@@ -208,7 +215,8 @@ func WhyAttr(t event.Thing, object, key *event.Object, life []event.Numbered, co
 			if e.User {
 				what = "returned flag false"
 			}
-			reason = fmt.Sprintf("%s has it, but when %s ran at %s, %s %s", e.Object, e.Call, e.Site.Brief(), e.Callback, what)
+			reason = fmt.Sprintf("%s has it, but when %s ran at %s, %s %s", e.Object, e.Call, e.Site.Brief(),
+				e.Callback, what)
 		}
 	}
 	return Line{verdict, Bold.Of(reason)}.Wrap(columns, 2)

@@ -47,7 +47,8 @@ func Finding(f *event.Finding, columns int) Picture {
 		if frame.Role == "" {
 			continue
 		}
-		if shown++; shown > maxCallbacks {
+		shown++
+		if shown > maxCallbacks {
 			p.Add(Dim.Ofs("  … %s in all", event.Plural(len(f.Stack), "nested call")))
 			break
 		}
@@ -55,12 +56,14 @@ func Finding(f *event.Finding, columns int) Picture {
 		if frame.Keyval != nil {
 			of = " of keyval `" + frame.Keyval.String() + "`"
 		}
-		p.Join(Line{Plain.Ofs("  in %s `%s`%s, run by %s at %s", frame.Role, frame.Callback, of, frame.Invocation(), nearby(frame.Site, f.Site))}.Wrap(columns, 4))
+		p.Join(Line{Plain.Ofs("  in %s `%s`%s, run by %s at %s", frame.Role, frame.Callback, of, frame.Invocation(),
+			nearby(frame.Site, f.Site))}.Wrap(columns, 4))
 	}
 	var rows [][]Span
 	for _, m := range f.Related {
 		row := []Span{Dim.Of("  " + m.Role)}
-		if len(m.Ranks) > 0 && (m.Ranks.String() != f.Ranks.String() || f.Kind == errs.Deadlock || f.Kind == errs.Race) {
+		if len(m.Ranks) > 0 && (m.Ranks.String() != f.Ranks.String() || f.Kind == errs.Deadlock ||
+			f.Kind == errs.Race) {
 			row[0].Text = "  " + m.Ranks.Phrase() + " " + m.Ranks.Verb(m.Role, strings.TrimSuffix(m.Role, "s"))
 		}
 		if m.Site != nil {
@@ -68,7 +71,8 @@ func Finding(f *event.Finding, columns int) Picture {
 		}
 		rows = append(rows, append(row, Plain.Of(m.Text)))
 	}
-	if p.Join(Table(columns, rows)); f.Figure != nil {
+	p.Join(Table(columns, rows))
+	if f.Figure != nil {
 		p.Join(figure(f.Figure, columns))
 	}
 	if f.Fix != "" {

@@ -19,9 +19,11 @@ func shape(t *datatype.Type, cell, count int) (rows, cols int) {
 	cells := max(1, (max(hi, t.UB)+cell-1)/cell)
 	cols = min(cells, 16)
 	for inner := t; len(inner.Parts) > 0; inner = inner.Parts[0] {
-		if i := slices.IndexFunc(inner.Params, func(p datatype.Param) bool { return p.Name == "array_of_sizes" || p.Name == "array_of_gsizes" }); i >= 0 {
+		if i := slices.IndexFunc(inner.Params,
+			func(p datatype.Param) bool { return p.Name == "array_of_sizes" || p.Name == "array_of_gsizes" }); i >= 0 {
 			sizes := inner.Params[i].Values
-			if cols = sizes[len(sizes)-1]; inner.Params[len(inner.Params)-1].Values[0] == datatype.OrderFortran {
+			cols = sizes[len(sizes)-1]
+			if inner.Params[len(inner.Params)-1].Values[0] == datatype.OrderFortran {
 				cols = sizes[0]
 			}
 			break
@@ -61,7 +63,8 @@ func grid(t *datatype.Type, v TypeView, columns int) (p Picture) {
 		default:
 			taken[i], widest = hue(e.Element).Of(label), max(widest, len(label))
 		}
-		if order, seen = order+1, seen+1; seen == maxGridEntries {
+		order, seen = order+1, seen+1
+		if seen == maxGridEntries {
 			break
 		}
 	}
@@ -77,7 +80,8 @@ func grid(t *datatype.Type, v TypeView, columns int) (p Picture) {
 	}
 	p.Join(Line{Dim.Of("  " + legend)}.Wrap(columns, 2))
 	if outside > 0 {
-		p.Join(Line{Warn.Ofs("  ⚠ %s outside this grid, or between its cells", event.Plural(outside, "value"))}.Wrap(columns, 2))
+		p.Join(Line{Warn.Ofs("  ⚠ %s outside this grid, or between its cells",
+			event.Plural(outside, "value"))}.Wrap(columns, 2))
 	}
 	if seen == maxGridEntries {
 		p.Add(Dim.Ofs("  only the first %s values are placed", number(seen)))
@@ -117,7 +121,8 @@ func Compare(a, b event.Layer, columns int) Picture {
 	na, nb := a.Count*a.Type.Elements, b.Count*b.Type.Elements
 	verdict := Good.Ofs("the signatures match: %s", event.Plural(na, "element"))
 	if i := datatype.Mismatch(a.Type, a.Count, b.Type, b.Count); i >= 0 {
-		verdict = Bad.Ofs("the signatures differ at element %s: %s against %s", number(i), a.Type.ElementAt(i).Name, b.Type.ElementAt(i).Name)
+		verdict = Bad.Ofs("the signatures differ at element %s: %s against %s", number(i), a.Type.ElementAt(i).Name,
+			b.Type.ElementAt(i).Name)
 	} else if na != nb {
 		shorter, longer := a, b
 		if nb < na {

@@ -8,8 +8,9 @@ import (
 
 // colours suit a white slide.
 var colours = [styleCount]string{
-	Plain: "#1f2328", Bold: "#1f2328", Dim: "#6e7781", Good: "#1a7f37", Warn: "#9a6700", Bad: "#cf222e", Changed: "#bc4c00",
-	Blue: "#0969da", Cyan: "#0b7285", Magenta: "#8250df", Green: "#1a7f37",
+	Plain: "#1f2328", Bold: "#1f2328", Dim: "#6e7781", Good: "#1a7f37", Warn: "#9a6700", Bad: "#cf222e",
+	Changed: "#bc4c00",
+	Blue:    "#0969da", Cyan: "#0b7285", Magenta: "#8250df", Green: "#1a7f37",
 }
 
 func (s Style) heavy() bool { return s == Bold || s == Warn || s == Bad || s == Changed }
@@ -27,7 +28,11 @@ func (p Picture) HTML() string {
 // CSS returns the rules for HTML.
 func CSS() (rules string) {
 	for s := Bold; s < styleCount; s++ {
-		rules += fmt.Sprintf(".s%d{color:%s;font-weight:%d}", s, colours[s], map[bool]int{false: 400, true: 700}[s.heavy()])
+		weight := 400
+		if s.heavy() {
+			weight = 700
+		}
+		rules += fmt.Sprintf(".s%d{color:%s;font-weight:%d}", s, colours[s], weight)
 	}
 	return rules
 }
@@ -35,7 +40,8 @@ func CSS() (rules string) {
 // strokes says which of up, down, left and right a box-drawing character reaches.
 // In a figure they are drawn as lines, which join in any font.
 var strokes = map[rune]string{
-	'─': "lr", '│': "ud", '┌': "dr", '┐': "dl", '└': "ur", '┘': "ul", '┬': "dlr", '┴': "ulr", '├': "udr", '┤': "udl", '┼': "udlr",
+	'─': "lr", '│': "ud", '┌': "dr", '┐': "dl", '└': "ur", '┘': "ul", '┬': "dlr", '┴': "ulr", '├': "udr", '┤': "udl",
+	'┼': "udlr",
 	'━': "lrH", '┃': "udH",
 }
 
@@ -54,11 +60,13 @@ func (p Picture) SVG() string {
 			start, stroke := column, 1.0
 			flush := func() {
 				if text := strings.TrimRight(word, " "); text != "" {
-					fmt.Fprintf(&b, `<text x="%g" y="%g" fill="%s" textLength="%g" xml:space="preserve"%s>%s</text>`+"\n", margin+float64(start)*cellW, y+5,
-						colours[s.Style], float64(width(text))*cellW, map[bool]string{true: ` font-weight="bold"`}[s.Style.heavy()], html.EscapeString(text))
+					const element = `<text x="%g" y="%g" fill="%s" textLength="%g" xml:space="preserve"%s>%s</text>`
+					fmt.Fprintf(&b, element+"\n", margin+float64(start)*cellW, y+5,
+						colours[s.Style], float64(width(text))*cellW, svgWeight(s.Style), html.EscapeString(text))
 				}
 				if path != "" {
-					fmt.Fprintf(&b, `<path d="%s" stroke="%s" stroke-width="%g" fill="none"/>`+"\n", path, colours[s.Style], stroke)
+					fmt.Fprintf(&b, `<path d="%s" stroke="%s" stroke-width="%g" fill="none"/>`+"\n", path,
+						colours[s.Style], stroke)
 				}
 				word, path, stroke = "", "", 1
 			}
@@ -72,7 +80,8 @@ func (p Picture) SVG() string {
 					if arm == 'H' {
 						stroke = 3
 					} else {
-						path += fmt.Sprintf("M%g %g%s", x, y, map[rune]string{'u': "v-10", 'd': "v10", 'l': "h-4.5", 'r': "h4.5"}[arm])
+						path += fmt.Sprintf("M%g %g%s", x, y,
+							map[rune]string{'u': "v-10", 'd': "v10", 'l': "h-4.5", 'r': "h4.5"}[arm])
 					}
 				}
 				if !drawn && (word != "" || r != ' ') {
@@ -87,4 +96,11 @@ func (p Picture) SVG() string {
 		}
 	}
 	return b.String() + "</svg>\n"
+}
+
+func svgWeight(s Style) string {
+	if s.heavy() {
+		return ` font-weight="bold"`
+	}
+	return ""
 }

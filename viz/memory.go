@@ -51,7 +51,9 @@ func Memories(name string, ranks []int, of func(rank int) *event.Memory, v Memor
 	var total, widest int
 	starred := false
 	groups := Fold(ranks, func(rank int) ([]Span, string) {
-		values, c, n := cells(of(rank), most, func(offset int) bool { return v.Changed != nil && v.Changed(rank, offset) })
+		values, c, n := cells(of(rank), most, func(offset int) bool {
+			return v.Changed != nil && v.Changed(rank, offset)
+		})
 		if n >= total {
 			cell, total = c, n
 		}
@@ -158,10 +160,12 @@ func Moves(title string, moves []event.Move, columns int) (p Picture) {
 		used, shown := max(width(rows[0][0].Text), width(rows[1][0].Text), width(rows[2][0].Text)), 0
 		for i, value := range m.Values {
 			w := max(len(from[i]), len(to[i]), width(value))
-			if used += w + 2; used > columns-16 {
+			used += w + 2
+			if used > columns-16 {
 				break
 			}
-			rows[0], rows[2] = append(rows[0], Cyan.Of(centre(from[i], w))), append(rows[2], Magenta.Of(centre(to[i], w)))
+			rows[0], rows[2] = append(rows[0], Cyan.Of(centre(from[i], w))),
+				append(rows[2], Magenta.Of(centre(to[i], w)))
 			rows[1], shown = append(rows[1], Bold.Of(centre(value, w))), i+1
 		}
 		picture := Table(columns-2, rows)
@@ -170,7 +174,8 @@ func Moves(title string, moves []event.Move, columns int) (p Picture) {
 		}
 		pictures = append(pictures, picture)
 	}
-	if p.Join(beside(columns-2, pictures).Indent(2)); len(moves) > MaxGroups {
+	p.Join(beside(columns-2, pictures).Indent(2))
+	if len(moves) > MaxGroups {
 		p.Add(more(len(moves)-MaxGroups, "move")...)
 	}
 	return p.Cut(columns)

@@ -192,7 +192,8 @@ func (p Picture) Cut(columns int) Picture {
 func (p Picture) Prefix(s Span) Picture {
 	out := make(Picture, len(p))
 	for i, l := range p {
-		if out[i] = append(Line{s}, l...); i == 0 {
+		out[i] = append(Line{s}, l...)
+		if i == 0 {
 			s = spaces(width(s.Text))
 		}
 	}
@@ -212,7 +213,8 @@ func (l Line) trimmed() (out Line) {
 		}
 	}
 	for n := len(out) - 1; n >= 0 && out[n].Style != Changed; n-- {
-		if out[n].Text = strings.TrimRight(out[n].Text, " "); out[n].Text != "" {
+		out[n].Text = strings.TrimRight(out[n].Text, " ")
+		if out[n].Text != "" {
 			break
 		}
 		out = out[:n]
@@ -262,7 +264,8 @@ func Table(columns int, rows [][]Span) (p Picture) {
 	for {
 		total, widest := -gap, 0
 		for i, w := range widths {
-			if total += w + gap; w >= widths[widest] {
+			total += w + gap
+			if w >= widths[widest] {
 				widest = i
 			}
 		}

@@ -6,14 +6,18 @@ import (
 	"unicode"
 )
 
-var keywords = []string{"def", "return", "if", "elif", "else", "for", "while", "in", "not", "and", "or", "lambda", "break", "continue", "pass", "static"}
+var keywords = []string{
+	"def", "return", "if", "elif", "else", "for", "while", "in", "not", "and", "or", "lambda", "break", "continue",
+	"pass", "static",
+}
 
 // Highlight colours the last span of a line as a script or as C.
 func Highlight(l Line) Line {
 	last := l[len(l)-1]
 	out := slices.Clone(l[:len(l)-1])
 	for text := last.Text; text != ""; {
-		n, style := strings.IndexFunc(text+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), last.Style
+		n, style := strings.IndexFunc(text+" ",
+			func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), last.Style
 		switch word := text[:n]; {
 		case text[0] == '#' || strings.HasPrefix(text, "// ") && strings.TrimSpace(last.Text) == text:
 			n, style = len(text), Dim
@@ -22,7 +26,10 @@ func Highlight(l Line) Line {
 		case n == 0:
 			n = len(string([]rune(text)[:1]))
 		case strings.HasPrefix(word, "MPI_"):
-			style = map[bool]Style{true: Cyan, false: Blue}[word == strings.ToUpper(word)]
+			style = Blue
+			if word == strings.ToUpper(word) {
+				style = Cyan // a constant
+			}
 		case slices.Contains(keywords, word):
 			style = Magenta
 		}

@@ -68,7 +68,9 @@ func Attrs(corner string, things []event.Thing, changed func(object, keyval *eve
 				style = Changed
 			}
 			if len(rows) <= maxRows {
-				rows = append(rows, []Span{Bold.Of(name), Cyan.Of(a.Keyval.String()), style.Of(value), Dim.Of(a.OnDup), Dim.Of(a.OnFree)})
+				rows = append(rows, []Span{
+					Bold.Of(name), Cyan.Of(a.Keyval.String()), style.Of(value), Dim.Of(a.OnDup), Dim.Of(a.OnFree),
+				})
 			} else {
 				hidden++
 			}
@@ -78,7 +80,8 @@ func Attrs(corner string, things []event.Thing, changed func(object, keyval *eve
 			} else if a.Block == nil || a.Releases == "" {
 				continue
 			}
-			if owners[c] = append(owners[c], t.String()); len(owners[c]) == 2 {
+			owners[c] = append(owners[c], t.String())
+			if len(owners[c]) == 2 {
 				order = append(order, c)
 			}
 		}
@@ -92,7 +95,10 @@ func Attrs(corner string, things []event.Thing, changed func(object, keyval *eve
 		who := strings.Join(names[:min(len(names)-1, maxListed)], ", ") + " and " + names[len(names)-1]
 		note := Dim.Ofs("%s share %s", who, c.what)
 		if c.release != "" {
-			count := strings.Replace(number(len(names)), "2", "two", map[bool]int{true: 1}[len(names) == 2])
+			count := number(len(names))
+			if len(names) == 2 {
+				count = "two"
+			}
 			note = Warn.Ofs("⚠ %s has %s owners: %s each pass it to %s", c.what, count, who, c.release)
 		}
 		rows = append(rows, []Span{spaces(0), note})
@@ -112,7 +118,8 @@ func Keyvals(things []event.Thing, columns int) Picture {
 	rows := [][]Span{header("keyval", "for", "on dup", "on free", "attributes", "made")}
 	for _, t := range things {
 		if t.Sort == event.Keyval {
-			rows = append(rows, []Span{Cyan.Of(thingName(t)), Plain.Of(fact(t, "for")), Plain.Of(fact(t, "on dup")), Plain.Of(fact(t, "on free")),
+			rows = append(rows, []Span{Cyan.Of(thingName(t)), Plain.Of(fact(t, "for")), Plain.Of(fact(t, "on dup")),
+				Plain.Of(fact(t, "on free")),
 				Plain.Of(fact(t, "attributes")), Dim.Of(line(t.Made))})
 		}
 	}
@@ -131,7 +138,8 @@ func Objects(things []event.Thing, columns int) Picture {
 	made, order := map[origin][]event.Thing{}, []origin{}
 	for _, t := range things {
 		if o := (origin{t.Made, t.Call}); t.ID != 0 {
-			if made[o] = append(made[o], t); len(made[o]) == 1 {
+			made[o] = append(made[o], t)
+			if len(made[o]) == 1 {
 				order = append(order, o)
 			}
 		}
@@ -148,7 +156,10 @@ func Objects(things []event.Thing, columns int) Picture {
 		if len(made[o]) > len(names) {
 			names = append(names, "…")
 		}
-		rows = append(rows, []Span{Dim.Of(o.site.String()), Plain.Of(o.call), Plain.Of(event.Plural(len(made[o]), made[o][0].Sort.Noun())), Bold.Of(strings.Join(names, ", "))})
+		rows = append(rows, []Span{
+			Dim.Of(o.site.String()), Plain.Of(o.call), Plain.Of(event.Plural(len(made[o]), made[o][0].Sort.Noun())),
+			Bold.Of(strings.Join(names, ", ")),
+		})
 	}
 	return Table(columns, capped(rows))
 }
@@ -170,7 +181,8 @@ func Thing(t event.Thing, columns int) (p Picture) {
 	if len(t.Holders) > 1 || len(t.Holders) == 1 && !t.Holders[0].OwnHandle {
 		rows = append(rows, []Span{Dim.Of("  held by"), Plain.Of(holders(t))})
 	}
-	if p.Join(Table(columns, rows)); len(t.Attrs) > 0 {
+	p.Join(Table(columns, rows))
+	if len(t.Attrs) > 0 {
 		p.Join(Attrs("", []event.Thing{t}, nil, columns-2).Indent(2))
 	}
 	return p
@@ -211,7 +223,11 @@ func Why(t event.Thing, columns int) (p Picture) {
 func Doing(ranks event.Ranks, s event.Status) Span {
 	in := Within(s)
 	if len(s.Waits) > 0 {
-		in += " for " + map[bool]string{true: "any of "}[s.AnyOne && len(s.Waits) > 1] + s.Waits.Phrase() + strings.TrimRight(" "+s.Detail, " ")
+		in += " for "
+		if s.AnyOne && len(s.Waits) > 1 {
+			in += "any of "
+		}
+		in += s.Waits.Phrase() + strings.TrimRight(" "+s.Detail, " ")
 	}
 	switch s.Activity {
 	case event.Idle:
@@ -243,7 +259,10 @@ func Ranks(ranks []int, status func(rank int) (s event.Status, extra string), co
 		if a := g.Value.Activity; a != event.Idle && a != event.Finished {
 			where = g.Value.Site.Brief()
 		}
-		rows = append(rows, []Span{Cyan.Of(g.Ranks.Phrase()), Dim.Of(strings.TrimSpace(where + " " + g.Value.extra)), Doing(g.Ranks, g.Value.Status)})
+		rows = append(rows, []Span{
+			Cyan.Of(g.Ranks.Phrase()), Dim.Of(strings.TrimSpace(where + " " + g.Value.extra)),
+			Doing(g.Ranks, g.Value.Status),
+		})
 	}
 	if !slices.ContainsFunc(rows, func(row []Span) bool { return row[1].Text != "" }) {
 		for i := range rows {
@@ -269,7 +288,8 @@ func Epochs(ranks []int, of func(rank int) []event.Epochs, columns int) Picture 
 	for _, rank := range ranks {
 		for _, e := range of(rank) {
 			k := key{e.Win.String(), e.Holders, e.Queue, state(e.Access, e.Accessing), state(e.Exposure, e.Exposed)}
-			if alike[k] = append(alike[k], rank); len(alike[k]) == 1 {
+			alike[k] = append(alike[k], rank)
+			if len(alike[k]) == 1 {
 				order = append(order, k)
 			}
 		}
@@ -280,7 +300,9 @@ func Epochs(ranks []int, of func(rank int) []event.Epochs, columns int) Picture 
 	slices.SortStableFunc(order, func(a, b key) int { return strings.Compare(a.win, b.win) })
 	rows := [][]Span{header("window", "ranks", "access", "exposure", "locked by", "queue")}
 	for _, k := range order {
-		rows = append(rows, []Span{Bold.Of(k.win), Cyan.Of(alike[k].Brief()), k.access, k.exposure, Plain.Of(k.holders), Warn.Of(k.queue)})
+		rows = append(rows, []Span{
+			Bold.Of(k.win), Cyan.Of(alike[k].Brief()), k.access, k.exposure, Plain.Of(k.holders), Warn.Of(k.queue),
+		})
 	}
 	return Table(columns, capped(rows))
 }
@@ -291,13 +313,17 @@ func Pending(transfers []event.Pending, total, columns int) (p Picture) {
 		return Text(Dim, "no transfer is pending")
 	}
 	for _, t := range transfers {
-		head := Line{Cyan.Ofs("%d → %d  ", t.Origin, t.Target), Bold.Of(t.Call), Plain.Ofs(" of %s, ", event.Plural(t.Size, "byte")), Dim.Of(line(t.Site))}
+		head := Line{
+			Cyan.Ofs("%d → %d  ", t.Origin, t.Target), Bold.Of(t.Call),
+			Plain.Ofs(" of %s, ", event.Plural(t.Size, "byte")), Dim.Of(line(t.Site)),
+		}
 		until := "until " + t.Until
 		if t.Local {
 			until += "; the origin's buffer is free"
 		}
 		p.Join(flow(columns, head, Line{Warn.Of(until)}))
-		p.Join(Line{Dim.Ofs("       target_disp %d × disp_unit %d = byte %d: within %s of %s", t.Disp, t.Unit, t.Disp*t.Unit, event.Bytes(t.Lo, t.Hi), t.Win)}.Wrap(columns, 7))
+		p.Join(Line{Dim.Ofs("       target_disp %d × disp_unit %d = byte %d: within %s of %s", t.Disp, t.Unit,
+			t.Disp*t.Unit, event.Bytes(t.Lo, t.Hi), t.Win)}.Wrap(columns, 7))
 	}
 	if total > len(transfers) {
 		p.Add(more(total-len(transfers), "transfer")...)

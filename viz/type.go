@@ -23,12 +23,14 @@ var number = event.Number
 // short is a basic type's name in a cell: int, double, uint8_t.
 func short(t *datatype.Type) string {
 	name := strings.ToLower(strings.TrimPrefix(t.Name, "MPI_"))
-	return strings.NewReplacer("unsigned_", "u", "signed_", "s", "long_long_int", "llong", "long_long", "llong", "c_", "", "_t", "").Replace(name)
+	return strings.NewReplacer("unsigned_", "u", "signed_", "s", "long_long_int", "llong", "long_long", "llong", "c_",
+		"", "_t", "").Replace(name)
 }
 
 var symbols = map[int]string{
-	datatype.OrderC: "C", datatype.OrderFortran: "FORTRAN", datatype.DistributeBlock: "BLOCK", datatype.DistributeCyclic: "CYCLIC",
-	datatype.DistributeNone: "NONE", datatype.DefaultDarg: "default",
+	datatype.OrderC: "C", datatype.OrderFortran: "FORTRAN", datatype.DistributeBlock: "BLOCK",
+	datatype.DistributeCyclic: "CYCLIC",
+	datatype.DistributeNone:   "NONE", datatype.DefaultDarg: "default",
 }
 
 // maxListed is the most values of an array argument that are written out.
@@ -43,7 +45,8 @@ func constructor(t *datatype.Type) string {
 	for _, p := range t.Params {
 		var values []string
 		for _, v := range p.Values[:min(len(p.Values), maxListed)] {
-			if symbolic := p.Name == "order" || p.Name == "array_of_distribs" || v == datatype.DefaultDarg && p.Name == "array_of_dargs"; symbolic {
+			if symbolic := p.Name == "order" || p.Name == "array_of_distribs" ||
+				v == datatype.DefaultDarg && p.Name == "array_of_dargs"; symbolic {
 				values = append(values, symbols[v])
 			} else {
 				values = append(values, fmt.Sprint(v))
@@ -79,10 +82,12 @@ func Type(thing event.Thing, v TypeView, columns int) (p Picture) {
 		return append(p, plan(t, columns)...)
 	}
 	p.Join(measures(thing, columns))
-	if p.Add(); v.Grid {
+	p.Add()
+	if v.Grid {
 		return append(p, grid(t, v, columns)...)
 	}
-	if p.Join(byteMap(t, v.Count, columns)); v.Count > 1 && t.Size > 0 {
+	p.Join(byteMap(t, v.Count, columns))
+	if v.Count > 1 && t.Size > 0 {
 		p.Add()
 		p.Join(elements(t, v.Count, 0, 0, columns))
 	}
@@ -158,18 +163,23 @@ func measures(thing event.Thing, columns int) Picture {
 	if t.TrueLB != 0 {
 		trueBounds = fmt.Sprintf(" = %s − %s", number(t.TrueUB), signed(t.TrueLB))
 	}
-	p := flow(columns, fact("size", t.Size, ""), fact("extent", t.Extent(), fmt.Sprintf(" = ub %s − lb %s", number(t.UB), signed(t.LB))),
+	p := flow(columns, fact("size", t.Size, ""),
+		fact("extent", t.Extent(), fmt.Sprintf(" = ub %s − lb %s", number(t.UB), signed(t.LB))),
 		fact("true extent", t.TrueExtent(), trueBounds))
 	bounds := Dim.Of("natural bounds")
 	if t.StickyLB || t.StickyUB {
 		bounds = Magenta.Of("sticky bounds")
 	}
-	p.Join(flow(columns, Line{Plain.Of(shape)}, Line{Dim.Ofs("%s, depth %d, alignment %d, ", event.Plural(t.Elements, "element"), t.Depth, t.Align), bounds}))
+	p.Join(flow(columns, Line{Plain.Of(shape)}, Line{
+		Dim.Ofs("%s, depth %d, alignment %d, ", event.Plural(t.Elements, "element"), t.Depth, t.Align), bounds,
+	}))
 	if pad := t.UB - t.TrueUB; pad > 0 && !t.StickyUB {
-		p.Join(Line{Plain.Ofs("ub %d = data ends at %d + %d of padding, for an alignment of %d", t.UB, t.TrueUB, pad, t.Align)}.Wrap(columns, 2))
+		p.Join(Line{Plain.Ofs("ub %d = data ends at %d + %d of padding, for an alignment of %d", t.UB, t.TrueUB, pad,
+			t.Align)}.Wrap(columns, 2))
 	}
 	if shared, found := t.Overlap(1, 1<<14); found {
-		p.Join(Line{Warn.Ofs("⚠ overlaps itself at %s: it can be sent, but not received into", event.Bytes(shared.Offset, shared.Offset+shared.Length))}.Wrap(columns, 2))
+		p.Join(Line{Warn.Ofs("⚠ overlaps itself at %s: it can be sent, but not received into",
+			event.Bytes(shared.Offset, shared.Offset+shared.Length))}.Wrap(columns, 2))
 	}
 	if len(thing.Holders) > 1 || thing.Freed != nil && !thing.Gone {
 		p.Join(Line{Dim.Of("held by "), Plain.Of(holders(thing))}.Wrap(columns, 8))
@@ -199,7 +209,8 @@ func drawTree[T any](root T, columns int, unfold func(T) (label string, children
 		label, children := unfold(node)
 		t := tree.Root(Clean(label))
 		for i, child := range children {
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				return t.Child(fmt.Sprintf("… %s more", number(len(children)-i)))
 			}
 			t.Child(build(child))
@@ -210,14 +221,16 @@ func drawTree[T any](root T, columns int, unfold func(T) (label string, children
 	for line := range strings.Lines(build(root).String()) {
 		text := strings.TrimLeft(line, "│├└─ ")
 		label, facts, _ := strings.Cut(strings.TrimRight(text, "\n "), "   ")
-		p.Join(Line{Dim.Of(line[:len(line)-len(text)]), Plain.Of(label), Dim.Of("   " + facts)}.Wrap(columns, width(line)-width(text)+2))
+		p.Join(Line{Dim.Of(line[:len(line)-len(text)]), Plain.Of(label), Dim.Of("   " + facts)}.Wrap(columns,
+			width(line)-width(text)+2))
 	}
 	return p
 }
 
 func constructorTree(t *datatype.Type, columns int) Picture {
 	return drawTree(t, columns, func(t *datatype.Type) (string, []*datatype.Type) {
-		label := fmt.Sprintf("%s   size %s, lb %s, extent %s", constructor(t), number(t.Size), number(t.LB), number(t.Extent()))
+		label := fmt.Sprintf("%s   size %s, lb %s, extent %s", constructor(t), number(t.Size), number(t.LB),
+			number(t.Extent()))
 		if t.StickyLB || t.StickyUB {
 			label += ", sticky"
 		}
@@ -239,7 +252,9 @@ func typemap(t *datatype.Type, count, columns int) Picture {
 			break
 		}
 		span := strings.Fields(event.Bytes(e.Disp, e.Disp+e.Basic.Size))[1:]
-		rows = append(rows, []Span{Dim.Ofs("%d", len(rows)-1), Blue.Of(e.Basic.Name), Plain.Ofs("%d", e.Disp), Dim.Of(strings.Join(span, " "))})
+		rows = append(rows, []Span{
+			Dim.Ofs("%d", len(rows)-1), Blue.Of(e.Basic.Name), Plain.Ofs("%d", e.Disp), Dim.Of(strings.Join(span, " ")),
+		})
 	}
 	p := Table(columns, rows)
 	p.Add(Dim.Ofs("lb %s, ub %s", number(t.LB), number(t.UB)))

@@ -66,18 +66,18 @@ func faults(t *testing.T, test func(t *testing.T, file string)) {
 
 func TestFaultsAreFoundHoweverTheyAreCompiled(t *testing.T) {
 	for _, build := range []string{
-		"gcc -O0", "gcc -O2", "clang -O0", "clang -O2", "gcc -O2 -flto", "gcc -O2 -save-temps=obj", "gcc -O1 -gsplit-dwarf",
+		"gcc -O0", "gcc -O2", "clang -O0", "clang -O2", "gcc -O2 -flto", "gcc -O2 -save-temps=obj",
+		"gcc -O1 -gsplit-dwarf",
 		"gcc -O2 -Wp,-D_FORTIFY_SOURCE=2", "clang -O2 -D_FORTIFY_SOURCE=2 -gsplit-dwarf", "clang -O2 -flto",
 	} {
 		words := strings.Fields(build)
 		t.Run(build, func(t *testing.T) {
-			compilers := []string{
-				"MPISH_CC=" + testenv.Program(t, words[0]),
-				"MPISH_CXX=" + testenv.Program(t, strings.NewReplacer("gcc", "g++", "clang", "clang++").Replace(words[0])),
-			}
+			cxx := strings.NewReplacer("gcc", "g++", "clang", "clang++").Replace(words[0])
+			compilers := []string{"MPISH_CC=" + testenv.Program(t, words[0]), "MPISH_CXX=" + testenv.Program(t, cxx)}
 			faults(t, func(t *testing.T, file string) {
 				app := filepath.Join(t.TempDir(), "app")
-				runIn(t, "", "env", slices.Concat(compilers, []string{binary, "cc", file, "-o", app}, words[1:])...).want(t, 0)
+				command := slices.Concat(compilers, []string{binary, "cc", file, "-o", app}, words[1:])
+				runIn(t, "", "env", command...).want(t, 0)
 				judge(t, file, app)
 			})
 		})
@@ -111,7 +111,8 @@ func TestLinuxOnARM(t *testing.T) {
 	defer func(host string) { binary = host }(binary)
 	binary = script(t, fmt.Sprintf(`MPISH_CC=%s exec %s %s "$@"`, cc, qemu, arm))
 	// The library is for the guest, so it is preloaded there.
-	guest := script(t, "lib=$LD_PRELOAD; unset LD_PRELOAD; exec "+qemu+` -L /usr/aarch64-linux-gnu -E LD_PRELOAD=$lib "$@"`)
+	guest := script(t, "lib=$LD_PRELOAD; unset LD_PRELOAD; exec "+qemu+
+		` -L /usr/aarch64-linux-gnu -E LD_PRELOAD=$lib "$@"`)
 	for _, name := range []string{
 		"programs/long_double.c", "programs/wide_atomics.c", "faults/stack_bounds.c",
 		"faults/global_bounds.c", "faults/short_memcpy.c", "faults/poll_once.c", "faults/load_once.c",

@@ -41,8 +41,10 @@ func TestAStopThatCouldNeverFireIsRefused(t *testing.T) {
 	debug := debugProgram(t)
 	for line, want := range map[string]string{
 		"break 999": "nearest is at p.c:17", "break 5": "line 5 has no MPI call", "break other.c:7": "other.c",
-		"break nosuchfn": "no function nosuchfn", "break square": "makes no MPI call", "break MPI_Wtime": "makes no event",
-		"watch nonsense": "nonsense", "watch cell": "cell", "watch comm nonsense": "nonsense", "break delete kye": "did you mean key",
+		"break nosuchfn": "no function nosuchfn", "break square": "makes no MPI call",
+		"break MPI_Wtime": "makes no event",
+		"watch nonsense":  "nonsense", "watch cell": "cell", "watch comm nonsense": "nonsense",
+		"break delete kye":     "did you mean key",
 		"break epoch nonsense": "nonsense",
 	} {
 		debug(line+"\nbreakpoints\n").want(t, 1, want, "no breakpoints")
@@ -53,10 +55,12 @@ func TestAStopThatIsAcceptedFires(t *testing.T) {
 	debug := debugProgram(t)
 	for line, want := range map[string]string{
 		"break MPI_Get": "11 |", "break 8": " 8 |", "break MPI_Info_create": " 8 |", "break p.c:14": "14 |",
-		"break release": "deletes key", "break delete key": "deletes key", "break epoch win": "10 |", "watch comm key": "15 |",
+		"break release": "deletes key", "break delete key": "deletes key", "break epoch win": "10 |",
+		"watch comm key": "15 |",
 	} {
 		r := debug(line + "\ncontinue\n")
-		if r.want(t, 0, want); strings.Contains(r.out, "finished") {
+		r.want(t, 0, want)
+		if strings.Contains(r.out, "finished") {
 			t.Errorf("%s: %s", line, r.out)
 		}
 	}
@@ -64,7 +68,8 @@ func TestAStopThatIsAcceptedFires(t *testing.T) {
 
 func TestACompiledCallbacksParametersAreInScope(t *testing.T) {
 	debug := debugProgram(t)
-	debug("break delete if payload == 700\ncontinue\nlocals\nshow payload + 1\n").want(t, 0, "payload  700", "owner    comm", "701")
+	debug("break delete if payload == 700\ncontinue\nlocals\nshow payload + 1\n").want(t, 0, "payload  700",
+		"owner    comm", "701")
 	debug("break delete if value == 700\ncontinue\nshow value\n").want(t, 0, "\n700\n")
 }
 
@@ -72,7 +77,8 @@ func TestSaveInACompiledProgramsPast(t *testing.T) {
 	debug, file := debugProgram(t), filepath.Join(t.TempDir(), "session")
 	first := debug("break 10\nbreak 14\ncontinue\ncontinue\nrewind\nsave " + file + "\nwhere\n")
 	_, where, _ := strings.Cut(first.out, "wrote "+file+"\n")
-	if again := debug("source " + file + "\nwhere\n"); !strings.Contains(where, "p.c:10") || !strings.HasSuffix(again.out, where) {
+	if again := debug("source " + file + "\nwhere\n"); !strings.Contains(where, "p.c:10") ||
+		!strings.HasSuffix(again.out, where) {
 		t.Errorf("saved at\n%s\nand sourced to\n%s", where, again.out)
 	}
 }

@@ -38,7 +38,8 @@ func TestTheHeaderIsMPICHs(t *testing.T) {
 	constants := slices.Concat(matches(`(?m)^#define (MPI_[A-Z0-9_]+) \S`, macros), enumerators)
 	constants = slices.DeleteFunc(constants, func(name string) bool {
 		// mpish follows MPI 4.1, and the standard has no constants for what is invalid in MPI_T.
-		return strings.HasSuffix(name, "VERSION") || strings.HasSuffix(name, "_INVALID") && strings.HasPrefix(name, "MPI_T_")
+		return strings.HasSuffix(name, "VERSION") ||
+			strings.HasSuffix(name, "_INVALID") && strings.HasPrefix(name, "MPI_T_")
 	})
 	functions := matches(`(?m)^\w+ (P?MPI_\w+)\(`, declarations)
 	typedefs := matches(`typedef [^;{]*?\b(MPI_\w+)\)? ?[;(]`, declarations)
@@ -51,7 +52,8 @@ func TestTheHeaderIsMPICHs(t *testing.T) {
 #include <typeinfo>
 template <class T> void show(const char *name, T value) {
   if constexpr (std::is_enum_v<T>) show(name, int(value));
-  else if constexpr (std::is_function_v<std::remove_pointer_t<T>>) std::cout << name << ' ' << typeid(T).name() << !value << '\n';
+  else if constexpr (std::is_function_v<std::remove_pointer_t<T>>)
+    std::cout << name << ' ' << typeid(T).name() << !value << '\n';
   else if constexpr (std::is_same_v<T, const char *>) std::cout << name << ' ' << value << '\n';
   else std::cout << name << ' ' << typeid(T).name() << ' ' << (long)value << '\n';
 }

@@ -32,12 +32,14 @@ func TestUpdateRewritesOnlyTheOutput(t *testing.T) {
 
 func TestALessonWritesNoFileAndStartsNoProgram(t *testing.T) {
 	target := filepath.Join(t.TempDir(), "out")
-	mpish(t, "play", write(t, "l.md", "```mpish\nmpish> save "+target+"\nmpish> export svg "+target+" ranks\n```\n")).want(t, 0, "may not use files")
+	mpish(t, "play", write(t, "l.md",
+		"```mpish\nmpish> save "+target+"\nmpish> export svg "+target+" ranks\n```\n")).want(t, 0, "may not use files")
 	if _, err := os.Stat(target); err == nil {
 		t.Error("the lesson wrote a file")
 	}
 	lesson := write(t, "l.md", "```mpish debug=p.c\nmpish> continue\n```\n")
-	if err := os.WriteFile(filepath.Join(filepath.Dir(lesson), "p.c"), []byte("int main() { return 0; }"), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(filepath.Dir(lesson), "p.c"), []byte("int main() { return 0; }"),
+		0o644); err != nil {
 		t.Fatal(err)
 	}
 	mpish(t, "play", lesson).want(t, 2, "p.c")
@@ -68,16 +70,21 @@ func TestAFigureKeepsNamesAsText(t *testing.T) {
 func TestThePageStepsInABrowser(t *testing.T) {
 	browser, page := testenv.Program(t, "chromium"), filepath.Join(t.TempDir(), "page.html")
 	typed := "mpish> " + strings.ReplaceAll(hostile, "\n", "\nmpish> ") + "show t\n"
-	mpish(t, "play", "--html", page, write(t, "l.md", "# <b id=got>\n\nText <i id=got>.\n\n```mpish\n"+typed+"```\n")).want(t, 0)
+	mpish(t, "play", "--html", page,
+		write(t, "l.md", "# <b id=got>\n\nText <i id=got>.\n\n```mpish\n"+typed+"```\n")).want(t, 0)
 	const driver = `<script>
 document.title = ["Home", " ", "ArrowRight", "ArrowLeft", "End"].map(key => {
   dispatchEvent(new KeyboardEvent("keydown", { key }));
   return [...document.querySelectorAll("section")].filter(s => s.offsetHeight).length;
 }) + " " + document.getElementById("got") + " " + document.body.innerText.includes("<img src=x id=got>& = vector");
 </script>`
-	args := []string{"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--user-data-dir=" + t.TempDir()}
+	args := []string{
+		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--user-data-dir=" + t.TempDir(),
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	runIn(t, "", browser, append(args, "--dump-dom", "file://"+write(t, "driven.html", read(t, page)+driver))...).want(t, 0, "<title>1,2,3,2,4 null true</title>")
+	runIn(t, "", browser, append(args, "--dump-dom",
+		"file://"+write(t, "driven.html", read(t, page)+driver))...).want(t, 0, "<title>1,2,3,2,4 null true</title>")
 }

@@ -36,7 +36,7 @@ type app struct {
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		repl.TuneCollector()
+		tuneCollector()
 	}
 	a := &app{out: repl.NewConsole(os.Stdout), err: repl.NewConsole(os.Stderr)}
 	root := a.root()
@@ -45,7 +45,8 @@ func main() {
 		a.status = a.Refuse(a.err, err)
 	}
 	if err := a.out.Lost; err != nil {
-		if a.status = max(a.status, repl.Failure); !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe knows
+		a.status = max(a.status, repl.Failure)
+		if !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe knows
 			a.err.Draw(viz.Text(viz.Bad, "mpish: "+err.Error()))
 		}
 	}
@@ -54,12 +55,14 @@ func main() {
 
 // longRankFlag rewrites mpiexec's -np, which pflag would read as -n p, among the flags before FILE.
 func longRankFlag(args []string) []string {
+	takeValues := []string{"-n", "--ranks", "--like", "--report", "--schedule", "--timeout", "--budget"}
+	subcommands := []string{"run", "debug", "explore"}
 	args = slices.Clone(args)
 	for i, arg := range args {
-		takesValue := i > 0 && slices.Contains([]string{"-n", "--ranks", "--like", "--report", "--schedule", "--timeout", "--budget"}, args[i-1])
+		isValue := i > 0 && slices.Contains(takeValues, args[i-1])
 		if arg == "-np" {
 			args[i] = "-n"
-		} else if !takesValue && !strings.HasPrefix(arg, "-") && !slices.Contains([]string{"run", "debug", "explore"}, arg) {
+		} else if !isValue && !strings.HasPrefix(arg, "-") && !slices.Contains(subcommands, arg) {
 			break
 		}
 	}
@@ -68,10 +71,12 @@ func longRankFlag(args []string) []string {
 
 func (a *app) root() *cobra.Command {
 	root := a.withWorld(&cobra.Command{
-		Use:     "mpish [FILE [ARG...]]",
-		Short:   "A shell and debugger for MPI",
-		Long:    "mpish holds a whole multi-rank MPI in one process. Without arguments it gives a prompt;\nwith a FILE it is `mpish run`. FILE is a script, a C or C++ source, or an executable.",
-		Example: "  mpish                  the prompt\n  mpish play tour        a first lesson\n  mpish run -n 2 bug.c   run and check a program",
+		Use:   "mpish [FILE [ARG...]]",
+		Short: "A shell and debugger for MPI",
+		Long: "mpish holds a whole multi-rank MPI in one process. Without arguments it gives a prompt;\n" +
+			"with a FILE it is `mpish run`. FILE is a script, a C or C++ source, or an executable.",
+		Example: "  mpish                  the prompt\n  mpish play tour        a first lesson\n" +
+			"  mpish run -n 2 bug.c   run and check a program",
 		Version: version, Args: cobra.ArbitraryArgs, SilenceErrors: true, SilenceUsage: true,
 	}, func(args []string) error {
 		if len(args) == 0 {
@@ -79,24 +84,43 @@ func (a *app) root() *cobra.Command {
 		}
 		return a.batch(args, (*repl.Batch).Run)
 	})
-	var fullScreen bool
-	var budget int
-	debugger := a.withWorld(&cobra.Command{Use: "debug FILE [ARG...]", Short: "Stop a program before its first statement, at the prompt", Args: needFile},
-		func(args []string) error {
-			p, err := repl.Load(args, os.Stderr)
-			if err != nil {
-				return err
-			}
-			return a.session(p, fullScreen)
-		})
-	debugger.Flags().BoolVar(&fullScreen, "tui", false, "open the full-screen view")
-	explorer := a.withWorld(&cobra.Command{Use: "explore FILE [ARG...]", Short: "Run a program under every behaviour that MPI allows", Args: needFile},
-		func(args []string) error { return a.batch(args, func(b *repl.Batch) int { return b.Explore(budget) }) })
-	explorer.Flags().IntVar(&budget, "budget", repl.DefaultBudget, "the most runs to try")
-	runner := a.withWorld(&cobra.Command{Use: "run FILE [ARG...]", Short: "Run a program on every rank, and check it", Args: needFile},
-		func(args []string) error { return a.batch(args, (*repl.Batch).Run) })
-	root.AddCommand(runner, debugger, explorer, a.play(), a.compiler("cc", "Compile and link, like mpicc"), a.compiler("c++", "Compile and link C++, like mpicxx"))
+	root.AddCommand(a.runner(), a.debugger(), a.explorer(), a.play())
+	root.AddCommand(a.compiler("cc", "Compile and link, like mpicc"))
+	root.AddCommand(a.compiler("c++", "Compile and link C++, like mpicxx"))
 	return root
+}
+
+// withFile makes a subcommand that takes a program.
+func (a *app) withFile(name, help string, run func(args []string) error) *cobra.Command {
+	return a.withWorld(&cobra.Command{Use: name + " FILE [ARG...]", Short: help, Args: needFile}, run)
+}
+
+func (a *app) runner() *cobra.Command {
+	return a.withFile("run", "Run a program on every rank, and check it", func(args []string) error {
+		return a.batch(args, (*repl.Batch).Run)
+	})
+}
+
+func (a *app) debugger() *cobra.Command {
+	var fullScreen bool
+	c := a.withFile("debug", "Stop a program before its first statement, at the prompt", func(args []string) error {
+		p, err := repl.Load(args, os.Stderr)
+		if err != nil {
+			return err
+		}
+		return a.session(p, fullScreen)
+	})
+	c.Flags().BoolVar(&fullScreen, "tui", false, "open the full-screen view")
+	return c
+}
+
+func (a *app) explorer() *cobra.Command {
+	var budget int
+	c := a.withFile("explore", "Run a program under every behaviour that MPI allows", func(args []string) error {
+		return a.batch(args, func(b *repl.Batch) int { return b.Explore(budget) })
+	})
+	c.Flags().IntVar(&budget, "budget", repl.DefaultBudget, "the most runs to try")
+	return c
 }
 
 func needFile(c *cobra.Command, args []string) error {
@@ -110,15 +134,18 @@ func needFile(c *cobra.Command, args []string) error {
 func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.Command {
 	flags := c.Flags()
 	flags.SetInterspersed(false)
-	flags.IntVarP(&a.Ranks, "ranks", "n", 0, "the number of ranks, also -np (default: the file's \"ranks: N\" comment, or 4)")
+	flags.IntVarP(&a.Ranks, "ranks", "n", 0,
+		"the number of ranks, also -np (default: the file's \"ranks: N\" comment, or 4)")
 	flags.StringVar(&a.like, "like", "", "take a `library`'s choices: mpich, openmpi or simgrid")
 	flags.StringVar(&a.Report, "report", "", "also write the findings to a `file`, as JSON")
 	flags.BoolVar(&a.Strict, "strict", false, "let warnings fail the run")
 	flags.StringVar(&a.schedule, "schedule", "", "repeat the run whose `token` explore printed")
 	flags.DurationVar(&a.Timeout, "timeout", 0, "stop after this long, and show where each rank is")
-	_ = c.RegisterFlagCompletionFunc("like", cobra.FixedCompletions([]string{"mpich", "openmpi", "simgrid"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = c.RegisterFlagCompletionFunc("like",
+		cobra.FixedCompletions([]string{"mpich", "openmpi", "simgrid"}, cobra.ShellCompDirectiveNoFileComp))
 	c.RunE = func(_ *cobra.Command, args []string) (err error) {
-		if a.Like, err = mpi.Like(a.like); err == nil && flags.Changed("ranks") {
+		a.Like, err = mpi.Like(a.like)
+		if err == nil && flags.Changed("ranks") {
 			err = repl.CheckRanks(a.Ranks)
 		}
 		if a.Timeout < 0 {
@@ -167,7 +194,8 @@ func (a *app) session(p *repl.Program, fullScreen bool) error {
 		a.status = s.End()
 		return nil
 	}
-	if s.FullScreen = fullScreen; p == nil {
+	s.FullScreen = fullScreen
+	if p == nil {
 		a.out.Draw(prompt.Greeting(s, a.out.Width()))
 	}
 	err = (&prompt.Prompt{Session: s, FullScreen: tui.Run}).Run()
@@ -176,12 +204,14 @@ func (a *app) session(p *repl.Program, fullScreen bool) error {
 }
 
 func (a *app) compiler(name, help string) *cobra.Command {
-	return &cobra.Command{Use: name + " ARG...", Short: help, DisableFlagParsing: true, RunE: func(_ *cobra.Command, args []string) error {
+	c := &cobra.Command{Use: name + " ARG...", Short: help, DisableFlagParsing: true}
+	c.RunE = func(_ *cobra.Command, args []string) error {
 		err := compile.CC(args, name != "cc", os.Stdin, os.Stdout, os.Stderr)
 		if failed, ok := errors.AsType[*exec.ExitError](err); ok && !strings.Contains(err.Error(), "\n") {
 			a.status = failed.ExitCode() // the compiler has said why
 			return nil
 		}
 		return err
-	}}
+	}
+	return c
 }

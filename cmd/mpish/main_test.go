@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -28,13 +29,26 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "mpish.exe")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go",
+		slices.Concat([]string{"build", "-o", binary}, buildFlags())...).CombinedOutput(); err != nil {
 		panic(string(out))
 	}
 	os.Setenv("XDG_CACHE_HOME", dir)
 	os.Setenv("MPISH_HISTORY", "")
 	runtime.KeepAlive(main) // links all the code in, so that a change to any of it outdates cached results
 	m.Run()
+}
+
+// buildFlags gives the binary the race detector if the tests have it, and coverage if GOCOVERDIR is there to take that.
+func buildFlags() (flags []string) {
+	info, _ := debug.ReadBuildInfo()
+	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race")
+	}
+	if os.Getenv("GOCOVERDIR") != "" {
+		flags = append(flags, "-cover")
+	}
+	return flags
 }
 
 type result struct {
@@ -49,7 +63,8 @@ func runIn(t *testing.T, input, program string, args ...string) result {
 	var out, errors bytes.Buffer
 	c := exec.CommandContext(ctx, program, args...)
 	c.Stdin, c.Stdout, c.Stderr = strings.NewReader(input), &out, &errors
-	if err := c.Run(); c.ProcessState == nil || ctx.Err() != nil || regexp.MustCompile("goroutine |internal error").Match(errors.Bytes()) {
+	if err := c.Run(); c.ProcessState == nil || ctx.Err() != nil ||
+		regexp.MustCompile("goroutine |internal error|DATA RACE").Match(errors.Bytes()) {
 		t.Fatalf("%s %v: %v\n%s", program, args, err, &errors)
 	}
 	return result{out.String(), errors.String(), c.ProcessState.ExitCode()}
@@ -127,7 +142,9 @@ func TestExitStatus(t *testing.T) {
 	leak := write(t, "leak.mpish", "t = MPI_Type_dup(MPI_INT)\n")
 	mpish(t, "run", leak).want(t, 0, "warning: leak")
 	mpish(t, "run", "--strict", leak).want(t, 1)
-	mpish(t, "run", "--strict", write(t, "a.mpish", "m = MPI_Alloc_mem(8)\nw = MPI_Win_create(m, 8, 1)\nMPI_Free_mem(m)\nMPI_Win_free(w)")).want(t, 0, "note: use-after-free")
+	mpish(t, "run", "--strict",
+		write(t, "a.mpish", "m = MPI_Alloc_mem(8)\nw = MPI_Win_create(m, 8, 1)\nMPI_Free_mem(m)\n"+
+			"MPI_Win_free(w)")).want(t, 0, "note: use-after-free")
 	mpish(t, "-np", "2", write(t, "a.mpish", "print(rank, size, argv[1:])"), "-n", "x").want(t, 0, `1 2 ["-n", "x"]`)
 	mpish(t, write(t, "a.mpish", "# ranks: 3\nprint(size)")).want(t, 0, "3\n3\n3\n")
 	mpish(t, "run", write(t, "a.mpish", "x = (")).want(t, 2, "a.mpish:1")
@@ -148,7 +165,8 @@ func TestExitStatus(t *testing.T) {
 
 func TestReport(t *testing.T) {
 	r, found := report(t, "../../scripts/examples/attr_shallow_copy.mpish")
-	if r.out != "" || len(found) != 1 || fmt.Sprintf("%s %s %s %d", found[0].Kind, found[0].Severity, found[0].Sites[0].Ranks, found[0].Sites[0].Line) != "double-free error 0-1 4" {
+	if r.out != "" || len(found) != 1 || fmt.Sprintf("%s %s %s %d", found[0].Kind, found[0].Severity,
+		found[0].Sites[0].Ranks, found[0].Sites[0].Line) != "double-free error 0-1 4" {
 		t.Errorf("%+v", found)
 	}
 }
@@ -160,13 +178,15 @@ func TestExploresScheduleRepeats(t *testing.T) {
 	r.want(t, 1, "--schedule")
 	token := regexp.MustCompile(`--schedule (\S+)`).FindStringSubmatch(r.err)[1]
 	mpish(t, "run", "--schedule", token, file).want(t, 1, "check-failed")
-	if r := runIn(t, "continue\n", binary, "debug", "--schedule", token, file); !strings.Contains(r.err, "check-failed") {
+	if r := runIn(t, "continue\n", binary, "debug", "--schedule", token, file); !strings.Contains(r.err,
+		"check-failed") {
 		t.Error(r)
 	}
 }
 
 func TestExploreFindsAReadySendThatIsRightByLuck(t *testing.T) {
-	const script = "# ranks: 2\nb = buffer(MPI_INT, 1)\nq = MPI_Irecv(b, 1, MPI_INT, 1 if rank == 0 else MPI_PROC_NULL, 0)\n%s\n" +
+	const script = "# ranks: 2\nb = buffer(MPI_INT, 1)\nq = MPI_Irecv(b, 1, MPI_INT, 1 if rank == 0 else " +
+		"MPI_PROC_NULL, 0)\n%s\n" +
 		"if rank:\n    MPI_Rsend(b, 1, MPI_INT, 0, 0)\nMPI_Wait(q)\n"
 	mpish(t, "explore", write(t, "a.mpish", fmt.Sprintf(script, "pass"))).want(t, 1, "ready send")
 	mpish(t, "explore", write(t, "a.mpish", fmt.Sprintf(script, "MPI_Barrier()"))).want(t, 0, "complete")
@@ -189,7 +209,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 		runIn(t, saved(script), binary).want(t, 0, "[0-3] размер 4")
 		mpish(t, "play", "--check", write(t, "my lesson.md", saved(lesson))).want(t, 0)
-		mpish(t, "play", "--check", write(t, "wrong.md", saved(strings.Replace(lesson, "size", "not size", 1)))).want(t, 1, "- размер")
+		mpish(t, "play", "--check", write(t, "wrong.md", saved(strings.Replace(lesson, "size", "not size", 1)))).want(t,
+			1, "- размер")
 	}
 	mpish(t, write(t, "cut.mpish", "print(1)\n# \x00\nprint(2)\n")).want(t, 2, "cut.mpish:2", "NUL")
 }
@@ -198,16 +219,20 @@ func TestImportsPointDown(t *testing.T) {
 	order := strings.Fields("cmd repl viz core/explore core/native core/replay core/script core/debug core/calls " +
 		"core/check core/race core/mpi core/deadlock core/match core/rma core/attr " +
 		"core/sched core/mem core/event core/reduce core/datatype core/interval core/errs")
+	apart := []string{"viz", "core/race"} // from the runtime, though they are above it
 	layer := func(path string) int {
-		return slices.IndexFunc(order, func(name string) bool { return strings.HasPrefix(path+"/", "github.com/mpish/mpish/"+name+"/") })
+		return slices.IndexFunc(order, func(name string) bool {
+			return strings.HasPrefix(path+"/", "github.com/mpish/mpish/"+name+"/")
+		})
 	}
-	list := runIn(t, "", "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../../cmd/...", "../../repl/...", "../../viz/...", "../../core/...")
+	list := runIn(t, "", "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../../cmd/...", "../../repl/...",
+		"../../viz/...", "../../core/...")
 	list.want(t, 0, "core/mpi")
 	for line := range strings.Lines(list.out) {
 		paths := strings.Fields(line)
 		for _, imported := range paths[1:] {
 			from, to := layer(paths[0]), layer(imported)
-			if from < 0 || to >= 0 && (to < from || order[from] == "viz" && order[to] == "core/mpi") {
+			if from < 0 || to >= 0 && (to < from || order[to] == "core/mpi" && slices.Contains(apart, order[from])) {
 				t.Errorf("%s imports %s", paths[0], imported)
 			}
 		}
@@ -230,9 +255,11 @@ func TestGrowthWorkloadsAreCorrectPrograms(t *testing.T) {
 }
 
 func TestASearchSaysWhichBoundItTouched(t *testing.T) {
-	const script = "# ranks: 2\nq = MPI_Irecv(None, 0, MPI_INT, 1 - rank, 0)\nMPI_Ssend(None, 0, MPI_INT, 1 - rank, 0)\n"
+	const script = "# ranks: 2\nq = MPI_Irecv(None, 0, MPI_INT, 1 - rank, 0)\n" +
+		"MPI_Ssend(None, 0, MPI_INT, 1 - rank, 0)\n"
 	r := mpish(t, "explore", write(t, "a.mpish", script+"while not MPI_Test(q)[0]: pass"))
-	if r.want(t, 0, "is bounded", "MPI_Test at", "a.mpish:4", "more than 3 times"); strings.Contains(r.err, "complete") {
+	r.want(t, 0, "is bounded", "MPI_Test at", "a.mpish:4", "more than 3 times")
+	if strings.Contains(r.err, "complete") {
 		t.Error(r.err)
 	}
 	mpish(t, "explore", write(t, "a.mpish", script+"MPI_Test(q)\nMPI_Wait(q)")).want(t, 0, "is complete")

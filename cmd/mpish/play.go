@@ -65,13 +65,19 @@ func (a *app) listLessons() error {
 	for i, l := range all {
 		rows = append(rows, []viz.Span{viz.Dim.Ofs("%2d", i+1), viz.Cyan.Of(l.Name), viz.Plain.Of(l.Title)})
 	}
-	a.out.Draw(append(viz.Table(a.out.Width(), rows), nil, viz.Line{viz.Dim.Of("Play one by its name or number: mpish play tour")}))
+	a.out.Draw(append(viz.Table(a.out.Width(), rows), nil, viz.Line{
+		viz.Dim.Of("Play one by its name or number: mpish play tour"),
+	}))
 	return err
 }
 
 func (a *app) checkLessons(files []string, update bool) error {
 	for _, file := range files {
-		l, err := map[bool]func(string) (*lesson.Lesson, error){true: lesson.Read, false: lesson.Open}[update](file)
+		open := lesson.Open
+		if update {
+			open = lesson.Read // only a file can be rewritten
+		}
+		l, err := open(file)
 		if err != nil {
 			return err
 		}

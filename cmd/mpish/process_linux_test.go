@@ -40,7 +40,8 @@ func TestAProgramsOwnExitStatus(t *testing.T) {
 	}
 	mpish(t, "explore", skips).want(t, 1, "rank 2 exits with status 77")
 	mpish(t, "run", write(t, "p.c", "int main(void) { return 77; }")).want(t, 77)
-	mpish(t, "run", program(t, "p.c", "int x[1]; MPI_Bcast(x, 2, MPI_INT, 0, MPI_COMM_SELF); MPI_Finalize(); _exit(77);")).want(t, 1)
+	mpish(t, "run", program(t, "p.c",
+		"int x[1]; MPI_Bcast(x, 2, MPI_INT, 0, MPI_COMM_SELF); MPI_Finalize(); _exit(77);")).want(t, 1)
 	mpish(t, "run", program(t, "p.c", "return 77;")).want(t, 1, "error: crash", "status 77")
 }
 
@@ -64,7 +65,8 @@ func TestLostOutputOfAProgramFailsTheRun(t *testing.T) {
 
 func TestSIGTERMLosesNoFinding(t *testing.T) {
 	const wrong = "b = buffer(MPI_INT, 1)\nMPI_Allreduce(b, b, 1, MPI_INT, MPI_SUM)\nprint('ready')\n"
-	compiled := program(t, "p.c", `MPI_Allreduce(&rank, &rank, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD); puts("ready"); pause();`)
+	compiled := program(t, "p.c",
+		`MPI_Allreduce(&rank, &rank, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD); puts("ready"); pause();`)
 	for name, args := range map[string][]string{
 		"a program": {compiled}, "a script": {write(t, "p.mpish", wrong+"while True: pass")}, "a session": {},
 	} {
@@ -83,7 +85,8 @@ func TestSIGTERMLosesNoFinding(t *testing.T) {
 		_ = syscall.Kill(-c.Process.Pid, syscall.SIGTERM) // as `timeout` does
 		_ = c.Wait()
 		text := read(t, file)
-		if c.ProcessState.ExitCode() != 143 || !strings.Contains(text, "buffer-overlap") || strings.Contains(text, "crash") {
+		if c.ProcessState.ExitCode() != 143 || !strings.Contains(text, "buffer-overlap") ||
+			strings.Contains(text, "crash") {
 			t.Errorf("%s: %v, with the report %s", name, c.ProcessState, text)
 		}
 	}
@@ -104,7 +107,8 @@ func TestWhatARankStartsEndsWithTheRun(t *testing.T) {
 
 func TestAWrapperMayUseOrCloseAnyDescriptor(t *testing.T) {
 	app := filepath.Join(t.TempDir(), "app")
-	mpish(t, "cc", "-o", app, program(t, "p.c", `dup2(2, 5); dup2(2, 6); MPI_Barrier(MPI_COMM_WORLD); puts("ok");`)).want(t, 0)
+	mpish(t, "cc", "-o", app,
+		program(t, "p.c", `dup2(2, 5); dup2(2, 6); MPI_Barrier(MPI_COMM_WORLD); puts("ok");`)).want(t, 0)
 	wrapper := script(t, `exec 3>/dev/null 4<&- 5<&- 6<&- 7<&-; "$@"`)
 	mpish(t, "run", "-n", "2", wrapper, app).want(t, 0, "ok\nok\n")
 }
@@ -115,13 +119,18 @@ func TestARankCopiesForItselfWhereTheKernelRefuses(t *testing.T) {
 	file := program(t, "p.c", `enum { N = 300000 }; static int cells[N], mine[N]; MPI_Win w; int bad = 0;
     for (int i = 0; i < N; i++) mine[i] = i;
     MPI_Win_create(cells, sizeof cells, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w);
-    if (rank) { MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, w); MPI_Put(mine, N, MPI_INT, 0, 0, N, MPI_INT, w); MPI_Win_unlock(0, w); }
+    if (rank) {
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, w);
+        MPI_Put(mine, N, MPI_INT, 0, 0, N, MPI_INT, w);
+        MPI_Win_unlock(0, w);
+    }
     else usleep(200000);
     MPI_Win_free(&w);
     for (int i = 0; i < N && !rank; i++) bad += cells[i] != i;
     printf("wrong: %d\n", bad);`)
 	runIn(t, "", jail, binary, "run", "--strict", "-n", "2", file).want(t, 0, "wrong: 0\nwrong: 0\n")
-	runIn(t, "", jail, binary, "run", program(t, "p.c", "MPI_Comm_size(MPI_COMM_WORLD, (int *)64);")).want(t, 1, "size points to")
+	runIn(t, "", jail, binary, "run", program(t, "p.c", "MPI_Comm_size(MPI_COMM_WORLD, (int *)64);")).want(t, 1,
+		"size points to")
 }
 
 func TestThreadsBeyondTheirLevel(t *testing.T) {

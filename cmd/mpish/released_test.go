@@ -22,7 +22,8 @@ func TestReleasedTokensNameTheSameRuns(t *testing.T) {
 
 func TestReleasedSessionsReachTheSameMoment(t *testing.T) {
 	t.Chdir(released)
-	r := runIn(t, "source debugged.session\nwhere\nattrs\ntimeline\nhistory comm\nshow extra\n", binary, "debug", "debugged.mpish")
+	r := runIn(t, "source debugged.session\nwhere\nattrs\ntimeline\nhistory comm\nshow extra\n", binary, "debug",
+		"debugged.mpish")
 	if r.out != read(t, "debugged.out") {
 		t.Error(r.out, r.err)
 	}

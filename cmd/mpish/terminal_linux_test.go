@@ -31,7 +31,9 @@ func openTerminal(t *testing.T, columns, rows int, args ...string) *terminal {
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &terminal{t: t, command: exec.Command(binary, args...), master: master, tty: tty, screen: vt.NewEmulator(columns, rows)}
+	term := &terminal{
+		t: t, command: exec.Command(binary, args...), master: master, tty: tty, screen: vt.NewEmulator(columns, rows),
+	}
 	term.resize(columns, rows)
 	term.before = term.modes()
 	c := term.command
@@ -79,7 +81,8 @@ func (term *terminal) until(what string, holds func(screen string) bool) {
 		term.mu.Lock()
 		screen := term.screen.String()
 		ok := holds(screen)
-		if term.mu.Unlock(); ok {
+		term.mu.Unlock()
+		if ok {
 			return
 		} else if time.Now().After(end) {
 			term.t.Fatalf("waiting for %s:\n%s", what, screen)
@@ -122,7 +125,8 @@ func TestASessionAtThePrompt(t *testing.T) {
 	term.enter("def copy(comm, keyval, extra, value):\r", "  ...>")
 	term.enter("    return value + 1, True\r", "True\n  ...>")
 	term.enter("\r", "...>\nmpish>")
-	term.enter("\x1b[200~key = MPI_Comm_create_keyval(copy, None)\nfor c in [MPI_COMM_SELF]:\n\tMPI_Comm_set_attr(c, key, 41)\nprint('pas' + 'ted')\n\x1b[201~", "[0-3] pasted")
+	term.enter("\x1b[200~key = MPI_Comm_create_keyval(copy, None)\nfor c in [MPI_COMM_SELF]:\n"+
+		"\tMPI_Comm_set_attr(c, key, 41)\nprint('pas' + 'ted')\n\x1b[201~", "[0-3] pasted")
 	term.enter("twin = MPI_Comm_dup(c)\r", "41 → 42")
 	term.enter("@0 MPI_Barrier()\r", "rank 0 waits in MPI_Barrier")
 	term.enter("@1 while True: print('spin' + 'ning') if twin else 0; twin = 0\r\r", "spinning")
@@ -145,7 +149,8 @@ func TestASessionAtThePrompt(t *testing.T) {
 
 func TestTheFullScreenView(t *testing.T) {
 	for _, size := range [][4]int{{80, 24, 200, 50}, {200, 50, 80, 24}} {
-		term := openTerminal(t, size[0], size[1], "debug", "--tui", "../../scripts/examples/rma_missing_fence.fixed.mpish")
+		term := openTerminal(t, size[0], size[1], "debug", "--tui",
+			"../../scripts/examples/rma_missing_fence.fixed.mpish")
 		term.press("", "0-1▶    3 |", "─ ranks", "─ stack", "─ timeline")
 		term.press("nnnn", "0-1▶    7 |", "Put→1", "window win")
 		term.resize(size[2], size[3])
@@ -170,7 +175,8 @@ func TestTheFullScreenView(t *testing.T) {
 }
 
 func TestPlayingALesson(t *testing.T) {
-	lesson := write(t, "l.md", "# T\n\n```mpish ranks=1\nmpish> x = 100\nmpish> x + 1\n101\n```\n\nMake y.\n\n<!-- check: y == 2 -->\n<!-- hint: It is two. -->\n"+
+	lesson := write(t, "l.md", "# T\n\n```mpish ranks=1\nmpish> x = 100\nmpish> x + 1\n101\n```\n\nMake y.\n\n"+
+		"<!-- check: y == 2 -->\n<!-- hint: It is two. -->\n"+
 		"```mpish exercise\nmpish> y = 2\n```\n\nThe end.\n")
 	term := openTerminal(t, 80, 40, "play", lesson)
 	term.press("", "1/")

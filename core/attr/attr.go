@@ -109,7 +109,8 @@ func (t *Table[K]) Get(key K) *Entry[K] {
 func (t *Table[K]) add(e *Entry[K]) {
 	e.Key.Attach(1)
 	t.entries = append(t.entries, e)
-	if t.live++; t.index != nil {
+	t.live++
+	if t.index != nil {
 		t.index[e.Key] = e
 	} else if t.live > indexFrom {
 		t.index = map[K]*Entry[K]{}
@@ -125,7 +126,8 @@ func (t *Table[K]) remove(e *Entry[K]) {
 	}
 	e.gone = true
 	delete(t.index, e.Key)
-	if t.live--; len(t.entries) > 2*t.live+indexFrom {
+	t.live--
+	if len(t.entries) > 2*t.live+indexFrom {
 		t.entries = t.Entries()
 	}
 	e.Key.Attach(-1)

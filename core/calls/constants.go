@@ -27,10 +27,12 @@ var Numbers = sync.OnceValue(func() map[string]int {
 		"MPI_ORDER_C": datatype.OrderC, "MPI_ORDER_FORTRAN": datatype.OrderFortran,
 		"MPI_DISTRIBUTE_BLOCK": datatype.DistributeBlock, "MPI_DISTRIBUTE_CYCLIC": datatype.DistributeCyclic,
 		"MPI_DISTRIBUTE_NONE": datatype.DistributeNone, "MPI_DISTRIBUTE_DFLT_DARG": datatype.DefaultDarg,
-		"MPI_TYPECLASS_REAL": mpi.TypeclassReal, "MPI_TYPECLASS_INTEGER": mpi.TypeclassInteger, "MPI_TYPECLASS_COMPLEX": mpi.TypeclassComplex,
+		"MPI_TYPECLASS_REAL": mpi.TypeclassReal, "MPI_TYPECLASS_INTEGER": mpi.TypeclassInteger,
+		"MPI_TYPECLASS_COMPLEX": mpi.TypeclassComplex,
 		// No type here has these combiners, but programs that decode types name them.
 		"MPI_COMBINER_HVECTOR_INTEGER": 5, "MPI_COMBINER_HINDEXED_INTEGER": 8, "MPI_COMBINER_STRUCT_INTEGER": 11,
-		"MPI_COMBINER_F90_REAL": 15, "MPI_COMBINER_F90_COMPLEX": 16, "MPI_COMBINER_F90_INTEGER": 17, "MPI_COMBINER_VALUE_INDEX": 20,
+		"MPI_COMBINER_F90_REAL": 15, "MPI_COMBINER_F90_COMPLEX": 16, "MPI_COMBINER_F90_INTEGER": 17,
+		"MPI_COMBINER_VALUE_INDEX": 20,
 
 		"MPI_LOCK_EXCLUSIVE": mpi.LockExclusive, "MPI_LOCK_SHARED": mpi.LockShared,
 		"MPI_MODE_NOCHECK": rma.NoCheck, "MPI_MODE_NOSTORE": rma.NoStore, "MPI_MODE_NOPUT": rma.NoPut,
@@ -54,11 +56,14 @@ var Numbers = sync.OnceValue(func() map[string]int {
 
 // Handles returns the predefined handles that all ranks share, by name.
 var Handles = sync.OnceValue(func() map[string]mpi.Handle {
-	handles := map[string]mpi.Handle{"MPI_LONG_LONG": mpi.Named("MPI_LONG_LONG_INT"), "MPI_C_FLOAT_COMPLEX": mpi.Named("MPI_C_COMPLEX")}
+	handles := map[string]mpi.Handle{
+		"MPI_LONG_LONG": mpi.Named("MPI_LONG_LONG_INT"), "MPI_C_FLOAT_COMPLEX": mpi.Named("MPI_C_COMPLEX"),
+	}
 	name(handles, mpi.PredefinedTypes...)
 	name(handles, mpi.PredefinedOps...)
 	name(handles, mpi.PredefinedKeyvals...)
-	name[mpi.Handle](handles, mpi.ErrorsAreFatal, mpi.ErrorsAbort, mpi.ErrorsReturn, mpi.GroupEmpty, mpi.InfoEnv, mpi.MessageNoProc)
+	name[mpi.Handle](handles, mpi.ErrorsAreFatal, mpi.ErrorsAbort, mpi.ErrorsReturn, mpi.GroupEmpty, mpi.InfoEnv,
+		mpi.MessageNoProc)
 	return handles
 })
 
@@ -70,12 +75,15 @@ func name[H mpi.Handle](into map[string]mpi.Handle, handles ...H) {
 
 // HandleSorts lists the sorts of handle, each of which has a null handle.
 var HandleSorts = []event.Sort{
-	event.Comm, event.Type, event.Win, event.Keyval, event.Group, event.Op, event.Info, event.Errhandler, event.Request, event.Message,
+	event.Comm, event.Type, event.Win, event.Keyval, event.Group, event.Op, event.Info, event.Errhandler, event.Request,
+	event.Message,
 }
 
 // Callbacks lists the predefined callbacks, with true for those that copy the value.
 var Callbacks = map[string]bool{
 	"MPI_COMM_DUP_FN": true, "MPI_TYPE_DUP_FN": true, "MPI_WIN_DUP_FN": true, "MPI_DUP_FN": true,
-	"MPI_COMM_NULL_COPY_FN": false, "MPI_TYPE_NULL_COPY_FN": false, "MPI_WIN_NULL_COPY_FN": false, "MPI_NULL_COPY_FN": false,
-	"MPI_COMM_NULL_DELETE_FN": false, "MPI_TYPE_NULL_DELETE_FN": false, "MPI_WIN_NULL_DELETE_FN": false, "MPI_NULL_DELETE_FN": false,
+	"MPI_COMM_NULL_COPY_FN": false, "MPI_TYPE_NULL_COPY_FN": false, "MPI_WIN_NULL_COPY_FN": false,
+	"MPI_NULL_COPY_FN":        false,
+	"MPI_COMM_NULL_DELETE_FN": false, "MPI_TYPE_NULL_DELETE_FN": false, "MPI_WIN_NULL_DELETE_FN": false,
+	"MPI_NULL_DELETE_FN": false,
 }

@@ -8,9 +8,12 @@ import (
 )
 
 var freeCalls = [event.Sorts]string{
-	event.Comm: "MPI_Comm_free", event.Type: "MPI_Type_free", event.Win: "MPI_Win_free", event.Keyval: "the free_keyval call of its kind",
-	event.Group: "MPI_Group_free", event.Op: "MPI_Op_free", event.Info: "MPI_Info_free", event.Errhandler: "MPI_Errhandler_free",
-	event.Request: "a wait, a test or MPI_Request_free", event.Message: "MPI_Mrecv", event.Block: "free, from a delete callback if it is an attribute",
+	event.Comm: "MPI_Comm_free", event.Type: "MPI_Type_free", event.Win: "MPI_Win_free",
+	event.Keyval: "the free_keyval call of its kind",
+	event.Group:  "MPI_Group_free", event.Op: "MPI_Op_free", event.Info: "MPI_Info_free",
+	event.Errhandler: "MPI_Errhandler_free",
+	event.Request:    "a wait, a test or MPI_Request_free", event.Message: "MPI_Mrecv",
+	event.Block: "free, from a delete callback if it is an attribute",
 }
 
 // leak makes a finding of what a rank still has when it ends.

@@ -49,7 +49,8 @@ func (in instruction) run(r *mpi.Rank, w *mpi.Win, base mem.Ptr) (err error) {
 	case "get":
 		err = w.Get(own, in.Count, mpi.Int, in.Peer, in.Disp, 1, strided)
 	case "sum", "max":
-		err = w.Accumulate(own, in.Count, mpi.Int, in.Peer, in.Disp, 1, strided, mpi.Builtin(map[string]reduce.Op{"sum": reduce.Sum, "max": reduce.Max}[in.Do]))
+		err = w.Accumulate(own, in.Count, mpi.Int, in.Peer, in.Disp, 1, strided,
+			mpi.Builtin(map[string]reduce.Op{"sum": reduce.Sum, "max": reduce.Max}[in.Do]))
 	case "load", "store":
 		for _, cell := range in.cells() {
 			r.World().Thread(r.ID()).Touch(base.Add(4*cell), 4, map[string]event.Mode{"store": event.Store}[in.Do])
@@ -89,16 +90,21 @@ func races(program []instruction, i, j int) bool {
 		if in.remote() {
 			return in.Peer
 		}
-		return map[bool]int{true: in.Rank, false: -1}[in.Do == "load" || in.Do == "store"]
+		if in.Do == "load" || in.Do == "store" {
+			return in.Rank
+		}
+		return -1
 	}
 	reads := func(in instruction) bool { return in.Do == "get" || in.Do == "load" }
 	atomic := func(in instruction) bool { return in.Do == "sum" || in.Do == "max" }
-	if memory(a) < 0 || memory(a) != memory(b) || reads(a) && reads(b) || atomic(a) && atomic(b) && (a.Do == b.Do || a.Rank == b.Rank) ||
+	if memory(a) < 0 || memory(a) != memory(b) || reads(a) && reads(b) ||
+		atomic(a) && atomic(b) && (a.Do == b.Do || a.Rank == b.Rank) ||
 		!slices.ContainsFunc(a.cells(), func(cell int) bool { return slices.Contains(b.cells(), cell) }) {
 		return false
 	}
 	end := i
-	for a.remote() && end < j && (program[end].Do != "flush" || program[end].Rank != a.Rank || program[end].Peer != a.Peer) {
+	for a.remote() && end < j &&
+		(program[end].Do != "flush" || program[end].Rank != a.Rank || program[end].Peer != a.Peer) {
 		end++
 	}
 	return end == j || !before(program, end, j)
@@ -115,8 +121,12 @@ func TestRacesAgreeWithBruteForce(t *testing.T) {
 func compareRaces(t *rapid.T, ranks int) {
 	rank := rapid.SampledFrom([]int{0, 1, ranks - 1})
 	program := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) instruction {
-		do := rapid.SampledFrom([]string{"flush", "put", "message", "load", "flush", "get", "store", "message", "sum", "max", "flush", "barrier"}).Draw(t, "do")
-		return instruction{do, rank.Draw(t, "rank"), rank.Draw(t, "peer"), rapid.IntRange(0, 9).Draw(t, "disp"), rapid.IntRange(1, 3).Draw(t, "count"), rapid.IntRange(1, 3).Draw(t, "stride")}
+		do := rapid.SampledFrom([]string{"flush", "put", "message", "load", "flush", "get", "store", "message", "sum",
+			"max", "flush", "barrier"}).Draw(t, "do")
+		return instruction{
+			do, rank.Draw(t, "rank"), rank.Draw(t, "peer"), rapid.IntRange(0, 9).Draw(t, "disp"),
+			rapid.IntRange(1, 3).Draw(t, "count"), rapid.IntRange(1, 3).Draw(t, "stride"),
+		}
 	}), 2, 24).Draw(t, "program")
 	sites := make([]event.Site, len(program))
 	findings := Run(mpi.Config{Ranks: ranks, Driven: true}, func(r *mpi.Rank) error {
@@ -187,8 +197,10 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 			return errors.Join(w.Lock(mpi.LockExclusive, target, 0), put(r, w, i), w.Unlock(target))
 		},
 		"atomics": func(r *mpi.Rank, w *mpi.Win, _ mem.Ptr, i int) error {
-			one, old, sum, target := mem.Slice([]int32{1}), mem.Slice([]int32{0}), mpi.Builtin(reduce.Sum), (r.ID()+1)%r.World().Ranks
-			return errors.Join(w.LockAll(0), w.Accumulate(one, 1, mpi.Int, target, i%4, 1, mpi.Int, sum), w.FetchAndOp(one, old, mpi.Int, target, i%4, sum), w.UnlockAll())
+			one, old, sum, target := mem.Slice([]int32{1}), mem.Slice([]int32{0}), mpi.Builtin(reduce.Sum),
+				(r.ID()+1)%r.World().Ranks
+			return errors.Join(w.LockAll(0), w.Accumulate(one, 1, mpi.Int, target, i%4, 1, mpi.Int, sum),
+				w.FetchAndOp(one, old, mpi.Int, target, i%4, sum), w.UnlockAll())
 		},
 		"shared": func(r *mpi.Rank, _ *mpi.Win, _ mem.Ptr, _ int) error {
 			base, w, err := r.WinAllocateShared(4, 4, nil, r.CommWorld())
@@ -197,7 +209,8 @@ func TestStateGrowsNeitherWithTheRunNorWithTheSquareOfTheRanks(t *testing.T) {
 		},
 		"collectives": func(r *mpi.Rank, _ *mpi.Win, base mem.Ptr, _ int) error {
 			sum, world := mpi.Builtin(reduce.Sum), r.CommWorld()
-			return errors.Join(r.Allreduce(base, base.Add(4), 1, mpi.Int, sum, world), r.Bcast(base, 1, mpi.Int, 0, world), r.Scan(base, base.Add(4), 1, mpi.Int, sum, world))
+			return errors.Join(r.Allreduce(base, base.Add(4), 1, mpi.Int, sum, world),
+				r.Bcast(base, 1, mpi.Int, 0, world), r.Scan(base, base.Add(4), 1, mpi.Int, sum, world))
 		},
 	} {
 		if short, long := heapAt(t, 4, 100, step), heapAt(t, 4, 10000, step); long > short+100_000 {

@@ -37,7 +37,8 @@ func (r Rules) Subarray(ndims int, sizes, subsizes, starts []int, order int, old
 			return nil, errs.Invalid(errs.Arg, sub.label(d), subsizes[d], "at most the size, %d", sizes[d])
 		}
 		if starts[d] > sizes[d]-subsizes[d] {
-			return nil, errs.Invalid(errs.Arg, start.label(d), starts[d], "at most size − subsize, %d", sizes[d]-subsizes[d])
+			return nil, errs.Invalid(errs.Arg, start.label(d), starts[d], "at most size − subsize, %d",
+				sizes[d]-subsizes[d])
 		}
 		axes[d] = axis{sizes[d], starts[d], starts[d] + subsizes[d], subsizes[d], sizes[d]}
 	}
@@ -45,7 +46,9 @@ func (r Rules) Subarray(ndims int, sizes, subsizes, starts []int, order int, old
 }
 
 // Darray makes one rank's share of a distributed array (MPI 4.1, section 5.1.4).
-func (r Rules) Darray(size, rank, ndims int, gsizes, distribs, dargs, psizes []int, order int, old *Type) (*Type, error) {
+func (r Rules) Darray(
+	size, rank, ndims int, gsizes, distribs, dargs, psizes []int, order int, old *Type,
+) (*Type, error) {
 	ranks, n := number("size", size), number("ndims", ndims)
 	global, how := list("array_of_gsizes", gsizes).counted(), list("array_of_distribs", distribs)
 	darg, grid := list("array_of_dargs", dargs), list("array_of_psizes", psizes)
@@ -75,7 +78,8 @@ func (r Rules) Darray(size, rank, ndims int, gsizes, distribs, dargs, psizes []i
 		case length < 1:
 			return nil, errs.Invalid(errs.Arg, darg.label(d), length, "1 or more, or MPI_DISTRIBUTE_DFLT_DARG")
 		case distribs[d] == DistributeBlock && length < even:
-			return nil, errs.Invalid(errs.Arg, darg.label(d), length, "at least %d, so that %d blocks cover %d indices", even, p, g)
+			return nil, errs.Invalid(errs.Arg, darg.label(d), length, "at least %d, so that %d blocks cover %d indices",
+				even, p, g)
 		}
 		axes[d] = axis{g, min(g, rank/below%p*length), g, length, c.mul(length, p)}
 		below = c.mul(below, p)
@@ -86,7 +90,8 @@ func (r Rules) Darray(size, rank, ndims int, gsizes, distribs, dargs, psizes []i
 	if below != size {
 		return nil, errs.Invalid(errs.Arg, "size", size, "the product of array_of_psizes, %d", below)
 	}
-	return r.array(Darray, axes, order, old, ranks, number("rank", rank), n, global, how, darg, grid, number("order", order))
+	return r.array(Darray, axes, order, old, ranks, number("rank", rank), n, global, how, darg, grid,
+		number("order", order))
 }
 
 func (r Rules) array(c Combiner, axes []axis, order int, old *Type, params ...Param) (*Type, error) {
@@ -99,7 +104,8 @@ func (r Rules) array(c Combiner, axes []axis, order int, old *Type, params ...Pa
 	inner := old
 	for _, a := range axes {
 		var err error
-		if inner, err = r.along(a, inner); err != nil {
+		inner, err = r.along(a, inner)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +125,8 @@ func (r Rules) along(a axis, cell *Type) (*Type, error) {
 	if err != nil || c.over {
 		return nil, cmp.Or(err, errTooLarge())
 	}
-	t, err := r.Indexed(Struct, 2, []int{1, a.end - tail}, []int{a.start * cell.Extent(), tail * cell.Extent()}, runs, cell)
+	t, err := r.Indexed(Struct, 2, []int{1, a.end - tail}, []int{a.start * cell.Extent(), tail * cell.Extent()},
+		runs, cell)
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,8 @@ func (y *tally) include(lo, hi int, kid *Type) {
 
 // bounds applies the markers, or else the padding, to a natural span.
 func (y *tally) bounds(natural hull, align int) (lb, ub int) {
-	// Without data, a bound that no marker sets is 0. MPI 3 removed lone markers, so this follows MPICH, which still has them.
+	// Without data, a bound that no marker sets is 0. MPI 3 removed lone markers, so
+	// this follows MPICH, which still has them.
 	if y.data.set {
 		lb, ub = natural.lo, natural.hi
 	}
@@ -130,7 +131,8 @@ func (r Rules) measure(t *Type) error {
 		lb, ub, otherLB, otherUB = otherLB, otherUB, lb, ub
 	}
 	t.LB, t.UB, t.OtherExtent = lb, ub, otherUB-otherLB
-	if y.add(ub, -lb); y.over {
+	y.add(ub, -lb)
+	if y.over {
 		return errTooLarge()
 	}
 	return nil

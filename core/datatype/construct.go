@@ -105,7 +105,8 @@ func (r Rules) Vector(c Combiner, count, blocklength, stride int, old *Type) (*T
 	b := blocks{n: count, each: blocklength, stride: stride, kids: []*Type{old}}
 	if c == Vector {
 		var k checked
-		if b.stride = k.mul(stride, old.Extent()); k.over {
+		b.stride = k.mul(stride, old.Extent())
+		if k.over {
 			return nil, errTooLarge()
 		}
 	}

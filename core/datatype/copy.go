@@ -58,11 +58,13 @@ func (t *Type) Copy(to []byte, toOrigin int, from []byte, fromOrigin, count int)
 }
 
 func (p *Plan) mirror(dst pointer, to int, src pointer, from int) {
-	switch to, from = to+p.offset, from+p.offset; {
+	to, from = to+p.offset, from+p.offset
+	switch {
 	case p.kind == planRun:
 		moveBytes(dst, to, src, from, p.size)
 	case p.body.kind == planRun:
-		strided(unsafe.Add(dst, to+p.body.offset), p.stride, unsafe.Add(src, from+p.body.offset), p.stride, p.count, p.body.size)
+		strided(unsafe.Add(dst, to+p.body.offset), p.stride, unsafe.Add(src, from+p.body.offset), p.stride, p.count,
+			p.body.size)
 	default:
 		for i := range p.count {
 			p.body.mirror(dst, to+i*p.stride, src, from+i*p.stride)
@@ -149,13 +151,15 @@ func (m mover) records(body *Plan, at, stride int, packed pointer, step, count i
 		n, done := min(batch, count-i), i*step
 		for rest := fields; len(rest) > 0; rest = rest[1:] {
 			f, here := rest[0], unsafe.Add(packed, done)
-			if done += f.Length; len(rest) == 1 || !pairs(f.Length) || !pairs(rest[1].Length) {
+			done += f.Length
+			if len(rest) == 1 || !pairs(f.Length) || !pairs(rest[1].Length) {
 				m.strided(at+i*stride+f.Offset, stride, here, step, n, f.Length)
 				continue
 			}
 			rest = rest[1:]
 			done += rest[0].Length
-			kernel, mem, gap := byWidths[f.Length][rest[0].Length], unsafe.Add(m.memory, at+i*stride+f.Offset), rest[0].Offset-f.Offset
+			kernel, mem, gap := byWidths[f.Length][rest[0].Length], unsafe.Add(m.memory, at+i*stride+f.Offset),
+				rest[0].Offset-f.Offset
 			if m.pack {
 				kernel(here, step, f.Length, mem, stride, gap, n)
 			} else {

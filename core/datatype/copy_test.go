@@ -29,7 +29,8 @@ func TestLongCopiesMoveTheSameBytesAsTheirRuns(t *testing.T) {
 		"ragged":      ragged,
 		"gather":      built(rules.IndexedBlock(IndexedBlock, len(at), 3, at, Float)),
 		"transpose":   built(rules.Contiguous(333, column)),
-		"list":        built(rules.Indexed(Struct, 3, []int{1, 5, 1}, []int{1 << 20, 16, 1 << 19}, ragged, Int, backwards)),
+		"list": built(rules.Indexed(Struct, 3, []int{1, 5, 1}, []int{1 << 20, 16, 1 << 19}, ragged, Int,
+			backwards)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			origin := max(0, -l.TrueLB)
@@ -42,10 +43,12 @@ func TestLongCopiesMoveTheSameBytesAsTheirRuns(t *testing.T) {
 				copy(want[origin+r.Offset:], piece)
 			}
 			packed, unpacked, copied := make([]byte, l.Size), bytes.Clone(blank), bytes.Clone(blank)
-			if l.Pack(packed, from, origin, 1); !bytes.Equal(packed, wantPacked) {
+			l.Pack(packed, from, origin, 1)
+			if !bytes.Equal(packed, wantPacked) {
 				t.Error("Pack differs")
 			}
-			if l.Unpack(unpacked, origin, wantPacked); !bytes.Equal(unpacked, want) {
+			l.Unpack(unpacked, origin, wantPacked)
+			if !bytes.Equal(unpacked, want) {
 				t.Error("Unpack differs")
 			}
 			if l.Copy(copied, origin, from, origin, 1) && !bytes.Equal(copied, want) {
@@ -59,7 +62,8 @@ func TestLongCopyOntoItselfMovesItsBytes(t *testing.T) {
 	const n, shift = 1 << 22, 100
 	data := noise(1, n+shift)
 	want := bytes.Clone(data[:n])
-	if Byte.Pack(data[shift:], data, 0, n); !bytes.Equal(data[shift:], want) {
+	Byte.Pack(data[shift:], data, 0, n)
+	if !bytes.Equal(data[shift:], want) {
 		t.Error("it read what it had written")
 	}
 }

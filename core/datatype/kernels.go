@@ -32,9 +32,11 @@ func exact[T any](dst pointer, dstStride int, src pointer, srcStride, n int) {
 // byWidth holds the kernels for the usual widths of a block.
 var byWidth = [...]func(dst pointer, dstStride int, src pointer, srcStride, n int){
 	1: exact[uint8], 2: exact[uint16], 3: exact[[3]byte], 4: exact[uint32], 5: exact[[5]byte], 6: exact[[6]byte],
-	7: exact[[7]byte], 8: exact[uint64], 9: exact[[9]byte], 10: exact[[10]byte], 11: exact[[11]byte], 12: exact[[12]byte],
+	7: exact[[7]byte], 8: exact[uint64], 9: exact[[9]byte], 10: exact[[10]byte], 11: exact[[11]byte],
+	12: exact[[12]byte],
 	13: exact[[13]byte], 14: exact[[14]byte], 15: exact[[15]byte], 16: exact[[16]byte], 20: exact[[20]byte],
-	24: exact[[24]byte], 28: exact[[28]byte], 32: exact[[32]byte], 40: exact[[40]byte], 48: exact[[48]byte], 64: exact[[64]byte],
+	24: exact[[24]byte], 28: exact[[28]byte], 32: exact[[32]byte], 40: exact[[40]byte], 48: exact[[48]byte],
+	64: exact[[64]byte],
 }
 
 // strided moves n items, at least one, of any width.
@@ -106,7 +108,8 @@ func tiles(dst pointer, dstRow, dstCol int, src pointer, srcRow, srcCol, rows, c
 
 // lines fills a cache line in each row of dst from eight streams of 8-byte items.
 func lines(dst pointer, dstRow int, src pointer, stream, rows int) {
-	s1, s2, s3, s4 := unsafe.Add(src, stream), unsafe.Add(src, 2*stream), unsafe.Add(src, 3*stream), unsafe.Add(src, 4*stream)
+	s1, s2, s3, s4 := unsafe.Add(src, stream), unsafe.Add(src, 2*stream), unsafe.Add(src, 3*stream),
+		unsafe.Add(src, 4*stream)
 	s5, s6, s7 := unsafe.Add(src, 5*stream), unsafe.Add(src, 6*stream), unsafe.Add(src, 7*stream)
 	for to, from, end := 0, 0, 8*rows; from < end; to, from = to+dstRow, from+8 {
 		move[uint64](dst, to, src, from)

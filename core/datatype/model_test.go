@@ -34,7 +34,8 @@ func (m model) bounds() (lb, ub int) {
 	for _, e := range m.entries {
 		align = max(align, e.Basic.Align)
 	}
-	for lb, ub = m.trueBounds(); (ub-lb)%align != 0; {
+	lb, ub = m.trueBounds()
+	for (ub-lb)%align != 0 {
 		ub++
 	}
 	return lb, ub
@@ -94,7 +95,8 @@ func generate(t *rapid.T, depth int) (made *Type, m model) {
 	var err error
 	n, length, order := number(0, 4), number(0, 3), number(OrderC, OrderFortran)
 	lengths, disps := numbers(n, 0, 3), numbers(n, -20, 40)
-	switch c := rapid.SampledFrom([]Combiner{Dup, Contiguous, Vector, Hvector, Indexed, Hindexed, IndexedBlock, HindexedBlock, Struct, Resized, Subarray, Darray}).Draw(t, "combiner"); c {
+	switch c := rapid.SampledFrom([]Combiner{Dup, Contiguous, Vector, Hvector, Indexed, Hindexed, IndexedBlock,
+		HindexedBlock, Struct, Resized, Subarray, Darray}).Draw(t, "combiner"); c {
 	case Dup:
 		made, err = rules.Dup(old)
 		m = oldModel
@@ -109,12 +111,17 @@ func generate(t *rapid.T, depth int) (made *Type, m model) {
 			m.add(oldModel, i*stride*map[Combiner]int{Vector: oldModel.extent(), Hvector: 1}[c], length)
 		}
 	case Indexed, Hindexed, IndexedBlock, HindexedBlock:
-		if made, err = rules.Indexed(c, n, lengths, disps, old); c == IndexedBlock || c == HindexedBlock {
+		made, err = rules.Indexed(c, n, lengths, disps, old)
+		if c == IndexedBlock || c == HindexedBlock {
 			made, err = rules.IndexedBlock(c, n, length, disps, old)
 			lengths = slices.Repeat([]int{length}, n)
 		}
 		for i := range n {
-			m.add(oldModel, disps[i]*map[bool]int{true: oldModel.extent(), false: 1}[c == Indexed || c == IndexedBlock], lengths[i])
+			unit := 1
+			if c == Indexed || c == IndexedBlock {
+				unit = oldModel.extent()
+			}
+			m.add(oldModel, disps[i]*unit, lengths[i])
 		}
 	case Struct:
 		parts := make([]*Type, n)
@@ -139,7 +146,8 @@ func generate(t *rapid.T, depth int) (made *Type, m model) {
 	default:
 		sizes, grid, dargs := numbers(2, 1, 7), numbers(2, 1, 3), []int{number(1, 3), DefaultDarg}
 		rank := number(0, grid[0]*grid[1]-1)
-		made, err = rules.Darray(grid[0]*grid[1], rank, 2, sizes, []int{DistributeCyclic, DistributeBlock}, dargs, grid, order, old)
+		made, err = rules.Darray(grid[0]*grid[1], rank, 2, sizes, []int{DistributeCyclic, DistributeBlock}, dargs, grid,
+			order, old)
 		runs, place := []int{dargs[0], (sizes[1] + grid[1] - 1) / grid[1]}, []int{rank / grid[1], rank % grid[1]}
 		m = pick(oldModel, sizes, order, func(d, i int) bool { return i/runs[d]%grid[d] == place[d] })
 	}
@@ -155,13 +163,16 @@ func TestSymbolicTypesAgreeWithTheirTypemaps(t *testing.T) {
 			made, m := generate(t, rapid.IntRange(1, 3).Draw(t, "depth"))
 			lb, ub := m.bounds()
 			lo, hi := m.trueBounds()
-			if got, want := []int{made.LB, made.UB, made.TrueLB, made.TrueUB, made.Elements}, []int{lb, ub, lo, hi, len(m.entries)}; !slices.Equal(got, want) {
+			if got, want := []int{made.LB, made.UB, made.TrueLB, made.TrueUB, made.Elements},
+				[]int{lb, ub, lo, hi, len(m.entries)}; !slices.Equal(got, want) {
 				t.Fatalf("bounds and elements are %v, want %v", got, want)
 			}
 			var all model
 			count := rapid.IntRange(0, 3).Draw(t, "count")
 			all.add(m, 0, count)
-			if !slices.EqualFunc(slices.Collect(made.Typemap(count)), all.entries, func(a, b Entry) bool { return a.Basic == b.Basic && a.Disp == b.Disp }) {
+			if !slices.EqualFunc(slices.Collect(made.Typemap(count)), all.entries, func(a, b Entry) bool {
+				return a.Basic == b.Basic && a.Disp == b.Disp
+			}) {
 				t.Fatal("the typemaps differ")
 			}
 			checkCopies(t, made, count, all)
@@ -183,7 +194,8 @@ func checkCopies(t *rapid.T, made *Type, count int, all model) {
 		}
 	}
 	got := make([]byte, len(want))
-	if made.Pack(got, memory, -lo, count); !bytes.Equal(got, want) {
+	made.Pack(got, memory, -lo, count)
+	if !bytes.Equal(got, want) {
 		t.Fatal("the packed bytes differ")
 	}
 	part := rapid.IntRange(0, len(want)).Draw(t, "bytes to unpack")
@@ -192,14 +204,17 @@ func checkCopies(t *rapid.T, made *Type, count int, all model) {
 		for _, i := range offsets[:n] {
 			expected[i] = memory[i]
 		}
-		if made.Unpack(filled, -lo, want[:n]); !bytes.Equal(filled, expected) {
+		made.Unpack(filled, -lo, want[:n])
+		if !bytes.Equal(filled, expected) {
 			t.Fatalf("unpacking %d bytes differs", n)
 		}
-		if clear(filled); n == len(want) && made.Copy(filled, -lo, memory, -lo, count) && !bytes.Equal(filled, expected) {
+		clear(filled)
+		if n == len(want) && made.Copy(filled, -lo, memory, -lo, count) && !bytes.Equal(filled, expected) {
 			t.Fatal("a direct copy differs")
 		}
 	}
-	if _, found := made.Overlap(count, math.MaxInt); found != slices.ContainsFunc(uses, func(n int) bool { return n > 1 }) {
+	if _, found := made.Overlap(count, math.MaxInt); found != slices.ContainsFunc(uses,
+		func(n int) bool { return n > 1 }) {
 		t.Fatalf("overlap is %v", found)
 	}
 }
@@ -250,7 +265,8 @@ func TestTransposesLargerThanATile(t *testing.T) {
 func TestLongLoopsUnpackLikeShortOnes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var rules Rules
-		long, _ := rules.Vector(Vector, backwardsFrom+3, rapid.IntRange(1, 9).Draw(t, "width"), rapid.IntRange(-12, 12).Draw(t, "stride"), Byte)
+		long, _ := rules.Vector(Vector, backwardsFrom+3, rapid.IntRange(1, 9).Draw(t, "width"),
+			rapid.IntRange(-12, 12).Draw(t, "stride"), Byte)
 		checkCopies(t, long, 1, model{entries: slices.Collect(long.Typemap(1))})
 	})
 }
@@ -297,7 +313,8 @@ func TestLongDoubleRoundTrips(t *testing.T) {
 		native, external, again := make([]byte, 16), make([]byte, 16), make([]byte, 16)
 		StoreReal(native, v)
 		LongDouble.ToExternal(external, native, 1)
-		if LongDouble.FromExternal(again, external, 1); LoadReal(again) != v {
+		LongDouble.FromExternal(again, external, 1)
+		if LoadReal(again) != v {
 			t.Fatalf("got %v", LoadReal(again))
 		}
 	})

@@ -55,7 +55,9 @@ func loop(count, stride int, body *Plan) Plan {
 	case body.kind == planRun && stride == body.size:
 		return run(body.offset, count*body.size)
 	}
-	p := Plan{kind: planLoop, size: count * body.size, runs: count * body.runs, count: count, stride: stride, body: body}
+	p := Plan{
+		kind: planLoop, size: count * body.size, runs: count * body.runs, count: count, stride: stride, body: body,
+	}
 	if body.kind == planLoop && stride == body.count*body.stride {
 		p.offset, p.count, p.stride, p.body = body.offset, count*body.count, body.stride, body.body
 	}
@@ -99,7 +101,8 @@ func (t *Type) compile() *Plan {
 			steps = append(steps, new(p))
 		}
 	}
-	if closeTable(); len(steps) == 1 {
+	closeTable()
+	if len(steps) == 1 {
 		return steps[0]
 	}
 	return sequence(steps...)
@@ -127,7 +130,8 @@ func tabulate(table []Run) *Plan {
 	}
 	p := &Plan{kind: planTable, table: slices.Clip(table), runs: len(table), width: table[0].Length}
 	for _, r := range table {
-		if p.size += r.Length; r.Length != p.width {
+		p.size += r.Length
+		if r.Length != p.width {
 			p.width = 0
 		}
 	}

@@ -33,7 +33,8 @@ func TestLongSignaturesAreComparedExactly(t *testing.T) {
 		}
 		return newer
 	}
-	if same, early := Mismatch(fibonacci(Int), 1, fibonacci(Int), 1), Mismatch(fibonacci(Int), 1, fibonacci(Short), 1); same != -1 || early != 3 {
+	if same, early := Mismatch(fibonacci(Int), 1, fibonacci(Int), 1),
+		Mismatch(fibonacci(Int), 1, fibonacci(Short), 1); same != -1 || early != 3 {
 		t.Errorf("got %d and %d", same, early)
 	}
 }

@@ -35,7 +35,8 @@ func simulate(g graph) (stuck []int) {
 	stays := func(rank int) bool { return !moves(rank) }
 	for range g {
 		for rank, n := range g {
-			freed := !slices.ContainsFunc(n.wait.Peers, stays) || n.wait.AnyOne && slices.ContainsFunc(n.wait.Peers, moves)
+			freed := !slices.ContainsFunc(n.wait.Peers, stays) ||
+				n.wait.AnyOne && slices.ContainsFunc(n.wait.Peers, moves)
 			if n.state == Blocked && freed {
 				g[rank].state = Movable
 			}

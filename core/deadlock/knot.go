@@ -22,7 +22,8 @@ func Knots(g Partners, from, avoid []int, steps int) (knots [][]int) {
 	}
 	for i, rank := range from {
 		walk := i + 1
-		if partner := g.Partner(rank); walkOf[rank] == 0 && partner != NoPartner && awaitsInCollective(g, partner, rank) {
+		if partner := g.Partner(rank); walkOf[rank] == 0 && partner != NoPartner &&
+			awaitsInCollective(g, partner, rank) {
 			walkOf[rank] = walk
 			knots = append(knots, []int{rank, partner})
 			continue

@@ -58,7 +58,8 @@ func (d *Debugger) checkCells(w *Watch, ranks event.Ranks) (err error) {
 		if w.Cells.From < w.Cells.To && w.Cells.To <= cells {
 			return nil
 		}
-		err = fmt.Errorf("%s has %d × %s, and a range counts those, from 0 and without its end", w.Operand, cells, cell.Name)
+		err = fmt.Errorf("%s has %d × %s, and a range counts those, from 0 and without its end", w.Operand,
+			cells, cell.Name)
 	}
 	return err
 }

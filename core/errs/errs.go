@@ -217,5 +217,6 @@ func Invalid[T int | string](class Class, arg string, got T, want string, facts 
 
 // Lacks says that a program asks for something of MPI's that mpish does not have.
 func Lacks(what string) *Error {
-	return New(Unsupported, Limit, "mpish does not implement %s", what).WithFix("docs/programs.md lists what is left out")
+	return New(Unsupported, Limit, "mpish does not implement %s", what).
+		WithFix("docs/programs.md lists what is left out")
 }

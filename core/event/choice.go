@@ -4,12 +4,12 @@ import "fmt"
 
 // This file has the choices that MPI leaves open.
 
-// Contest is a sort of choice that MPI leaves open.
-type Contest uint8
+// ChoiceKind is a sort of choice that MPI leaves open.
+type ChoiceKind uint8
 
-// The contests, in the order in which a search settles them.
+// The choice points, in the order in which a search settles them.
 const (
-	CallbackOrder Contest = iota
+	CallbackOrder ChoiceKind = iota
 	Match
 	LockOrder
 	AtomicOrder
@@ -31,12 +31,12 @@ const (
 	OwnLocks                // ranks take a lock of the program's own in another order
 )
 
-// Choice is one way to settle a contest.
+// Choice is one way to settle a choice point.
 type Choice struct {
-	Contest   Contest
-	Rank, Seq int // the contest is this rank's Seq-th
+	Kind      ChoiceKind
+	Rank, Seq int // the choice point is this rank's Seq-th
 	Option    int
-	// Contests about the same thing have the same Scope, and their ranges of
+	// Choice points about the same thing have the same Scope, and their ranges of
 	// tags, targets or bytes overlap. Two with the same Commutes, not 0, may be
 	// settled in either order.
 	Scope     [2]int
@@ -48,9 +48,9 @@ type Choice struct {
 	Call      string
 }
 
-// Rivals reports whether it matters which of two contests is settled first.
+// Rivals reports whether it matters which of two choice points is settled first.
 func (c *Choice) Rivals(d *Choice) bool {
-	return c.Contest == d.Contest && c.Scope != [2]int{} && c.Scope == d.Scope && c.Lo < d.Hi && d.Lo < c.Hi &&
+	return c.Kind == d.Kind && c.Scope != [2]int{} && c.Scope == d.Scope && c.Lo < d.Hi && d.Lo < c.Hi &&
 		(c.Commutes == 0 || c.Commutes != d.Commutes)
 }
 
@@ -64,10 +64,10 @@ func (c *Choice) String() string {
 		Subset:        fmt.Sprintf("also returns request %d", c.Option),
 		Cancellation:  "is in time",
 		Relaxation:    "returns before its peers take part",
-	}[c.Contest]
+	}[c.Kind]
 	switch {
 	case c.Option >= 0:
-	case c.Contest == Cancellation:
+	case c.Kind == Cancellation:
 		what = "comes too late"
 	default:
 		what = "finds nothing yet"

@@ -74,7 +74,8 @@ func (c *Clock) inTree(s Stamp) bool {
 
 // Signal passes all that a rank's clock knows to a point, and ticks.
 func (c *Clock) Signal(point *Clock) {
-	if sign(c.root, c.own); point.Empty() {
+	sign(c.root, c.own)
+	if point.Empty() {
 		*point = c.Snapshot()
 	} else {
 		point.Join(c)
@@ -86,7 +87,8 @@ func sign(n *node, s Stamp) {
 	if n == nil || n.signal.Tick > 0 {
 		return
 	}
-	if n.signal = s; n.kids != nil {
+	n.signal = s
+	if n.kids != nil {
 		for _, kid := range n.kids {
 			sign(kid, s)
 		}
@@ -142,7 +144,8 @@ func raise(n *node, level uint8, s Stamp) *node {
 			fresh.kids = new([fan]*node)
 		}
 		if n != nil {
-			if fresh.ticks, fresh.covers = n.ticks, n.covers; level > 0 {
+			fresh.ticks, fresh.covers = n.ticks, n.covers
+			if level > 0 {
 				*fresh.kids = *n.kids
 			}
 		}

@@ -38,7 +38,8 @@ func TestClocksAgreeWithPlainVectors(t *testing.T) {
 			}
 			for rank := range ranks {
 				tick := max(vectors[into][rank], news[rank])
-				if vectors[into][rank] = tick; tick > 0 && !clocks[into].Knows(Stamp{rank, tick}) || clocks[into].Knows(Stamp{rank, tick + 1}) {
+				vectors[into][rank] = tick
+				if tick > 0 && !clocks[into].Knows(Stamp{rank, tick}) || clocks[into].Knows(Stamp{rank, tick + 1}) {
 					t.Fatalf("clock %d is not at tick %d of rank %d", into, tick, rank)
 				}
 			}

@@ -16,43 +16,43 @@ type Kind uint8
 // The kinds of event, with the fields that each uses beside Rank, Depth, Site and Call.
 // Those before Touched, and Found, are the ones that a debugger numbers.
 const (
-	Statement  Kind = iota // Function, if it is the first of one
-	Enter                  // a call begins: Object
-	Leave                  // and returns: Object, Unannounced
-	Created                // Object
-	Freed                  // a handle or block: Object
-	Committed              // Object
-	Retained               // Object, by Other: Refs
-	Released               // likewise
-	Destroyed              // the last reference has gone: Object
-	AttrSet                // on Object, under keyval Other: Attribute
-	AttrCopy               // a copy callback begins: likewise
-	AttrCopied             // and returns: also Failed
-	AttrDelete             // a delete callback begins
-	AttrGone               // and returns: also Failed
-	Opened                 // an epoch on Object: Epoch, Peer
-	Closed                 // likewise
-	Fenced                 // a fence of Object has been passed: Sequence, Epoch if one may follow
-	Issued                 // an RMA transfer on Object: Peer, Transfer
-	Completed              // it has taken effect: also Moves
-	Sent                   // a message on Object: Peer, Tag
-	Received               // Peer, Moves
-	Collected              // a collective on Object has delivered its data: Context, Sequence, Moves
-	Touched                // a load or store of memory that MPI is using: Access
-	Began                  // an operation starts to use memory: Access, Use
-	Ended                  // and is guaranteed to have finished: Use
-	Exposed                // memory joins a window: Access
-	Withdrawn              // and leaves it
-	Signal                 // all that the rank did so far precedes whoever awaits Sync
-	Await                  // Sync, Together
-	OwnAtomics             // the program may order its loads and stores by itself
-	Contended              // the rank comes to a choice that MPI leaves open: Choice
-	Observed               // and now depends on its outcome
-	Bounded                // a search does not try all that MPI allows here: Bound
-	Found                  // Finding
-	Retracted              // what the program did later has shown it to be no mistake: Finding
-	Finalized              // the rank's program has ended
-	Unfreed                // and has left this behind: Thing
+	Statement     Kind = iota // Function, if it is the first of one
+	Enter                     // a call begins: Object
+	Leave                     // and returns: Object, Unannounced
+	Created                   // Object
+	Freed                     // a handle or block: Object
+	Committed                 // Object
+	Retained                  // Object, by Other: Refs
+	Released                  // likewise
+	Destroyed                 // the last reference has gone: Object
+	AttrSet                   // on Object, under keyval Other: Attribute
+	AttrCopy                  // a copy callback begins: likewise
+	AttrCopied                // and returns: also Failed
+	AttrDelete                // a delete callback begins
+	AttrGone                  // and returns: also Failed
+	Opened                    // an epoch on Object: Epoch, Peer
+	Closed                    // likewise
+	Fenced                    // a fence of Object has been passed: Sequence, Epoch if one may follow
+	Issued                    // an RMA transfer on Object: Peer, Transfer
+	Completed                 // it has taken effect: also Moves
+	Sent                      // a message on Object: Peer, Tag
+	Received                  // Peer, Moves
+	Collected                 // a collective on Object has delivered its data: Context, Sequence, Moves
+	Touched                   // a load or store of memory that MPI is using: Access
+	Began                     // an operation starts to use memory: Access, Use
+	Ended                     // and is guaranteed to have finished: Use
+	Exposed                   // memory joins a window: Access
+	Withdrawn                 // and leaves it
+	Signal                    // all that the rank did so far precedes whoever awaits Sync
+	Await                     // Sync, Together
+	OwnAtomics                // the program may order its loads and stores by itself
+	ChoiceReached             // the rank comes to a choice that MPI leaves open: Choice
+	Observed                  // and now depends on its outcome
+	Bounded                   // a search does not try all that MPI allows here: Bound
+	Found                     // Finding
+	Retracted                 // what the program did later has shown it to be no mistake: Finding
+	Finalized                 // the rank's program has ended
+	Unfreed                   // and has left this behind: Thing
 	Kinds
 )
 

@@ -49,13 +49,16 @@ type Run struct {
 
 // NewRun returns the chooser that follows a schedule.
 func NewRun(s Schedule) *Run {
-	return &Run{schedule: s, series: map[likeness]*series{}, scopes: map[[2]int]*interval.Tree[*series]{}, pending: map[identity]*decision{}}
+	return &Run{
+		schedule: s, series: map[likeness]*series{}, scopes: map[[2]int]*interval.Tree[*series]{},
+		pending: map[identity]*decision{},
+	}
 }
 
 func alternatives(a, b *event.Choice) bool { return a.Rank == b.Rank && a.Seq == b.Seq }
 
 func rivals(a, b *event.Choice) bool {
-	return a.Contest != event.Match && (a.Rank != b.Rank || a.Unordered && b.Unordered) && a.Rivals(b)
+	return a.Kind != event.Match && (a.Rank != b.Rank || a.Unordered && b.Unordered) && a.Rivals(b)
 }
 
 func (r *Run) sleeping(c *event.Choice) bool {
@@ -63,7 +66,7 @@ func (r *Run) sleeping(c *event.Choice) bool {
 }
 
 // Opens implements sched.Chooser.
-func (r *Run) Opens(c event.Contest) bool {
+func (r *Run) Opens(c event.ChoiceKind) bool {
 	return r.schedule.Format > 1 || c != event.Subset && c != event.Cancellation && c != event.Reordering
 }
 
@@ -74,7 +77,7 @@ func (r *Run) Misses() int { return r.schedule.Misses }
 func (r *Run) Choose(options []event.Choice) int {
 	for i := range options {
 		c := &options[i]
-		if c.Contest == event.Relaxation {
+		if c.Kind == event.Relaxation {
 			return i
 		}
 		if r.sleeping(c) {
@@ -82,7 +85,8 @@ func (r *Run) Choose(options []event.Choice) int {
 		}
 		d := &decision{Choice: *c}
 		_, d.slept = slices.BinarySearch(r.schedule.Sleeps, len(r.decisions))
-		if r.decisions = append(r.decisions, d); d.slept {
+		r.decisions = append(r.decisions, d)
+		if d.slept {
 			r.asleep = append(r.asleep, *c)
 			continue
 		}
@@ -95,7 +99,7 @@ func (r *Run) Choose(options []event.Choice) int {
 func (r *Run) take(d *decision, others []event.Choice) {
 	for i := range others {
 		other := &others[i]
-		if other.Contest == event.Relaxation {
+		if other.Kind == event.Relaxation {
 			d.worthSleeping = d.worthSleeping || d.Open
 		} else if !r.sleeping(other) && (d.Open || alternatives(other, &d.Choice) || rivals(other, &d.Choice)) {
 			d.worthSleeping = true

@@ -36,7 +36,8 @@ func (p program) run(cfg mpi.Config, search *Run) (outcome string, abandoned boo
 			result, failure := word.run(r, win)
 			seen[r.ID()], err = append(seen[r.ID()], result), errors.Join(err, failure)
 		}
-		if err = errors.Join(err, win.Free(), r.Finalize()); err != nil {
+		err = errors.Join(err, win.Free(), r.Finalize())
+		if err != nil {
 			panic(err)
 		}
 	})
@@ -44,7 +45,8 @@ func (p program) run(cfg mpi.Config, search *Run) (outcome string, abandoned boo
 		search.Order = checker.Races
 	}
 	defer w.Close()
-	if w.Run(); slices.ContainsFunc(checker.Findings, func(f *event.Finding) bool { return f.Kind == errs.Deadlock }) {
+	w.Run()
+	if slices.ContainsFunc(checker.Findings, func(f *event.Finding) bool { return f.Kind == errs.Deadlock }) {
 		return "deadlock", false
 	}
 	return fmt.Sprint(seen), w.Abandoned()
@@ -63,10 +65,12 @@ func (w word) run(r *mpi.Rank, win *mpi.Win) (int, error) {
 	case "bcast":
 		err = r.Bcast(mine, 1, mpi.Int, w.Peer, world)
 	case "locked swap":
-		err = errors.Join(win.Lock(mpi.LockExclusive, w.Peer, 0), win.Get(mem.Slice(got), 1, mpi.Int, w.Peer, 0, 1, mpi.Int),
+		err = errors.Join(win.Lock(mpi.LockExclusive, w.Peer, 0),
+			win.Get(mem.Slice(got), 1, mpi.Int, w.Peer, 0, 1, mpi.Int),
 			win.Flush(w.Peer), win.Put(mine, 1, mpi.Int, w.Peer, 0, 1, mpi.Int), win.Unlock(w.Peer))
 	case "atomic swap":
-		err = errors.Join(win.Lock(mpi.LockShared, w.Peer, 0), win.FetchAndOp(mine, mem.Slice(got), mpi.Int, w.Peer, 1, mpi.Builtin(reduce.Replace)), win.Unlock(w.Peer))
+		err = errors.Join(win.Lock(mpi.LockShared, w.Peer, 0),
+			win.FetchAndOp(mine, mem.Slice(got), mpi.Int, w.Peer, 1, mpi.Builtin(reduce.Replace)), win.Unlock(w.Peer))
 	}
 	return int(got[0]), err
 }
@@ -99,8 +103,8 @@ func (o *odometer) Choose(options []event.Choice) int {
 	return o.picks[o.at-1]
 }
 
-func (*odometer) Opens(event.Contest) bool { return true }
-func (*odometer) Misses() int              { return 1 }
+func (*odometer) Opens(event.ChoiceKind) bool { return true }
+func (*odometer) Misses() int                 { return 1 }
 
 func (p program) exhaustive() map[string]bool {
 	outcomes := map[string]bool{}
@@ -124,10 +128,13 @@ func TestReductionLosesNoOutcome(t *testing.T) {
 		p, rank := make(program, 3), rapid.IntRange(0, 2)
 		for range rapid.IntRange(2, 5).Draw(t, "steps") {
 			a, b := rank.Draw(t, "a"), rank.Draw(t, "b")
-			switch do := rapid.SampledFrom([]string{"wildcard", "locked swap", "wildcard", "atomic swap", "send", "bcast", "barrier"}).Draw(t, "do"); do {
+			switch do := rapid.SampledFrom([]string{"wildcard", "locked swap", "wildcard", "atomic swap", "send",
+				"bcast", "barrier"}).Draw(t, "do"); do {
 			case "wildcard", "send":
 				b = (a + 1 + b%2) % 3
-				p[a], p[b] = append(p[a], word{"send", b}), append(p[b], word{"receive", map[string]int{"wildcard": mpi.AnySource, "send": a}[do]})
+				p[a], p[b] = append(p[a], word{"send", b}), append(p[b], word{
+					"receive", map[string]int{"wildcard": mpi.AnySource, "send": a}[do],
+				})
 			case "bcast", "barrier":
 				for each := range p {
 					p[each] = append(p[each], word{do, a})
@@ -156,14 +163,20 @@ func TestRunsAreNoMoreThanTheOutcomes(t *testing.T) {
 			}
 		}
 	}
-	plain := program{{{"send", 1}, {"bcast", 0}, {"locked swap", 0}, {"barrier", 0}}, {{"receive", 0}, {"bcast", 0}, {"barrier", 0}, {"locked swap", 0}}}
+	plain := program{
+		{{"send", 1}, {"bcast", 0}, {"locked swap", 0}, {"barrier", 0}},
+		{{"receive", 0}, {"bcast", 0}, {"barrier", 0}, {"locked swap", 0}},
+	}
 	if _, tries := plain.reduced(); tries != 1 {
 		t.Errorf("a program without choices took %d runs", tries)
 	}
 }
 
 func TestAMatchThatNeedsBufferingIsFound(t *testing.T) {
-	p := program{{{"send", 1}, {"send", 2}}, {{"receive", mpi.AnySource}, {"receive", mpi.AnySource}}, {{"receive", 0}, {"send", 1}}}
+	p := program{
+		{{"send", 1}, {"send", 2}}, {{"receive", mpi.AnySource}, {"receive", mpi.AnySource}},
+		{{"receive", 0}, {"send", 1}},
+	}
 	if outcomes, _ := p.reduced(); len(outcomes) != 2 {
 		t.Errorf("got %v", outcomes)
 	}

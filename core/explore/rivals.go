@@ -10,7 +10,7 @@ import (
 
 // This file notices rivals that come after a choice was made.
 
-// series is decisions that every later contest is a rival of all or none of.
+// series is decisions that every later choice point is a rival of all or none of.
 type series struct {
 	first *decision
 	// Those that no rival has beaten yet: as they were taken, and as their rank observed them.
@@ -23,13 +23,15 @@ type likeness struct {
 	alone *decision // it has excused some rivals
 }
 
-// remember lets later contests find a decision.
+// remember lets later choice points find a decision.
 func (r *Run) remember(d *decision) {
 	like := likeness{Choice: d.Choice}
-	if like.Seq = 0; d.Contest == event.Match && len(d.excused) > 0 {
+	like.Seq = 0
+	if d.Kind == event.Match && len(d.excused) > 0 {
 		like.alone = d
 	}
-	if d.series = r.series[like]; d.series == nil {
+	d.series = r.series[like]
+	if d.series == nil {
 		if r.scopes[d.Scope] == nil {
 			r.scopes[d.Scope] = &interval.Tree[*series]{}
 		}
@@ -56,7 +58,7 @@ func (r *Run) Handle(e *event.Event) {
 			d.observed, d.series.observed = r.Order.Now(e.Rank), append(d.series.observed, d)
 			delete(r.pending, identify(e.Choice))
 		}
-	case e.Kind == event.Contended && r.scopes[e.Choice.Scope] != nil:
+	case e.Kind == event.ChoiceReached && r.scopes[e.Choice.Scope] != nil:
 		r.scopes[e.Choice.Scope].Overlapping(e.Choice.Lo, e.Choice.Hi, func(s *interval.Span[*series]) bool {
 			if s.Value.first.couldLoseTo(e.Choice) {
 				r.challenge(s.Value, e.Rank)
@@ -66,7 +68,7 @@ func (r *Run) Handle(e *event.Event) {
 	}
 }
 
-// challenge marks the decisions that MPI does not order before a rank's contest.
+// challenge marks the decisions that MPI does not order before a rank's choice point.
 func (r *Run) challenge(s *series, rank int) {
 	for _, d := range s.taken {
 		d.worthSleeping = d.worthSleeping || d.observed.Tick == 0
@@ -78,9 +80,11 @@ func (r *Run) challenge(s *series, rank int) {
 }
 
 func (d *decision) couldLoseTo(late *event.Choice) bool {
-	if d.Contest != event.Match {
+	if d.Kind != event.Match {
 		return rivals(late, &d.Choice)
 	}
 	// A message cannot overtake one from its own source.
-	return d.Rivals(late) && late.Option != d.Option && !slices.ContainsFunc(d.excused, func(z event.Choice) bool { return z.Option == late.Option })
+	return d.Rivals(late) && late.Option != d.Option && !slices.ContainsFunc(d.excused, func(z event.Choice) bool {
+		return z.Option == late.Option
+	})
 }

@@ -8,7 +8,7 @@ import (
 
 // Schedule names one run of a program.
 type Schedule struct {
-	// Format is that of its token. The first knew fewer sorts of contest, so its decisions have other numbers.
+	// Format is that of its token. The first knew fewer sorts of choice point, so its decisions have other numbers.
 	Format int
 	// Misses is how many tests in a row may be made to fail.
 	Misses int

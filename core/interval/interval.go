@@ -57,7 +57,8 @@ func (t *Tree[V]) summary() branch[V] {
 // place returns the last span or branch that does not start after k: in a leaf, -1 if there is none.
 func (t *Tree[V]) place(k *Key) int {
 	i := len(t.spans) + len(t.branches) - 1
-	for t.branches == nil && i >= 0 && t.spans[i].after(k) || t.branches != nil && i > 0 && t.branches[i].first.after(k) {
+	for t.branches == nil && i >= 0 && t.spans[i].after(k) ||
+		t.branches != nil && i > 0 && t.branches[i].first.after(k) {
 		i--
 	}
 	return i
@@ -85,9 +86,11 @@ func (t *Tree[V]) Insert(k Key, v V) {
 // insert returns the upper part of t, if it had to split.
 func (t *Tree[V]) insert(s *Span[V]) *Tree[V] {
 	i := t.place(&s.Key)
-	if t.size++; t.branches == nil {
+	t.size++
+	if t.branches == nil {
 		var upper []Span[V]
-		if t.spans, upper = split(t.spans, i+1, *s); upper == nil {
+		t.spans, upper = split(t.spans, i+1, *s)
+		if upper == nil {
 			return nil
 		}
 		t.size -= len(upper)
@@ -96,14 +99,16 @@ func (t *Tree[V]) insert(s *Span[V]) *Tree[V] {
 	b := &t.branches[i]
 	right := b.insert(s)
 	if right == nil {
-		if b.reach = max(b.reach, s.Hi); b.first.after(&s.Key) {
+		b.reach = max(b.reach, s.Hi)
+		if b.first.after(&s.Key) {
 			b.first = s.Key
 		}
 		return nil
 	}
 	*b = b.summary()
 	var branches []branch[V]
-	if t.branches, branches = split(t.branches, i+1, right.summary()); branches == nil {
+	t.branches, branches = split(t.branches, i+1, right.summary())
+	if branches == nil {
 		return nil
 	}
 	upper := &Tree[V]{branches: branches}
@@ -123,7 +128,8 @@ func split[T any](list []T, at int, item T) (lower, upper []T) {
 		return list, append(make([]T, 0, fanout), item)
 	}
 	lower, upper = list[:fanout/2], append(make([]T, 0, fanout), list[fanout/2:]...)
-	if clear(list[fanout/2:]); at <= len(lower) {
+	clear(list[fanout/2:])
+	if at <= len(lower) {
 		return slices.Insert(lower, at, item), upper
 	}
 	return lower, slices.Insert(upper, at-len(lower), item)
@@ -132,12 +138,14 @@ func split[T any](list []T, at int, item T) (lower, upper []T) {
 // Delete removes the newest span with a key, which must be there.
 func (t *Tree[V]) Delete(k Key) {
 	i := t.place(&k)
-	if t.size--; t.branches == nil {
+	t.size--
+	if t.branches == nil {
 		t.spans = slices.Delete(t.spans, i, i+1)
 		return
 	}
 	b := &t.branches[i]
-	switch b.Delete(k); {
+	b.Delete(k)
+	switch {
 	case t.size == 0:
 		t.branches = nil
 	case b.size == 0:
@@ -147,7 +155,8 @@ func (t *Tree[V]) Delete(k Key) {
 	}
 }
 
-// Overlapping visits in order the spans that meet lo to hi, while visit returns true. It reports whether that always did.
+// Overlapping visits in order the spans that meet lo to hi, while visit returns
+// true. It reports whether that always did.
 func (t *Tree[V]) Overlapping(lo, hi int, visit func(*Span[V]) bool) bool {
 	for i := 0; i < len(t.spans) && t.spans[i].Lo < hi; i++ {
 		if t.spans[i].Hi > lo && !visit(&t.spans[i]) {
@@ -197,7 +206,8 @@ func (t *Tree[V]) filter(keep func(V) bool) (leaves int) {
 		leaves += b.filter(keep)
 		t.branches[i], t.size = b.summary(), t.size+b.size
 	}
-	if t.branches = slices.DeleteFunc(t.branches, func(b branch[V]) bool { return b.size == 0 }); t.size == 0 {
+	t.branches = slices.DeleteFunc(t.branches, func(b branch[V]) bool { return b.size == 0 })
+	if t.size == 0 {
 		t.branches = nil
 	}
 	return leaves

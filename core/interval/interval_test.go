@@ -44,7 +44,9 @@ func TestTreeAgreesWithASortedList(t *testing.T) {
 				got = append(got, *s)
 				return true
 			})
-			want := slices.DeleteFunc(slices.Clone(list), func(s Span[int]) bool { return s.Hi <= k.Lo || s.Lo >= k.Hi })
+			want := slices.DeleteFunc(slices.Clone(list), func(s Span[int]) bool {
+				return s.Hi <= k.Lo || s.Lo >= k.Hi
+			})
 			if !slices.Equal(got, want) || tree.Len() != len(list) {
 				t.Fatalf("%v meets %v, want %v; %d spans, want %d", k, got, want, tree.Len(), len(list))
 			}

@@ -33,7 +33,9 @@ func (q *Queue[T]) Add(item T) {
 // Reinsert puts an item that has left back at its old place.
 func (q *Queue[T]) Reinsert(item T, ticket int) {
 	q.compact()
-	i, _ := slices.BinarySearchFunc(q.items, ticket, func(other T, ticket int) int { return other.entry().ticket - ticket })
+	i, _ := slices.BinarySearchFunc(q.items, ticket, func(other T, ticket int) int {
+		return other.entry().ticket - ticket
+	})
 	item.entry().ticket = ticket
 	q.items = slices.Insert(q.items, i, item)
 	q.live++

@@ -55,7 +55,9 @@ func (b Budget) over(more uint64, lenient bool) bool {
 	if b.Ranks == 0 {
 		return false
 	}
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"},
+	}
 	need := func() uint64 {
 		metrics.Read(samples)
 		return samples[0].Value.Uint64() + samples[1].Value.Uint64() + more

@@ -25,7 +25,8 @@ type Local struct {
 // Alloc implements Space. Its addresses suit any alignment.
 func (l *Local) Alloc(size, _ int) (*Block, error) {
 	if size > MaxBlock {
-		return nil, errs.New(errs.NoMem, errs.Limit, "%s bytes pass the limit of 1 GiB for one buffer", event.Number(size))
+		return nil, errs.New(errs.NoMem, errs.Limit, "%s bytes pass the limit of 1 GiB for one buffer",
+			event.Number(size))
 	}
 	if err := l.Budget.Afford(size); err != nil {
 		return nil, err

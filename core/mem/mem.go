@@ -184,7 +184,8 @@ func (r *Region) Peek(offset, size int) ([]byte, error) {
 
 // Unpack fills the region from packed, as far as that goes.
 func (r *Region) Unpack(packed []byte) error {
-	if packed = packed[:min(len(packed), r.Size())]; len(packed) == 0 {
+	packed = packed[:min(len(packed), r.Size())]
+	if len(packed) == 0 {
 		return nil
 	}
 	if r.direct() {
@@ -241,7 +242,8 @@ func Copy(dst, src *Region, scratch *Scratch) error {
 		if packed := dst.Bytes(); len(packed) >= src.Size() {
 			return src.Pack(packed[:src.Size()])
 		}
-		if dst.Type == src.Type && dst.Count >= src.Count && dst.direct() && src.direct() && (dst.Block.Segment == 0 || src.Block.Segment == 0) &&
+		if dst.Type == src.Type && dst.Count >= src.Count && dst.direct() && src.direct() &&
+			(dst.Block.Segment == 0 || src.Block.Segment == 0) &&
 			src.Type.Copy(dst.Block.Data, dst.Addr-dst.Block.Base, src.Block.Data, src.Addr-src.Block.Base, src.Count) {
 			return nil
 		}
@@ -264,7 +266,8 @@ func Copy(dst, src *Region, scratch *Scratch) error {
 
 // Plain is a Go type without pointers whose bytes MPI may move.
 type Plain interface {
-	~int8 | ~int16 | ~int32 | ~int64 | ~int | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64 | ~complex64 | ~complex128
+	~int8 | ~int16 | ~int32 | ~int64 | ~int | ~uint8 | ~uint16 | ~uint32 | ~uint64 |
+		~float32 | ~float64 | ~complex64 | ~complex128
 }
 
 // Slice returns a pointer to a Go slice, for programs written in Go. It is not

@@ -13,8 +13,11 @@ import (
 // access describes a region of this rank's memory for the checker.
 func (r *Rank) access(g *mem.Region, mode event.Mode) event.Access {
 	site, call := r.place()
-	a := event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type, Mode: mode, Rank: r.id, Site: site, Call: call}
-	if a.Base = g.Addr; g.Block != nil {
+	a := event.Access{
+		Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type, Mode: mode, Rank: r.id, Site: site, Call: call,
+	}
+	a.Base = g.Addr
+	if g.Block != nil {
 		a.In, a.Base = &g.Block.Object, g.Block.Base
 	}
 	lo, hi := g.Span()
@@ -67,8 +70,8 @@ func (r *Rank) end(u *use) {
 	}
 }
 
-// brush reports a region that a call reads or writes at once.
-func (r *Rank) brush(g *mem.Region, mode event.Mode) {
+// touchAtOnce reports a region that a call reads or writes at once.
+func (r *Rank) touchAtOnce(g *mem.Region, mode event.Mode) {
 	if r.watching > 0 {
 		u := r.begin(g, mode, false)
 		r.end(&u)

@@ -39,7 +39,8 @@ func (r *Rank) falseAssertion(name, why string, related ...event.Mention) {
 // beginExposure checks what a fence or post asserts about the local window.
 func (s *window) beginExposure(assert int) {
 	if assert&rma.NoStore != 0 && s.stored != nil {
-		s.rank.falseAssertion("MPI_MODE_NOSTORE", "the window was stored to since the last synchronisation", event.Mention{Role: "stored", Site: s.stored})
+		s.rank.falseAssertion("MPI_MODE_NOSTORE", "the window was stored to since the last synchronisation",
+			event.Mention{Role: "stored", Site: s.stored})
 	}
 	s.stored = nil
 }
@@ -53,13 +54,22 @@ func (w *Win) Fence(assert int) (err error) {
 	must(s.epochs.Quiet(rma.Fence))
 	if assert&rma.NoPrecede != 0 && !s.pending.Empty() {
 		t := s.pending.To(rma.All)[0]
-		r.falseAssertion("MPI_MODE_NOPRECEDE", "this fence completes a transfer", event.Mention{Role: "issued", Site: t.site, Call: t.call, Text: t.call})
+		r.falseAssertion("MPI_MODE_NOPRECEDE", "this fence completes a transfer", event.Mention{
+			Role: "issued", Site: t.site, Call: t.call, Text: t.call,
+		})
 	}
 	s.beginExposure(assert)
-	s.promises[(s.epochs.Fences+1)%2] = either(assert&rma.NoPut != 0, r.top().Site, nil)
-	p := &part{agree: assert & (rma.NoPrecede | rma.NoSucceed), about: "assertions: MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED are for all ranks or none"}
+	var promise *event.Site
+	if assert&rma.NoPut != 0 {
+		promise = r.top().Site
+	}
+	s.promises[(s.epochs.Fences+1)%2] = promise
+	p := &part{
+		agree: assert & (rma.NoPrecede | rma.NoSucceed),
+		about: "assertions: MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED are for all ranks or none",
+	}
 	withdraw := r.join(&s.member, p)
-	m := p.meeting
+	m := p.collective
 	if r.w.Record || r.w.Chooser != nil {
 		// Each rank completes its own transfers, so that all can stop there together.
 		r.await(p, withdraw)
@@ -77,7 +87,8 @@ func (w *Win) Fence(assert int) (err error) {
 	s.retire(rma.All)
 	p.orders = true
 	r.followAll(p)
-	if s.epochs.PassFence(assert, r.top().Site); r.w.Record {
+	s.epochs.PassFence(assert, r.top().Site)
+	if r.w.Record {
 		passed := event.Event{Kind: event.Fenced, Object: &s.Object.Object, Sequence: s.epochs.Fences}
 		if s.epochs.Fenced() {
 			passed.Epoch = event.FenceEpoch
@@ -87,7 +98,7 @@ func (w *Win) Fence(assert int) (err error) {
 	return nil
 }
 
-func (s *window) passFence(m *meeting) {
+func (s *window) passFence(m *collective) {
 	s.complete(rma.All)
 	s.rank.signal(&m.sync)
 }
@@ -106,7 +117,8 @@ func (s *window) ranksIn(g *Group) event.Ranks {
 	s.rank.need("group", g)
 	ranks := make(event.Ranks, len(g.s.ranks))
 	for i, id := range g.s.ranks {
-		if ranks[i] = s.near().find(id); ranks[i] == Undefined {
+		ranks[i] = s.near().find(id)
+		if ranks[i] == Undefined {
 			fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", id), "only members of %s", s))
 		}
 	}
@@ -130,9 +142,14 @@ func (w *Win) Post(g *Group, assert int) (err error) {
 	w.enter("MPI_Win_post")
 	origins := s.ranksIn(g)
 	checkAssert(assert, rma.NoCheck|rma.NoStore|rma.NoPut)
-	must(s.epochs.Quiet(either(s.epochs.Access == rma.Fence, rma.None, s.epochs.Access)))
+	allowed := s.epochs.Access
+	if allowed == rma.Fence {
+		allowed = rma.None
+	}
+	must(s.epochs.Quiet(allowed))
 	if s.shared.locks.Locked(s.me) {
-		fail(errs.New(errs.RMASync, errs.Epoch, "a window cannot be exposed while it is locked").WithFix("unlock it first"))
+		fail(errs.New(errs.RMASync, errs.Epoch, "a window cannot be exposed while it is locked").
+			WithFix("unlock it first"))
 	}
 	s.beginExposure(assert)
 	x := &exposure{site: r.top().Site, assert: assert, left: slices.Clone(origins)}
@@ -163,7 +180,8 @@ func (w *Win) Start(g *Group, assert int) (err error) {
 	checkAssert(assert, rma.NoCheck)
 	must(s.epochs.Outside(rma.None))
 	late := func(target int) bool { return s.posts[target] == nil }
-	if i := slices.IndexFunc(targets, func(t int) bool { return assert != 0 && (late(t) || !r.after(&s.posts[t].posted)) }); i >= 0 {
+	if i := slices.IndexFunc(targets,
+		func(t int) bool { return assert != 0 && (late(t) || !r.after(&s.posts[t].posted)) }); i >= 0 {
 		r.falseAssertion("MPI_MODE_NOCHECK", fmt.Sprintf("rank %d may not have posted yet", targets[i]))
 	}
 	r.await(&condition{
@@ -172,7 +190,8 @@ func (w *Win) Start(g *Group, assert int) (err error) {
 	}, func() {})
 	for _, target := range targets {
 		x := s.posts[target]
-		if r.follow(&x.posted); x.assert&rma.NoCheck != assert {
+		r.follow(&x.posted)
+		if x.assert&rma.NoCheck != assert {
 			r.falseAssertion("MPI_MODE_NOCHECK", "a post and its start must both give it, or neither",
 				event.Mention{Role: "posted", Ranks: event.Ranks{s.worldRank(target)}, Site: x.site})
 		}
@@ -191,7 +210,7 @@ func (w *Win) Complete() (err error) {
 	must(s.epochs.Inside(rma.Start))
 	s.flushLocal(rma.All)
 	for _, t := range s.pending.To(rma.All) {
-		if t.contest != nil {
+		if t.choicePoint != nil {
 			r.settle(t)
 		}
 	}
@@ -213,7 +232,8 @@ func (w *Win) Complete() (err error) {
 func (w *Win) endExposure(call string, block bool) (flag bool, err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	if w.enter(call); !s.epochs.Exposed {
+	w.enter(call)
+	if !s.epochs.Exposed {
 		fail(errs.New(errs.RMASync, errs.Epoch, "no exposure epoch is open").WithFix("open one with MPI_Win_post"))
 	}
 	x := s.exposure
@@ -253,7 +273,10 @@ func (s *window) noPut(to *window) *event.Site {
 		return nil
 	case rma.Start:
 		x := s.posts[to.me]
-		return either(x.assert&rma.NoPut != 0, x.site, nil)
+		if x.assert&rma.NoPut == 0 {
+			return nil
+		}
+		return x.site
 	}
 	return to.promises[s.epochs.Fences%2]
 }

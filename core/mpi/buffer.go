@@ -106,8 +106,12 @@ func (r *Rank) checkBounds(n names, g *mem.Region, t *Type) {
 		outside = false
 		for run := range g.Type.Runs(g.Count) {
 			from := g.Addr + run.Offset
-			in := either(b.Holds(from, from+1), b, r.space.Find(from))
-			if outside = !in.Holds(from, from+run.Length) && (in != nil || r.w.Remote == nil); outside {
+			in := b
+			if !b.Holds(from, from+1) {
+				in = r.space.Find(from)
+			}
+			outside = !in.Holds(from, from+run.Length) && (in != nil || r.w.Remote == nil)
+			if outside {
 				break
 			}
 		}
@@ -122,7 +126,8 @@ func (r *Rank) checkBounds(n names, g *mem.Region, t *Type) {
 	case outside && b != nil:
 		r.overflow(n, g, t, mapped)
 	case outside, !mapped:
-		e := errs.New(errs.Buffer, errs.Crash, "%s reaches addresses %#x to %#x, which are not this rank's memory", n.buf, lo, hi-1)
+		e := errs.New(errs.Buffer, errs.Crash, "%s reaches addresses %#x to %#x, which are not this rank's memory",
+			n.buf, lo, hi-1)
 		panic(&fault{Error: e, hard: true})
 	}
 }
@@ -134,11 +139,17 @@ func (r *Rank) overflow(n names, g *mem.Region, t *Type, mapped bool) {
 	e := errs.New(errs.Buffer, errs.BufferOverflow, "%d × %s at %s reaches %s of %s, which has %s",
 		g.Count, t.s, n.buf, event.Bytes(lo-b.Base, hi-b.Base), b, event.Plural(b.Size, "byte"))
 	e.Fix = "make the buffer larger, or the count smaller"
-	if first, last := g.Type.Span(1); g.Count > 1 && !g.Type.StickyUB && !g.Type.Dense(1) && b.Holds(g.Addr+first, g.Addr+last) {
-		e.Fix = fmt.Sprintf("elements of %s start one extent apart, %d bytes; to interleave them, shrink it with MPI_Type_create_resized",
+	if first, last := g.Type.Span(1); g.Count > 1 && !g.Type.StickyUB && !g.Type.Dense(1) &&
+		b.Holds(g.Addr+first, g.Addr+last) {
+		e.Fix = fmt.Sprintf("elements of %s start one extent apart, %d bytes; "+
+			"to interleave them, shrink it with MPI_Type_create_resized",
 			t.s, g.Type.Extent())
 	}
-	figure := &event.Figure{Size: b.Size, Layers: []event.Layer{{Label: t.s.String(), Type: g.Type, Count: g.Count, Offset: g.Addr - b.Base}}}
+	figure := &event.Figure{
+		Size: b.Size, Layers: []event.Layer{
+			{Label: t.s.String(), Type: g.Type, Count: g.Count, Offset: g.Addr - b.Base},
+		},
+	}
 	if b.Data != nil || !mapped {
 		panic(&fault{Error: e, figure: figure, hard: true})
 	}
@@ -159,7 +170,8 @@ func (r *Rank) checkDisjoint(arg string, l *datatype.Type, count int, t *Type) {
 		f.Figure = &event.Figure{Layers: []event.Layer{{Label: t.s.String(), Type: l, Count: count}}}
 		f.Fix = "a type that overlaps itself may be sent, but not received into"
 		if _, alone := l.Overlap(1, maxOverlapRuns); !alone {
-			f.Fix = fmt.Sprintf("its extent, %d, is less than its true extent, %d: resize it to the distance between elements in memory", l.Extent(), l.TrueExtent())
+			f.Fix = fmt.Sprintf("its extent, %d, is less than its true extent, %d: "+
+				"resize it to the distance between elements in memory", l.Extent(), l.TrueExtent())
 		}
 		r.report(f)
 	}
@@ -173,7 +185,8 @@ func (r *Rank) mismatch(sent, wanted event.Layer, what string) *event.Finding {
 	if i < 0 {
 		return nil
 	}
-	f := r.newFinding(errs.TypeMismatch, "element %d of %s is %s, but is taken as %s", i, what, sent.Type.ElementAt(i).Name, wanted.Type.ElementAt(i).Name)
+	f := r.newFinding(errs.TypeMismatch, "element %d of %s is %s, but is taken as %s", i, what,
+		sent.Type.ElementAt(i).Name, wanted.Type.ElementAt(i).Name)
 	f.Figure = &event.Figure{Signatures: true, Layers: []event.Layer{sent, wanted}}
 	f.Fix = "use the same sequence of basic types on both sides; only their displacements may differ"
 	return f

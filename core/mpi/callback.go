@@ -125,9 +125,11 @@ func (w owner) Copy(e, fresh *entry) (keep bool, err error) {
 		detail.User, detail.Twin = k.copyFn.Run != nil, &r.top().twin.Object
 		r.emitAttr(event.AttrCopy, w.o, k, detail, false)
 	}
-	if fresh.Value, keep = value, k.copyFn.shares; k.copyFn.Run != nil {
+	fresh.Value, keep = value, k.copyFn.shares
+	if k.copyFn.Run != nil {
 		key, _ := k.self.(*Keyval)
-		if fresh.Value, keep, err = k.copyFn.Run(w.o.self, key, k.extra, value); err != nil {
+		fresh.Value, keep, err = k.copyFn.Run(w.o.self, key, k.extra, value)
+		if err != nil {
 			keep, err = false, callbackError(err, "copy", k.copyFn.Routine, k)
 		}
 	}
@@ -166,11 +168,13 @@ func (w owner) Delete(e *entry) (err error) {
 	}
 	if k.deleteFn.Run != nil {
 		key, _ := k.self.(*Keyval)
-		if err = k.deleteFn.Run(w.o.self, key, e.Value, k.extra); err != nil {
+		err = k.deleteFn.Run(w.o.self, key, e.Value, k.extra)
+		if err != nil {
 			err = callbackError(err, "delete", k.deleteFn.Routine, k)
 		}
 	}
-	if r.site = before; detail != nil {
+	r.site = before
+	if detail != nil {
 		r.emitAttr(event.AttrGone, w.o, k, detail, err != nil)
 	}
 	k.Attach(-1)

@@ -58,7 +58,7 @@ func (r *Rank) chooseCancel(op *operation) (succeeds bool) {
 		}
 		return []int{tooLate}
 	}
-	choice := event.Choice{Contest: event.Cancellation, Open: true}
+	choice := event.Choice{Kind: event.Cancellation, Open: true}
 	if r.pick(choice, anybody, options) == tooLate {
 		if len(options()) == 1 {
 			r.bounded(event.LateCancel)

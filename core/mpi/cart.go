@@ -63,13 +63,21 @@ func (r *Rank) CartCreate(c *Comm, ndims int, dims, periods []int, _ bool) (cart
 	long("periods", periods, ndims)
 	g, cells := &grid{slices.Clone(dims[:ndims]), make([]int, ndims)}, 1
 	for d, n := range g.dims {
-		if atLeast(errs.Dims, fmt.Sprintf("dims[%d]", d), n, 1); n > c.s.size()/cells {
+		atLeast(errs.Dims, fmt.Sprintf("dims[%d]", d), n, 1)
+		if n > c.s.size()/cells {
 			fail(errs.Invalid(errs.Dims, "dims", fmt.Sprint(g.dims), "a grid of at most %d ranks", c.s.size()))
 		}
-		cells, g.periods[d] = cells*n, either(periods[d] != 0, 1, 0)
+		cells *= n
+		if periods[d] != 0 {
+			g.periods[d] = 1
+		}
 	}
 	shape := keyOf(slices.Concat(g.dims, g.periods))
-	return r.onGrid(c, g, &part{color: either(c.s.me < cells, 0, Undefined), list: shape, about: "grids"}), nil
+	color := 0
+	if c.s.me >= cells {
+		color = Undefined
+	}
+	return r.onGrid(c, g, &part{color: color, list: shape, about: "grids"}), nil
 }
 
 // CartSub splits a grid into the grids of the dimensions that remain.
@@ -93,7 +101,10 @@ func (r *Rank) CartSub(c *Comm, remain []int) (sub *Comm, err error) {
 func (r *Rank) TopoTest(c *Comm) (topology int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Topo_test", c)
-	return either(c.s.grid != nil, Cart, Undefined), nil
+	if c.s.grid == nil {
+		return Undefined, nil
+	}
+	return Cart, nil
 }
 
 // CartdimGet counts a grid's dimensions.
@@ -117,7 +128,8 @@ func (r *Rank) CartRank(c *Comm, coords []int) (rank int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Cart_rank", c)
 	g := c.needGrid()
-	if long("coords", coords, len(g.dims)); g.rank(coords) == ProcNull {
+	long("coords", coords, len(g.dims))
+	if g.rank(coords) == ProcNull {
 		fail(errs.Invalid(errs.Arg, "coords", fmt.Sprint(coords), "a place in the grid %v", g.dims))
 	}
 	return g.rank(coords), nil
@@ -151,10 +163,13 @@ func (r *Rank) DimsCreate(nodes, ndims int, dims []int) (filled []int, err error
 	long("dims", dims, ndims)
 	filled, free, left := slices.Clone(dims[:ndims]), 0, nodes
 	for d, n := range filled {
-		if atLeast(errs.Dims, fmt.Sprintf("dims[%d]", d), n, 0); n == 0 {
+		atLeast(errs.Dims, fmt.Sprintf("dims[%d]", d), n, 0)
+		if n == 0 {
 			free++
+		} else if left%n == 0 {
+			left /= n
 		} else {
-			left = either(left%n == 0, left/n, 0)
+			left = 0
 		}
 	}
 	factors := balance(left, free, left)

@@ -10,35 +10,45 @@ import (
 )
 
 // This file is the one way from the runtime to a Chooser. Without one, each
-// choice takes its first option as soon as it has any. With one, contests stay
+// choice takes its first option as soon as it has any. With one, choice points stay
 // open until no rank can move, so that all the options are known.
 
-// contest is a choice that has yet to be made.
-type contest struct {
+// choicePoint is a choice that has yet to be made.
+type choicePoint struct {
 	event.Choice
 	options func() []int
 	take    func(option int)
 	over    bool
 }
 
-// contend opens a contest for the running call.
-func (r *Rank) contend(c event.Choice, options func() []int, take func(int)) *contest {
-	r.contests++
+// openChoice opens a choice point for the running call.
+func (r *Rank) openChoice(c event.Choice, options func() []int, take func(int)) *choicePoint {
+	r.choicePoints++
 	here := r.here("")
-	c.Rank, c.Seq, c.Site, c.Call = r.id, r.contests, here.Site, here.Call
-	k := &contest{Choice: c, options: options, take: take}
-	r.w.contests = append(r.w.contests, k)
+	c.Rank, c.Seq, c.Site, c.Call = r.id, r.choicePoints, here.Site, here.Call
+	k := &choicePoint{Choice: c, options: options, take: take}
+	r.w.choicePoints = append(r.w.choicePoints, k)
 	return k
 }
 
-// announce tells a search that the rank might have won an earlier contest.
-func (r *Rank) announce(c event.Choice) {
-	c.Rank = r.id
-	r.w.Emit(event.Event{Kind: event.Contended, Rank: r.id, Choice: &c})
+// onceTrue gives the options of a choice that is only about when: one, as soon as a condition holds.
+func onceTrue(ready func() bool) func() []int {
+	return func() []int {
+		if ready() {
+			return []int{0}
+		}
+		return nil
+	}
 }
 
-// observe tells a search that the rank now depends on how a contest went.
-func (r *Rank) observe(k *contest) {
+// announce tells a search that the rank might have won an earlier choice point.
+func (r *Rank) announce(c event.Choice) {
+	c.Rank = r.id
+	r.w.Emit(event.Event{Kind: event.ChoiceReached, Rank: r.id, Choice: &c})
+}
+
+// observe tells a search that the rank now depends on how a choice point went.
+func (r *Rank) observe(k *choicePoint) {
 	if k != nil {
 		r.w.Emit(event.Event{Kind: event.Observed, Rank: r.id, Choice: &k.Choice})
 	}
@@ -51,14 +61,14 @@ func (r *Rank) pick(c event.Choice, o obstacle, options func() []int) int {
 		return options()[0]
 	}
 	picked := 0
-	k := r.contend(c, options, func(option int) { picked = option })
+	k := r.openChoice(c, options, func(option int) { picked = option })
 	r.await(&condition{holds: func() bool { return k.over }, waitsOn: o.peers, inner: o}, func() { k.over = true })
 	r.observe(k)
 	return picked
 }
 
-// opens reports whether a search is to settle contests of a sort.
-func (w *World) opens(c event.Contest) bool { return w.Chooser != nil && w.Chooser.Opens(c) }
+// opens reports whether a search is to settle choice points of a sort.
+func (w *World) opens(c event.ChoiceKind) bool { return w.Chooser != nil && w.Chooser.Opens(c) }
 
 // bounded tells a search that MPI allows something here which it will not try.
 func (r *Rank) bounded(b event.Bound) {
@@ -105,7 +115,7 @@ func (r *Rank) chooseTest(o obstacle, what polled) (found bool) {
 		r.missed = map[polled]int{}
 	}
 	r.missed[what]++
-	return r.pick(event.Choice{Contest: event.Completion, Open: true}, o, func() []int {
+	return r.pick(event.Choice{Kind: event.Completion, Open: true}, o, func() []int {
 		if o.cleared() {
 			return []int{-1, 0}
 		}
@@ -113,15 +123,15 @@ func (r *Rank) chooseTest(o obstacle, what polled) (found bool) {
 	}) == 0
 }
 
-// settle has the chooser settle one contest, and reports whether it did.
+// settle has the chooser settle one choice point, and reports whether it did.
 func (w *World) settle() bool {
 	type offer struct {
 		event.Choice
 		take func()
 	}
 	var offers []offer
-	w.contests = slices.DeleteFunc(w.contests, func(k *contest) bool { return k.over })
-	for _, k := range w.contests {
+	w.choicePoints = slices.DeleteFunc(w.choicePoints, func(k *choicePoint) bool { return k.over })
+	for _, k := range w.choicePoints {
 		for _, option := range k.options() {
 			o := offer{k.Choice, func() {
 				k.over, k.Option = true, option
@@ -132,13 +142,14 @@ func (w *World) settle() bool {
 			offers = append(offers, o)
 		}
 	}
-	if w.refused = false; len(offers) == 0 {
+	w.refused = false
+	if len(offers) == 0 {
 		return false
 	}
 	for id := range w.ranks {
 		r := &w.ranks[id]
 		for i, leaf := range leaves(r.obstacle) {
-			c := event.Choice{Contest: event.Relaxation, Rank: id, Seq: i, Site: r.site, Call: r.here("").Call}
+			c := event.Choice{Kind: event.Relaxation, Rank: id, Seq: i, Site: r.site, Call: r.here("").Call}
 			if m, ok := leaf.(*message); ok && m.mode == standard {
 				offers = append(offers, offer{c, m.buffer})
 			} else if p, ok := leaf.(*part); ok && p.mayLeave() {
@@ -147,14 +158,15 @@ func (w *World) settle() bool {
 		}
 	}
 	slices.SortStableFunc(offers, func(a, b offer) int {
-		return cmp.Or(cmp.Compare(a.Contest, b.Contest), a.Rank-b.Rank, a.Seq-b.Seq, a.Option-b.Option)
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), a.Rank-b.Rank, a.Seq-b.Seq, a.Option-b.Option)
 	})
 	options := make([]event.Choice, len(offers))
 	for i := range offers {
 		options[i] = offers[i].Choice
 	}
 	i := w.Chooser.Choose(options)
-	if w.refused = i < 0; !w.refused {
+	w.refused = i < 0
+	if !w.refused {
 		offers[i].take()
 	}
 	return !w.refused
@@ -173,7 +185,8 @@ type callbackOrder struct {
 
 // arrange lets the chooser order the user's callbacks among some attributes.
 func (r *Rank) arrange(entries []*entry, copying bool) []*entry {
-	if entries = slices.DeleteFunc(slices.Clone(entries), (*entry).Gone); !copying {
+	entries = slices.DeleteFunc(slices.Clone(entries), (*entry).Gone)
+	if !copying {
 		slices.Reverse(entries)
 		defer slices.Reverse(entries)
 	}
@@ -181,7 +194,7 @@ func (r *Rank) arrange(entries []*entry, copying bool) []*entry {
 	var own []*entry
 	key := fmt.Sprint(copying)
 	for i, e := range entries {
-		if either(copying, e.Key.copyFn.Run != nil, e.Key.deleteFn.Run != nil) {
+		if copying && e.Key.copyFn.Run != nil || !copying && e.Key.deleteFn.Run != nil {
 			places, own, key = append(places, i), append(own, e), fmt.Sprint(key, " ", e.Key.ID)
 		}
 	}
@@ -190,13 +203,14 @@ func (r *Rank) arrange(entries []*entry, copying bool) []*entry {
 	}
 	order := r.w.orders[key]
 	if order == nil {
-		if order = (&callbackOrder{leader: r.id}); r.w.orders == nil {
+		order = (&callbackOrder{leader: r.id})
+		if r.w.orders == nil {
 			r.w.orders = map[string]*callbackOrder{}
 		}
 		r.w.orders[key] = order
 		for left := len(own); left > 1; left-- {
 			options := func() []int { return event.AllRanks(left) }
-			order.picks = append(order.picks, r.pick(event.Choice{Contest: event.CallbackOrder}, anybody, options))
+			order.picks = append(order.picks, r.pick(event.Choice{Kind: event.CallbackOrder}, anybody, options))
 		}
 		for _, follower := range order.waiting {
 			follower.task.Wake()

@@ -37,15 +37,22 @@ func typed(buf mem.Ptr, counts, displs []int, types []*Type) operand {
 // side checks an operand for so many peers.
 func (r *Rank) side(x *plan, n names, o operand, peers int, mode event.Mode) side {
 	s := side{count: o.count, each: o.each, active: true}
-	if x.types = append(x.types, o.t); !o.listed {
-		if atLeast(errs.Count, n.count, o.count, 0); o.count > 1<<40 && o.each {
+	x.types = append(x.types, o.t)
+	if !o.listed {
+		atLeast(errs.Count, n.count, o.count, 0)
+		if o.count > 1<<40 && o.each {
 			fail(errs.Invalid(errs.Count, n.count, o.count, "at most 2^40"))
 		}
-		s.whole = r.region(n, o.buf, o.count*either(o.each, peers, 1), o.t, mode)
+		count := o.count
+		if o.each {
+			count *= peers
+		}
+		s.whole = r.region(n, o.buf, count, o.t, mode)
 		return s
 	}
 	long(n.count+"s", o.counts, peers)
-	if long("displs", o.displs, peers); o.typed {
+	long("displs", o.displs, peers)
+	if o.typed {
 		long(n.datatype+"s", o.types, peers)
 	}
 	s.blocks = make([]mem.Region, peers)
@@ -57,7 +64,11 @@ func (r *Rank) side(x *plan, n names, o operand, peers int, mode event.Mode) sid
 		} else if o.counts[i] != 0 {
 			unit = r.layout(n, 1, t).Extent()
 		}
-		s.blocks[i] = r.region(n, o.buf.Add(either(o.buf == InPlace, 0, o.displs[i]*unit)), o.counts[i], t, mode)
+		at := o.buf
+		if at != InPlace {
+			at = at.Add(o.displs[i] * unit)
+		}
+		s.blocks[i] = r.region(n, at, o.counts[i], t, mode)
 	}
 	return s
 }
@@ -77,12 +88,12 @@ func (r *Rank) rooted(c *Comm, f flow, root int) (x *plan, isRoot, isLeaf bool) 
 	case s.inter() && root == ProcNull:
 		return x, false, false
 	case s.inter() && root == Root:
-		x.root = s.seat()
+		x.root = s.slot()
 		return x, true, false
 	}
 	inRange(errs.Root, "root", root, len(s.far().ranks))
-	x.root = s.seatOf(s.farHalf(), root)
-	return x, x.root == s.seat(), true
+	x.root = s.slotOf(s.farHalf(), root)
+	return x, x.root == s.slot(), true
 }
 
 func (c *Comm) inPlace(buf mem.Ptr) bool { return buf == InPlace && !c.s.inter() }
@@ -91,13 +102,17 @@ func (c *Comm) inPlace(buf mem.Ptr) bool { return buf == InPlace && !c.s.inter()
 func (r *Rank) Barrier(c *Comm) (err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Barrier", c)
-	in := r.venue(c)
+	in := r.matchingContext(c)
 	r.perform(func() *operation {
 		p := &part{orders: true}
 		op := r.newOperation(p, r.join(in, p), &c.s.Object)
 		op.finish = func() Status {
-			if r.followAll(p); r.w.Record {
-				r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.s.Object.Object, Sequence: p.meeting.number, Context: in.id})
+			r.followAll(p)
+			if r.w.Record {
+				r.emit(event.Event{
+					Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.s.Object.Object,
+					Sequence: p.collective.number, Context: in.id,
+				})
 			}
 			return emptyStatus
 		}
@@ -127,34 +142,47 @@ func (r *Rank) fan(call string, f flow, many, one operand, root int, c *Comm) (e
 	x, isRoot, isLeaf := r.rooted(c, f, root)
 	peers, _, _ := c.Peers()
 	isLeaf = isLeaf && (!isRoot || !c.inPlace(one.buf))
+	sent, received := many, one
+	if f == toRoot {
+		sent, received = one, many
+	}
 	if f == toRoot && isRoot || f == fromRoot && isLeaf {
-		x.recv = r.side(x, recvNames, either(f == toRoot, many, one), peers, event.Store)
+		x.recv = r.side(x, recvNames, received, peers, event.Store)
 	}
 	if f == toRoot && isLeaf || f == fromRoot && isRoot {
-		x.send = r.side(x, sendNames, either(f == toRoot, one, many), peers, event.Load)
+		x.send = r.side(x, sendNames, sent, peers, event.Load)
 	}
 	r.collect(x)
 	return nil
 }
 
 // Gather collects a block from each rank at the root.
-func (r *Rank) Gather(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, root int, c *Comm) error {
+func (r *Rank) Gather(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, root int, c *Comm,
+) error {
 	return r.fan("MPI_Gather", toRoot, perPeer(in, recvCount, recvType), single(out, sendCount, sendType), root, c)
 }
 
 // Gatherv is Gather with a count and a place for each block.
-func (r *Rank) Gatherv(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, root int, c *Comm) error {
+func (r *Rank) Gatherv(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, root int, c *Comm,
+) error {
 	return r.fan("MPI_Gatherv", toRoot, listed(in, counts, displs, recvType), single(out, sendCount, sendType), root, c)
 }
 
 // Scatter gives each rank a block from the root.
-func (r *Rank) Scatter(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, root int, c *Comm) error {
+func (r *Rank) Scatter(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, root int, c *Comm,
+) error {
 	return r.fan("MPI_Scatter", fromRoot, perPeer(out, sendCount, sendType), single(in, recvCount, recvType), root, c)
 }
 
 // Scatterv is Scatter with a count and a place for each block.
-func (r *Rank) Scatterv(out mem.Ptr, counts, displs []int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, root int, c *Comm) error {
-	return r.fan("MPI_Scatterv", fromRoot, listed(out, counts, displs, sendType), single(in, recvCount, recvType), root, c)
+func (r *Rank) Scatterv(
+	out mem.Ptr, counts, displs []int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, root int, c *Comm,
+) error {
+	return r.fan("MPI_Scatterv", fromRoot, listed(out, counts, displs, sendType),
+		single(in, recvCount, recvType), root, c)
 }
 
 // all runs a collective in which each rank gets a block from every peer, or every neighbour.
@@ -166,7 +194,8 @@ func (r *Rank) all(call string, f flow, out, in operand, c *Comm) (err error) {
 	if f == fromNeighbours {
 		peers = 2 * len(c.needGrid().dims)
 	}
-	switch x.recv = r.side(x, recvNames, in, peers, event.Store); {
+	x.recv = r.side(x, recvNames, in, peers, event.Store)
+	switch {
 	case !x.inPlace:
 		x.send = r.side(x, sendNames, out, peers, event.Load)
 	case out.each:
@@ -179,64 +208,100 @@ func (r *Rank) all(call string, f flow, out, in operand, c *Comm) (err error) {
 }
 
 // Allgather collects a block from each rank on every rank.
-func (r *Rank) Allgather(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm) error {
+func (r *Rank) Allgather(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm,
+) error {
 	return r.all("MPI_Allgather", fromAll, single(out, sendCount, sendType), perPeer(in, recvCount, recvType), c)
 }
 
 // Allgatherv is Allgather with a count and a place for each block.
-func (r *Rank) Allgatherv(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, c *Comm) error {
+func (r *Rank) Allgatherv(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, c *Comm,
+) error {
 	return r.all("MPI_Allgatherv", fromAll, single(out, sendCount, sendType), listed(in, counts, displs, recvType), c)
 }
 
 // Alltoall sends a different block from each rank to each rank.
-func (r *Rank) Alltoall(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm) error {
+func (r *Rank) Alltoall(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm,
+) error {
 	return r.all("MPI_Alltoall", fromAll, perPeer(out, sendCount, sendType), perPeer(in, recvCount, recvType), c)
 }
 
 // Alltoallv is Alltoall with a count and a place for each block.
-func (r *Rank) Alltoallv(out mem.Ptr, sendCounts, sdispls []int, sendType *Type, in mem.Ptr, recvCounts, rdispls []int, recvType *Type, c *Comm) error {
-	return r.all("MPI_Alltoallv", fromAll, listed(out, sendCounts, sdispls, sendType), listed(in, recvCounts, rdispls, recvType), c)
+func (r *Rank) Alltoallv(
+	out mem.Ptr, sendCounts, sdispls []int, sendType *Type, in mem.Ptr, recvCounts, rdispls []int,
+	recvType *Type, c *Comm,
+) error {
+	return r.all("MPI_Alltoallv", fromAll, listed(out, sendCounts, sdispls, sendType),
+		listed(in, recvCounts, rdispls, recvType), c)
 }
 
 // Alltoallw is Alltoallv with a type for each block, and places in bytes.
-func (r *Rank) Alltoallw(out mem.Ptr, sendCounts, sdispls []int, sendTypes []*Type, in mem.Ptr, recvCounts, rdispls []int, recvTypes []*Type, c *Comm) error {
-	return r.all("MPI_Alltoallw", fromAll, typed(out, sendCounts, sdispls, sendTypes), typed(in, recvCounts, rdispls, recvTypes), c)
+func (r *Rank) Alltoallw(
+	out mem.Ptr, sendCounts, sdispls []int, sendTypes []*Type, in mem.Ptr, recvCounts, rdispls []int,
+	recvTypes []*Type, c *Comm,
+) error {
+	return r.all("MPI_Alltoallw", fromAll, typed(out, sendCounts, sdispls, sendTypes),
+		typed(in, recvCounts, rdispls, recvTypes), c)
 }
 
 // NeighborAllgather is Allgather among the neighbours on a grid.
-func (r *Rank) NeighborAllgather(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm) error {
-	return r.all("MPI_Neighbor_allgather", fromNeighbours, single(out, sendCount, sendType), perPeer(in, recvCount, recvType), c)
+func (r *Rank) NeighborAllgather(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm,
+) error {
+	return r.all("MPI_Neighbor_allgather", fromNeighbours, single(out, sendCount, sendType),
+		perPeer(in, recvCount, recvType), c)
 }
 
 // NeighborAllgatherv is Allgatherv among the neighbours on a grid.
-func (r *Rank) NeighborAllgatherv(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, c *Comm) error {
-	return r.all("MPI_Neighbor_allgatherv", fromNeighbours, single(out, sendCount, sendType), listed(in, counts, displs, recvType), c)
+func (r *Rank) NeighborAllgatherv(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, c *Comm,
+) error {
+	return r.all("MPI_Neighbor_allgatherv", fromNeighbours, single(out, sendCount, sendType),
+		listed(in, counts, displs, recvType), c)
 }
 
 // NeighborAlltoall is Alltoall among the neighbours on a grid.
-func (r *Rank) NeighborAlltoall(out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm) error {
-	return r.all("MPI_Neighbor_alltoall", fromNeighbours, perPeer(out, sendCount, sendType), perPeer(in, recvCount, recvType), c)
+func (r *Rank) NeighborAlltoall(
+	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm,
+) error {
+	return r.all("MPI_Neighbor_alltoall", fromNeighbours, perPeer(out, sendCount, sendType),
+		perPeer(in, recvCount, recvType), c)
 }
 
 // NeighborAlltoallv is Alltoallv among the neighbours on a grid.
-func (r *Rank) NeighborAlltoallv(out mem.Ptr, sendCounts, sdispls []int, sendType *Type, in mem.Ptr, recvCounts, rdispls []int, recvType *Type, c *Comm) error {
-	return r.all("MPI_Neighbor_alltoallv", fromNeighbours, listed(out, sendCounts, sdispls, sendType), listed(in, recvCounts, rdispls, recvType), c)
+func (r *Rank) NeighborAlltoallv(
+	out mem.Ptr, sendCounts, sdispls []int, sendType *Type, in mem.Ptr, recvCounts, rdispls []int,
+	recvType *Type, c *Comm,
+) error {
+	return r.all("MPI_Neighbor_alltoallv", fromNeighbours, listed(out, sendCounts, sdispls, sendType),
+		listed(in, recvCounts, rdispls, recvType), c)
 }
 
 // NeighborAlltoallw is Alltoallw among the neighbours on a grid.
-func (r *Rank) NeighborAlltoallw(out mem.Ptr, sendCounts, sdispls []int, sendTypes []*Type, in mem.Ptr, recvCounts, rdispls []int, recvTypes []*Type, c *Comm) error {
-	return r.all("MPI_Neighbor_alltoallw", fromNeighbours, typed(out, sendCounts, sdispls, sendTypes), typed(in, recvCounts, rdispls, recvTypes), c)
+func (r *Rank) NeighborAlltoallw(
+	out mem.Ptr, sendCounts, sdispls []int, sendTypes []*Type, in mem.Ptr, recvCounts, rdispls []int,
+	recvTypes []*Type, c *Comm,
+) error {
+	return r.all("MPI_Neighbor_alltoallw", fromNeighbours, typed(out, sendCounts, sdispls, sendTypes),
+		typed(in, recvCounts, rdispls, recvTypes), c)
 }
 
 // reduction finishes the plan of a reduction of count elements, of which this rank takes share.
 func (r *Rank) reduction(x *plan, out, in mem.Ptr, count, share int, t *Type, op *Op, gives, takes bool) {
 	r.need("datatype", t)
 	r.needOp(op, t, false)
-	if x.op, x.opType, x.inPlace = op, t, x.comm.inPlace(out) && (takes || x.flow == fromLower); takes {
+	x.op, x.opType, x.inPlace = op, t, x.comm.inPlace(out) && (takes || x.flow == fromLower)
+	if takes {
 		x.recv = r.side(x, names{"recvbuf", "count", "datatype"}, single(in, share, t), 1, event.Store)
 	}
 	if gives {
-		x.send = r.side(x, names{either(x.inPlace, "recvbuf", "sendbuf"), "count", "datatype"}, single(either(x.inPlace, in, out), count, t), 1, event.Load)
+		name, from := "sendbuf", out
+		if x.inPlace {
+			name, from = "recvbuf", in
+		}
+		x.send = r.side(x, names{name, "count", "datatype"}, single(from, count, t), 1, event.Load)
 	}
 	r.collect(x)
 }
@@ -252,7 +317,8 @@ func (r *Rank) Reduce(out, in mem.Ptr, count int, t *Type, op *Op, root int, c *
 
 func (r *Rank) reduceEverywhere(call string, f flow, out, in mem.Ptr, count int, t *Type, op *Op, c *Comm) (err error) {
 	defer r.leave(&err)
-	if r.enter(call, c); f != fromAll {
+	r.enter(call, c)
+	if f != fromAll {
 		c.needInter(false)
 	}
 	r.reduction(&plan{comm: c, flow: f, root: -1}, out, in, count, count, t, op, true, f != fromLower || c.s.me > 0)
@@ -292,7 +358,8 @@ func (r *Rank) ReduceScatter(out, in mem.Ptr, shares []int, t *Type, op *Op, c *
 	long("recvcounts", shares, n)
 	x, total := &plan{comm: c, root: -1, ragged: true}, 0
 	for rank, share := range shares[:n] {
-		if inRange(errs.Count, "a count in recvcounts", share, 1<<40); rank == c.s.me {
+		inRange(errs.Count, "a count in recvcounts", share, 1<<40)
+		if rank == c.s.me {
 			x.skip = total
 		}
 		total += share

@@ -45,7 +45,7 @@ func (r *Rank) CommWorld() *Comm {
 // CommSelf returns MPI_COMM_SELF.
 func (r *Rank) CommSelf() *Comm {
 	if r.self == nil {
-		r.self = r.predefinedComm("MPI_COMM_SELF", member{context: r.w.newContext(&roster{ranks: []int{r.id}}, nil)})
+		r.self = r.predefinedComm("MPI_COMM_SELF", member{context: r.w.newContext(&rankList{ranks: []int{r.id}}, nil)})
 	}
 	return r.self
 }
@@ -74,9 +74,11 @@ func (c *Comm) Peers() (far, near, dims int) {
 }
 
 func (c *Comm) needInter(inter bool) {
-	if c.s.inter() != inter {
-		kinds := [2]string{"an intracommunicator", "an intercommunicator"}
-		fail(errs.Invalid(errs.Comm, "comm", kinds[either(inter, 0, 1)], "%s", kinds[either(inter, 1, 0)]))
+	switch {
+	case inter && !c.s.inter():
+		fail(errs.Invalid(errs.Comm, "comm", "an intracommunicator", "an intercommunicator"))
+	case !inter && c.s.inter():
+		fail(errs.Invalid(errs.Comm, "comm", "an intercommunicator", "an intracommunicator"))
 	}
 }
 
@@ -106,7 +108,8 @@ func (r *Rank) CommCompare(a, b *Comm) (result int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Comm_compare", nil)
 	r.about(r.need("comm1", a))
-	switch r.need("comm2", b); {
+	r.need("comm2", b)
+	switch {
 	case a.s == b.s:
 		return Ident, nil
 	case a.s.inter() != b.s.inter():
@@ -128,8 +131,8 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 	r.enter(call, c)
 	hints, p := r.optionalInfo(h), &part{}
 	withdraw := r.join(&c.s.member, p)
-	if p.meeting.twin == nil {
-		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
+	if p.collective.twin == nil {
+		p.collective.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
 	}
 	var op *operation
 	if r.top().form == blocking {
@@ -138,7 +141,7 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 		op = r.newOperation(p, withdraw, &c.s.Object)
 		r.perform(func() *operation { return op })
 	}
-	fresh := r.newComm(c, &member{context: p.meeting.twin, half: c.s.half, me: c.s.me, unready: op != nil})
+	fresh := r.newComm(c, &member{context: p.collective.twin, half: c.s.half, me: c.s.me, unready: op != nil})
 	if op != nil {
 		op.finish = func() Status {
 			fresh.s.unready = false
@@ -167,7 +170,7 @@ func (r *Rank) CommSetInfo(c *Comm, h *Info) (err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Comm_set_info", c)
 	hints := c.s.hints.with(r.optionalInfo(h))
-	r.meet(&c.s.member, &part{})
+	r.joinCollective(&c.s.member, &part{})
 	c.s.hints = hints
 	return nil
 }
@@ -181,33 +184,42 @@ func (r *Rank) CommGetInfo(c *Comm) (h *Info, err error) {
 
 // split meets, and returns the caller's place among the ranks of its colour, in the order of their keys.
 func (r *Rank) split(in *member, p *part) *member {
-	m := r.meet(in, p)
+	m := r.joinCollective(in, p)
 	if m.members == nil {
 		m.members = r.w.partition(m)
 	}
-	return m.members[in.seat()]
+	return m.members[in.slot()]
 }
 
-func (w *World) partition(m *meeting) []*member {
-	in, seats := m.in, event.AllRanks(len(m.parts))
-	slices.SortStableFunc(seats, func(a, b int) int {
+func (w *World) partition(m *collective) []*member {
+	in, slots := m.in, event.AllRanks(len(m.parts))
+	slices.SortStableFunc(slots, func(a, b int) int {
 		return cmp.Or(cmp.Compare(m.parts[a].color, m.parts[b].color), cmp.Compare(m.parts[a].key, m.parts[b].key))
 	})
-	members := make([]*member, len(seats))
-	for len(seats) > 0 {
-		color := m.parts[seats[0]].color
-		end := slices.IndexFunc(seats, func(seat int) bool { return m.parts[seat].color != color })
-		same := seats[:either(end < 0, len(seats), end)]
-		seats = seats[len(same):]
-		c := w.newContext(&roster{}, either(in.sides[1] == nil, nil, &roster{}))
-		for _, seat := range same {
-			half := either(seat < len(in.sides[0].ranks), 0, 1)
-			members[seat] = &member{context: c, half: half, me: len(c.sides[half].ranks)}
-			c.sides[half].ranks = append(c.sides[half].ranks, in.worldRank(seat))
+	members := make([]*member, len(slots))
+	for len(slots) > 0 {
+		color := m.parts[slots[0]].color
+		end := slices.IndexFunc(slots, func(slot int) bool { return m.parts[slot].color != color })
+		if end < 0 {
+			end = len(slots)
+		}
+		same := slots[:end]
+		slots = slots[len(same):]
+		c := w.newContext(&rankList{}, nil)
+		if in.sides[1] != nil {
+			c.sides[1] = &rankList{}
+		}
+		for _, slot := range same {
+			half := 0
+			if slot >= len(in.sides[0].ranks) {
+				half = 1
+			}
+			members[slot] = &member{context: c, half: half, me: len(c.sides[half].ranks)}
+			c.sides[half].ranks = append(c.sides[half].ranks, in.worldRank(slot))
 		}
 		if color == Undefined || len(c.sides[0].ranks) == 0 || c.sides[1] != nil && len(c.sides[1].ranks) == 0 {
-			for _, seat := range same {
-				members[seat] = nil
+			for _, slot := range same {
+				members[slot] = nil
 			}
 		}
 	}
@@ -217,7 +229,8 @@ func (w *World) partition(m *meeting) []*member {
 // CommSplit makes one communicator for each colour.
 func (r *Rank) CommSplit(c *Comm, color, key int) (sub *Comm, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Comm_split", c); color < 0 && color != Undefined {
+	r.enter("MPI_Comm_split", c)
+	if color < 0 && color != Undefined {
 		fail(errs.Invalid(errs.Arg, "color", color, "0 or more, or MPI_UNDEFINED"))
 	}
 	return r.newComm(c, r.split(&c.s.member, &part{color: color, key: key, orders: true})), nil
@@ -249,11 +262,13 @@ func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, e
 }
 
 func (r *Rank) subgroup(c *Comm, g *Group) {
-	if r.need("group", g); c.s.near().identity || g.s.roster == c.s.near() || g.s.within == c.s.near().key() || len(g.s.ranks) == 0 {
+	r.need("group", g)
+	if c.s.near().identity || g.s.rankList == c.s.near() || g.s.within == c.s.near().key() || len(g.s.ranks) == 0 {
 		return
 	}
 	if strangers := g.s.where(c.s.near(), false); len(strangers) > 0 {
-		fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", strangers[0]), "only members of %s", c.s))
+		fail(errs.Invalid(errs.Group, "group", fmt.Sprint("one with world rank ", strangers[0]),
+			"only members of %s", c.s))
 	}
 	g.s.within = c.s.near().key()
 }
@@ -265,7 +280,10 @@ func (r *Rank) CommCreate(c *Comm, g *Group) (sub *Comm, err error) {
 	r.subgroup(c, g)
 	p := &part{color: Undefined, key: g.s.find(r.id)}
 	if p.key != Undefined {
-		p.color = either(c.s.inter(), 0, g.s.ranks[0])
+		p.color = 0
+		if !c.s.inter() {
+			p.color = g.s.ranks[0]
+		}
 	}
 	m := r.split(&c.s.member, p)
 	if m != nil && m.near().key() != g.s.key() {
@@ -283,7 +301,7 @@ type subset struct {
 
 // aside returns the caller's place in a context where only some ranks of c
 // meet, once, and the way to give that context up.
-func (r *Rank) aside(c *context, key subset, o *roster) (*member, func()) {
+func (r *Rank) aside(c *context, key subset, o *rankList) (*member, func()) {
 	if c.side == nil {
 		c.side = map[subset]*context{}
 	}
@@ -304,14 +322,23 @@ func (r *Rank) CommCreateGroup(c *Comm, g *Group, tag int) (sub *Comm, err error
 	r.enter("MPI_Comm_create_group", c)
 	c.needInter(false)
 	r.subgroup(c, g)
-	if inRange(errs.Tag, "tag", tag, MaxTag+1); !g.s.has(r.id) {
+	inRange(errs.Tag, "tag", tag, MaxTag+1)
+	if !g.s.has(r.id) {
 		return nil, nil
 	}
-	in, done := r.aside(c.s.context, subset{members: g.s.key(), tag: tag}, g.s.roster)
+	in, done := r.aside(c.s.context, subset{members: g.s.key(), tag: tag}, g.s.rankList)
 	fresh := r.newComm(c, r.split(in, &part{}))
-	if done(); copyable(&c.s.Object) {
-		r.report(r.unportable(func(l *Library) string { return either(l.CreateGroupCopies, "copies them", "does not copy them") },
-			"set the attributes that the new communicator needs yourself", "%s has attributes that a copy callback would pass on", c.s))
+	done()
+	if copyable(&c.s.Object) {
+		habit := func(l *Library) string {
+			if l.CreateGroupCopies {
+				return "copies them"
+			}
+			return "does not copy them"
+		}
+		r.report(r.unportable(habit,
+			"set the attributes that the new communicator needs yourself",
+			"%s has attributes that a copy callback would pass on", c.s))
 	}
 	if r.w.Like.CreateGroupCopies {
 		r.copyAttrs(&c.s.Object, fresh)

@@ -30,7 +30,8 @@ func (t *transfer) capture() {
 	if t.origin.Type == nil || t.copied || t.applied {
 		return
 	}
-	if t.copied = true; t.data != nil {
+	t.copied = true
+	if t.data != nil {
 		t.checkUnchanged()
 	} else {
 		t.data = packed(&t.origin)
@@ -45,7 +46,8 @@ func (t *transfer) apply() error {
 	}
 	t.applied, t.after = true, nil
 	if !t.atomic && t.fetch == nil {
-		if w.advance(); t.copied {
+		w.advance()
+		if t.copied {
 			return t.remote.Unpack(t.data)
 		}
 		return mem.Copy(&t.remote, &t.origin, &w.scratch)
@@ -76,7 +78,8 @@ func (t *transfer) apply() error {
 // combine updates the target of an atomic, which held old.
 func (t *transfer) combine(old []byte) (err error) {
 	if !t.copied {
-		if t.data, err = t.origin.Packed(); err != nil {
+		t.data, err = t.origin.Packed()
+		if err != nil {
 			return err
 		}
 	}
@@ -116,7 +119,8 @@ func (t *transfer) effect() error {
 		if t.op != 0 && t.op != reduce.NoOp {
 			move.Op = t.op.String()
 		}
-		r.emit(event.Event{Kind: event.Completed, Site: t.site, Call: t.call, Object: &t.from.Object.Object, Peer: t.to.rank.id,
+		r.emit(event.Event{Kind: event.Completed, Site: t.site, Call: t.call, Object: &t.from.Object.Object,
+			Peer:     t.to.rank.id,
 			Transfer: t.describe(), Moves: []event.Move{move}})
 	}
 	return err
@@ -140,7 +144,11 @@ func (t *transfer) order() {
 		}
 	}
 	if t.fetch != nil {
-		for _, s := range append(slices.Clip(points), either(t.remote.Size() <= smallTransfer, &to.wide, &to.every)) {
+		others := &to.every
+		if t.remote.Size() <= smallTransfer {
+			others = &to.wide
+		}
+		for _, s := range append(slices.Clip(points), others) {
 			r.follow(s)
 		}
 	}
@@ -171,15 +179,16 @@ func (t *transfer) hindrance() *transfer {
 	return t.after[0]
 }
 
-// contend lets the chooser decide when an atomic takes effect, from now on.
-func (t *transfer) contend() {
+// openChoice lets the chooser decide when an atomic takes effect, from now on.
+func (t *transfer) openChoice() {
 	r := t.from.rank
-	c := event.Choice{Contest: event.AtomicOrder, Scope: [2]int{t.from.id, t.to.me}, Unordered: t.unordered}
-	if c.Lo, c.Hi = t.remote.Span(); t.op == reduce.NoOp || t.fetch == nil && t.op != reduce.Replace {
+	c := event.Choice{Kind: event.AtomicOrder, Scope: [2]int{t.from.id, t.to.me}, Unordered: t.unordered}
+	c.Lo, c.Hi = t.remote.Span()
+	if t.op == reduce.NoOp || t.fetch == nil && t.op != reduce.Replace {
 		c.Commutes = int(t.op)
 	}
 	r.announce(c)
-	t.contest = r.contend(c, func() []int { return either(t.hindrance() == nil, []int{0}, nil) }, func(int) {
+	t.choicePoint = r.openChoice(c, onceTrue(func() bool { return t.hindrance() == nil }), func(int) {
 		_ = t.effect() // its memory was checked when it was issued
 		t.to.rank.task.Wake()
 	})
@@ -187,9 +196,9 @@ func (t *transfer) contend() {
 
 // settle makes a transfer take effect now, or when the chooser says.
 func (r *Rank) settle(t *transfer) {
-	if k := t.contest; k != nil {
+	if k := t.choicePoint; k != nil {
 		r.await(&condition{holds: func() bool { return k.over }, waitsOn: anybody.peers}, nil)
-		t.contest = nil
+		t.choicePoint = nil
 		r.observe(k)
 	}
 	must(t.effect())
@@ -200,7 +209,8 @@ func (r *Rank) settle(t *transfer) {
 func (t *transfer) endLocal() {
 	r := t.from.rank
 	t.local = true
-	if r.end(&t.reading); t.fetch != nil {
+	r.end(&t.reading)
+	if t.fetch != nil {
 		r.end(&t.writing)
 		r.end(&t.comparing)
 	}

@@ -52,7 +52,9 @@ var (
 func (t *Type) Layout() *datatype.Type { return t.s.layout }
 
 // construct runs a constructor on one old type.
-func (r *Rank) construct(call string, old *Type, build func(datatype.Rules, *datatype.Type) (*datatype.Type, error)) (t *Type, err error) {
+func (r *Rank) construct(
+	call string, old *Type, build func(datatype.Rules, *datatype.Type) (*datatype.Type, error),
+) (t *Type, err error) {
 	defer r.leave(&err)
 	r.enter(call, nil)
 	r.about(r.need("oldtype", old))
@@ -76,7 +78,10 @@ func (r *Rank) newType(layout *datatype.Type, parts ...*datatypeState) *Type {
 	}
 	if layout.OtherExtent != layout.Extent() {
 		r.report(r.unportable(func(l *Library) string {
-			return fmt.Sprint("extent ", either(l.Types == r.w.Like.Types, layout.Extent(), layout.OtherExtent))
+			if l.Types == r.w.Like.Types {
+				return fmt.Sprint("extent ", layout.Extent())
+			}
+			return fmt.Sprint("extent ", layout.OtherExtent)
 		}, "say which extent you mean, with MPI_Type_create_resized",
 			"libraries pad this type differently, because it does not end on its alignment of %d bytes", layout.Align))
 	}
@@ -122,16 +127,18 @@ func (r *Rank) TypeCreateHindexed(count int, lengths, disps []int, old *Type) (*
 
 // TypeCreateIndexedBlock is TypeIndexed with blocks of one length.
 func (r *Rank) TypeCreateIndexedBlock(count, length int, disps []int, old *Type) (*Type, error) {
-	return r.construct("MPI_Type_create_indexed_block", old, func(rules datatype.Rules, l *layoutType) (*layoutType, error) {
-		return rules.IndexedBlock(datatype.IndexedBlock, count, length, disps, l)
-	})
+	return r.construct("MPI_Type_create_indexed_block", old,
+		func(rules datatype.Rules, l *layoutType) (*layoutType, error) {
+			return rules.IndexedBlock(datatype.IndexedBlock, count, length, disps, l)
+		})
 }
 
 // TypeCreateHindexedBlock is TypeCreateHindexed with blocks of one length.
 func (r *Rank) TypeCreateHindexedBlock(count, length int, disps []int, old *Type) (*Type, error) {
-	return r.construct("MPI_Type_create_hindexed_block", old, func(rules datatype.Rules, l *layoutType) (*layoutType, error) {
-		return rules.IndexedBlock(datatype.HindexedBlock, count, length, disps, l)
-	})
+	return r.construct("MPI_Type_create_hindexed_block", old,
+		func(rules datatype.Rules, l *layoutType) (*layoutType, error) {
+			return rules.IndexedBlock(datatype.HindexedBlock, count, length, disps, l)
+		})
 }
 
 // TypeCreateSubarray makes a rectangular part of an array.
@@ -142,7 +149,9 @@ func (r *Rank) TypeCreateSubarray(ndims int, sizes, subsizes, starts []int, orde
 }
 
 // TypeCreateDarray makes one rank's share of a distributed array.
-func (r *Rank) TypeCreateDarray(size, rank, ndims int, gsizes, distribs, dargs, psizes []int, order int, old *Type) (*Type, error) {
+func (r *Rank) TypeCreateDarray(
+	size, rank, ndims int, gsizes, distribs, dargs, psizes []int, order int, old *Type,
+) (*Type, error) {
 	return r.construct("MPI_Type_create_darray", old, func(rules datatype.Rules, l *layoutType) (*layoutType, error) {
 		return rules.Darray(size, rank, ndims, gsizes, distribs, dargs, psizes, order, l)
 	})
@@ -180,8 +189,11 @@ func (r *Rank) TypeDup(old *Type) (t *Type, err error) {
 	layout, err := r.w.Like.Types.Dup(old.s.layout)
 	must(err)
 	twin, from := r.newType(layout, old.s), r.own(&old.s.Object)
-	if twin.s.committed = old.s.committed; r.w.Like.DupPrefix != "" {
-		twin.s.Name = either(from.Name == "", "", r.w.Like.DupPrefix+from.Name)
+	twin.s.committed = old.s.committed
+	if r.w.Like.DupPrefix != "" {
+		if from.Name != "" {
+			twin.s.Name = r.w.Like.DupPrefix + from.Name
+		}
 	}
 	twin.s.Duplicate = true
 	r.copyAttrs(from, twin)
@@ -191,7 +203,8 @@ func (r *Rank) TypeDup(old *Type) (t *Type, err error) {
 // TypeCommit compiles a type's copy plan, and allows it in communication.
 func (r *Rank) TypeCommit(t *Type) (err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Type_commit", t); !t.s.committed {
+	r.enter("MPI_Type_commit", t)
+	if !t.s.committed {
 		t.s.layout.Plan()
 		t.s.committed = true
 		r.note(event.Committed, &t.s.Object, event.NoEpoch, 0)
@@ -290,13 +303,18 @@ func (r *Rank) TypeGetEnvelope(t *Type) (ints, addresses, types, combiner int, e
 }
 
 // TypeGetContentsC returns the arguments that made a type. The derived types among them are new handles.
-func (r *Rank) TypeGetContentsC(t *Type, maxInts, maxAddresses, maxCounts, maxTypes int) (ints, addresses, counts []int, types []*Type, err error) {
+func (r *Rank) TypeGetContentsC(
+	t *Type, maxInts, maxAddresses, maxCounts, maxTypes int,
+) (ints, addresses, counts []int, types []*Type, err error) {
 	return r.contents("MPI_Type_get_contents_c", true, t, maxInts, maxAddresses, maxCounts, maxTypes)
 }
 
-func (r *Rank) contents(call string, large bool, t *Type, maxInts, maxAddresses, maxCounts, maxTypes int) (ints, addresses, counts []int, types []*Type, err error) {
+func (r *Rank) contents(
+	call string, large bool, t *Type, maxInts, maxAddresses, maxCounts, maxTypes int,
+) (ints, addresses, counts []int, types []*Type, err error) {
 	defer r.leave(&err)
-	if r.enter(call, t); t.s.Predefined() {
+	r.enter(call, t)
+	if t.s.Predefined() {
 		fail(errs.Invalid(errs.Type, "datatype", t.s.Name, "a derived type: a predefined one has no contents"))
 	}
 	i, a, c := r.arguments(t, large)
@@ -305,13 +323,19 @@ func (r *Rank) contents(call string, large bool, t *Type, maxInts, maxAddresses,
 	atLeast(errs.Arg, "max_large_counts", maxCounts, len(c))
 	atLeast(errs.Arg, "max_datatypes", maxTypes, len(t.s.parts))
 	for _, part := range t.s.parts {
-		types = append(types, either(part.Predefined(), &part.borrowed, &Type{r.claim(&part.Object), part}))
+		handle := &part.borrowed
+		if !part.Predefined() {
+			handle = &Type{r.claim(&part.Object), part}
+		}
+		types = append(types, handle)
 	}
 	return i, a, c, types, nil
 }
 
 // TypeGetContents is TypeGetContentsC for types without large counts.
-func (r *Rank) TypeGetContents(t *Type, maxInts, maxAddresses, maxTypes int) (ints, addresses []int, types []*Type, err error) {
+func (r *Rank) TypeGetContents(
+	t *Type, maxInts, maxAddresses, maxTypes int,
+) (ints, addresses []int, types []*Type, err error) {
 	ints, addresses, _, types, err = r.contents("MPI_Type_get_contents", false, t, maxInts, maxAddresses, 0, maxTypes)
 	return ints, addresses, types, err
 }
@@ -330,7 +354,8 @@ func (r *Rank) TypeMatchSize(class, size int) (t *Type, err error) {
 	if !slices.Contains([]int{TypeclassReal, TypeclassInteger, TypeclassComplex}, class) {
 		fail(errs.Invalid(errs.Arg, "typeclass", class, "MPI_TYPECLASS_REAL, _INTEGER or _COMPLEX"))
 	}
-	if t = Named(fmt.Sprint("MPI_", [...]string{"REAL", "INTEGER", "COMPLEX"}[class-1], size)); t == nil {
+	t = Named(fmt.Sprint("MPI_", [...]string{"REAL", "INTEGER", "COMPLEX"}[class-1], size))
+	if t == nil {
 		fail(errs.Invalid(errs.Arg, "size", size, "the size of a type of that class"))
 	}
 	return t, nil

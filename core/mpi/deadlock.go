@@ -33,7 +33,7 @@ func (g waitGraph) Wait(rank int) (wait deadlock.Wait) {
 	o := g.w.ranks[rank].obstacle
 	wait.Peers, wait.AnyOne = o.peers()
 	if p, ok := o.(*part); ok {
-		wait.Collective = deadlock.CollectiveID{Context: p.meeting.in.id, Sequence: p.meeting.number}
+		wait.Collective = deadlock.CollectiveID{Context: p.collective.in.id, Sequence: p.collective.number}
 	}
 	return wait
 }
@@ -107,7 +107,8 @@ func (w *World) bufferOne(candidates, cycle []int) bool {
 		if !ok || m.mode != standard || m.to != to {
 			continue
 		}
-		f := r.newFinding(errs.UnsafeSend, "%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, to.id)
+		f := r.newFinding(errs.UnsafeSend,
+			"%s to rank %d returns only if MPI buffers the message, which it need not do", m.call, to.id)
 		if to.activity() == event.Polling {
 			f.Message += fmt.Sprintf(", or if rank %d gives up polling", to.id)
 		}

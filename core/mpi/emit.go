@@ -65,7 +65,8 @@ func (r *Rank) orders(kind event.Kind, s *event.Sync, together int) {
 // Report emits a finding.
 func (w *World) Report(f *event.Finding) {
 	if f.Severity == "" {
-		if f.Severity = event.Error; f.Kind.Warns() {
+		f.Severity = event.Error
+		if f.Kind.Warns() {
 			f.Severity = event.Warning
 		}
 	}
@@ -83,7 +84,8 @@ func (w *World) ordering() bool { return w.windows > 0 || w.Chooser != nil }
 
 // emit fills in who and where.
 func (r *Rank) emit(e event.Event) {
-	if e.Rank, e.Depth = r.id, len(r.frames); e.Site == nil {
+	e.Rank, e.Depth = r.id, len(r.frames)
+	if e.Site == nil {
 		e.Site = r.site
 		if len(r.frames) > 0 {
 			e.Call, e.Site = r.top().Call, r.top().Site

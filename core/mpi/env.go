@@ -37,10 +37,18 @@ const (
 func (r *Rank) needInit() {
 	switch {
 	case r.phase == finalized:
-		e := errs.New(errs.Other, errs.OutsideInit, "MPI has been finalized").WithFix("make this call before MPI_Finalize")
-		panic(&fault{Error: e, related: []event.Mention{{Role: "finalized", Site: r.world.s.freed.site, Text: either(r.world.s.freed.site == nil, "at the end of the program", "")}}, hard: true})
+		e := errs.New(errs.Other, errs.OutsideInit, "MPI has been finalized").
+			WithFix("make this call before MPI_Finalize")
+		finalized := event.Mention{Role: "finalized", Site: r.world.s.freed.site}
+		if finalized.Site == nil {
+			finalized.Text = "at the end of the program"
+		}
+		panic(&fault{Error: e, related: []event.Mention{finalized}, hard: true})
 	case r.w.Remote != nil:
-		panic(&fault{Error: errs.New(errs.Other, errs.OutsideInit, "MPI has not been initialized").WithFix("call MPI_Init first"), hard: true})
+		panic(&fault{
+			Error: errs.New(errs.Other, errs.OutsideInit, "MPI has not been initialized").
+				WithFix("call MPI_Init first"), hard: true,
+		})
 	}
 	r.phase = active
 }
@@ -58,11 +66,14 @@ func (r *Rank) InitThread(required int) (provided int, err error) {
 
 func (r *Rank) initThread(call string, required int) (provided int, err error) {
 	defer r.leave(&err)
-	if r.push(call); r.phase != fresh {
-		e := errs.New(errs.Other, errs.OutsideInit, "MPI has already been initialized").WithFix("call MPI_Init once, before any other MPI call")
+	r.push(call)
+	if r.phase != fresh {
+		e := errs.New(errs.Other, errs.OutsideInit, "MPI has already been initialized").
+			WithFix("call MPI_Init once, before any other MPI call")
 		panic(&fault{Error: e, hard: true})
 	}
-	if r.entered(); required < ThreadSingle || required > ThreadMultiple {
+	r.entered()
+	if required < ThreadSingle || required > ThreadMultiple {
 		fail(errs.Invalid(errs.Arg, "required", required, "one of the MPI_THREAD_ levels"))
 	}
 	r.phase = active
@@ -108,7 +119,7 @@ func (r *Rank) Finalize() (err error) {
 			r.finalizeAttrs(o, func(l *Library) bool { return l.FinalizeTypes })
 		}
 	}
-	r.meet(&member{context: r.w.last, me: r.id}, &part{})
+	r.joinCollective(&member{context: r.w.last, me: r.id}, &part{})
 	r.reportUnreceived()
 	r.phase, world.freed = finalized, &ending{site: r.top().Site}
 	return nil
@@ -120,9 +131,16 @@ func (r *Rank) finalizeAttrs(o *Object, runs func(*Library) bool) {
 		if e.Key.deleteFn.Run == nil || e.Key.manager != nil {
 			continue
 		}
-		f := r.unportable(func(l *Library) string { return either(runs(l), "runs it", "never runs it") },
+		habit := func(l *Library) string {
+			if runs(l) {
+				return "runs it"
+			}
+			return "never runs it"
+		}
+		f := r.unportable(habit,
 			"delete the attribute yourself, before MPI_Finalize or from a delete callback on MPI_COMM_SELF",
-			"MPI_Finalize does not promise to run delete callback `%s` for keyval `%s` on %s", e.Key.deleteFn.Name, e.Key, o)
+			"MPI_Finalize does not promise to run delete callback `%s` for keyval `%s` on %s",
+			e.Key.deleteFn.Name, e.Key, o)
 		f.Site, f.Call, f.Stack = e.Set, "MPI_"+prefixes[o.Sort]+"_set_attr", nil
 		r.report(f)
 	}
@@ -146,11 +164,13 @@ func (r *Rank) endProgram() {
 // Abort ends the run.
 func (r *Rank) Abort(comm *Comm, code int) (err error) {
 	defer r.leave(&err)
-	if r.push("MPI_Abort"); comm.Ref().Live() {
+	r.push("MPI_Abort")
+	if comm.Ref().Live() {
 		r.about(&comm.s.Object)
 	}
-	r.w.AbortCode = code
-	panic(&fault{Error: errs.New(errs.Success, errs.Crash, "the program gave up, with error code %d", code), hard: true})
+	panic(&fault{
+		Error: errs.New(errs.Success, errs.Crash, "the program gave up, with error code %d", code), hard: true,
+	})
 }
 
 // Wtime reads the virtual clock, which gains a microsecond at each reading.

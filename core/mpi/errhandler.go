@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/mpish/mpish/core/errs"
@@ -40,7 +41,7 @@ var (
 
 // effective returns the object's handler.
 func (o *Object) effective() *errhandler {
-	return either(o.handler == nil, ErrorsAreFatal.s, o.handler)
+	return cmp.Or(o.handler, ErrorsAreFatal.s)
 }
 
 func (o *Object) fatal() bool { return o.effective().Predefined() && o.handler != ErrorsReturn.s }
@@ -81,11 +82,13 @@ func (r *Rank) setHandler(o *Object, h *errhandler) {
 // CreateErrhandler makes an error handler for communicators or for windows.
 func (r *Rank) CreateErrhandler(serves event.Sort, fn HandlerFn) (h *Errhandler, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_"+prefixes[serves]+"_create_errhandler", nil); fn.Run == nil {
+	r.enter("MPI_"+prefixes[serves]+"_create_errhandler", nil)
+	if fn.Run == nil {
 		fail(errs.Invalid(errs.Arg, "errhandler_fn", "NULL", "a function"))
 	}
 	s := &errhandler{serves: serves, fn: fn}
-	return &Errhandler{r.adopt(&s.Object, event.Errhandler, &Errhandler{Ref{object: &s.Object, borrowed: true}, s}), s}, nil
+	return &Errhandler{r.adopt(&s.Object, event.Errhandler,
+		&Errhandler{Ref{object: &s.Object, borrowed: true}, s}), s}, nil
 }
 
 // SetErrhandler gives a communicator or window its error handler.
@@ -93,7 +96,8 @@ func (r *Rank) SetErrhandler(object Handle, h *Errhandler) (err error) {
 	defer r.leave(&err)
 	r.enter("MPI_"+prefixes[object.Sort()]+"_set_errhandler", object)
 	if o := r.need("errhandler", h); !o.Predefined() && h.s.serves != object.Sort() {
-		fail(errs.Invalid(errs.Errhandler, "errhandler", "one for a "+h.s.serves.Noun(), "one for a %s", object.Sort().Noun()))
+		fail(errs.Invalid(errs.Errhandler, "errhandler", "one for a "+h.s.serves.Noun(), "one for a %s",
+			object.Sort().Noun()))
 	}
 	r.setHandler(r.top().subject, h.s)
 	return nil
@@ -184,7 +188,8 @@ func (r *Rank) AddErrorCode(class int) (code int, err error) {
 // AddErrorString gives its text to a class or code that the program added.
 func (r *Rank) AddErrorString(code int, text string) (err error) {
 	defer r.leave(&err)
-	if r.push("MPI_Add_error_string"); code <= int(errs.LastCode) {
+	r.push("MPI_Add_error_string")
+	if code <= int(errs.LastCode) {
 		fail(errs.Invalid(errs.Arg, "errorcode", code, "one that the program added"))
 	}
 	r.code("errorcode", code).text = text[:min(len(text), MaxErrorString-1)]

@@ -89,7 +89,8 @@ func ExampleWin_LockAll() {
 			w.FetchAndOp(ints(1), mem.Slice(ticket), mpi.Int, 0, 0, sum),
 			w.CompareAndSwap(ints(int32(r.ID()+1)), ints(0), mem.Slice(owner), mpi.Int, 0, 1),
 			w.FlushAll(), w.Sync(), r.Barrier(r.CommWorld()),
-			w.GetAccumulate(mpi.Bottom, 0, nil, mem.Slice(both), 2, mpi.Int, 0, 0, 2, mpi.Int, mpi.Builtin(reduce.NoOp)),
+			w.GetAccumulate(mpi.Bottom, 0, nil, mem.Slice(both), 2, mpi.Int, 0, 0, 2, mpi.Int,
+				mpi.Builtin(reduce.NoOp)),
 			w.FlushLocalAll(), w.UnlockAll(),
 		)
 		fmt.Println("ticket", ticket, "owner before", owner, "now", both)
@@ -128,7 +129,8 @@ func ExampleWin_SetErrhandler() {
 			fmt.Println(ok(w.GetName()), "has", errs.Class(code))
 			return nil
 		}}))
-		err := errors.Join(w.SetName("cells"), w.SetErrhandler(h), r.ErrhandlerFree(ok(w.GetErrhandler())), r.ErrhandlerFree(h))
+		err := errors.Join(w.SetName("cells"), w.SetErrhandler(h), r.ErrhandlerFree(ok(w.GetErrhandler())),
+			r.ErrhandlerFree(h))
 		fmt.Println(errors.Is(w.Unlock(1), errs.RMASync))
 		return errors.Join(err, w.CallErrhandler(int(errs.Other)))
 	})

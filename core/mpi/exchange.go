@@ -40,7 +40,8 @@ func (s *side) block(i int) mem.Region {
 		return s.blocks[i]
 	}
 	g := s.whole
-	if g.Count = s.count; s.each {
+	g.Count = s.count
+	if s.each {
 		g.Addr += i * s.count * g.Type.Extent()
 	}
 	return g
@@ -55,17 +56,17 @@ func (s *side) regions() []mem.Region {
 
 // plan is one rank's arguments to a collective.
 type plan struct {
-	comm       *Comm
-	venue      *member
-	flow       flow
-	root       int // as a seat; negative if there is none, or this rank does not know it
-	send, recv side
-	inPlace    bool
-	op         *Op
-	opType     *Type
-	skip       int  // elements of the reduction before this rank's share
-	ragged     bool // the shares differ
-	types      []*Type
+	comm            *Comm
+	matchingContext *member
+	flow            flow
+	root            int // as a slot; negative if there is none, or this rank does not know it
+	send, recv      side
+	inPlace         bool
+	op              *Op
+	opType          *Type
+	skip            int  // elements of the reduction before this rank's share
+	ragged          bool // the shares differ
+	types           []*Type
 }
 
 // exchange is one run of a plan.
@@ -75,7 +76,7 @@ type exchange struct {
 	sync   event.Sync
 }
 
-// results is what the ranks of a meeting work out only once.
+// results is what the ranks of a collective work out only once.
 type results struct {
 	folds  [2][][]byte // by half: the reductions of the first 1, 2, ... ranks
 	joined []byte      // all contributions, if they are alike
@@ -94,10 +95,10 @@ func (x *exchange) chunk(i int) (mem.Region, []byte) {
 	return g, x.chunks[0]
 }
 
-// span returns the first seat that the rank gets data from, and how many follow it.
+// span returns the first slot that the rank gets data from, and how many follow it.
 func (x *plan) span() (first, n int) {
 	c := x.comm.s
-	first = c.seatOf(c.farHalf(), 0)
+	first = c.slotOf(c.farHalf(), 0)
 	switch {
 	case !x.recv.active:
 		return 0, 0
@@ -111,19 +112,19 @@ func (x *plan) span() (first, n int) {
 	return first, len(c.far().ranks)
 }
 
-// sources lists the seats that the rank gets data from, in the order of its blocks.
-func (x *plan) sources() (seats []int) {
+// sources lists the slots that the rank gets data from, in the order of its blocks.
+func (x *plan) sources() (slots []int) {
 	if c := x.comm.s; x.flow == fromNeighbours {
 		for d := range c.grid.dims {
-			seats = append(seats, c.grid.shift(c.me, d, -1), c.grid.shift(c.me, d, 1))
+			slots = append(slots, c.grid.shift(c.me, d, -1), c.grid.shift(c.me, d, 1))
 		}
-		return seats
+		return slots
 	}
 	first, n := x.span()
 	for i := range n {
-		seats = append(seats, first+i)
+		slots = append(slots, first+i)
 	}
-	return seats
+	return slots
 }
 
 func (x *exchange) differs(other *exchange, rank int) string {
@@ -138,7 +139,7 @@ func (x *exchange) differs(other *exchange, rank int) string {
 
 // collect runs a collective in the form of the call.
 func (r *Rank) collect(x *plan) {
-	x.venue = r.venue(x.comm)
+	x.matchingContext = r.matchingContext(x.comm)
 	r.perform(func() *operation { return r.startExchange(x) }, x.types...)
 }
 
@@ -156,13 +157,14 @@ func (r *Rank) startExchange(plan *plan) *operation {
 	if !p.orders && x.send.active {
 		r.signal(&x.sync)
 	}
-	op := r.newOperation(p, r.join(x.venue, p), &x.comm.s.Object, x.types...)
-	if first := p.meeting.first; x.flow == fromAll && !x.ragged && first.data.inPlace != x.inPlace {
+	op := r.newOperation(p, r.join(x.matchingContext, p), &x.comm.s.Object, x.types...)
+	if first := p.collective.first; x.flow == fromAll && !x.ragged && first.data.inPlace != x.inPlace {
 		f := r.newFinding(errs.CollectiveMismatch, "%s: only some ranks give MPI_IN_PLACE", p.call)
 		f.Related, f.Fix = append(f.Related, first.mention("differs", first.call)), "give it on all ranks or on none"
 		r.w.Report(f)
 	}
-	overlaps := x.send.blocks != nil || x.recv.blocks != nil || len(sends) > 0 && len(receives) > 0 && near(&sends[0], &receives[0])
+	overlaps := x.send.blocks != nil || x.recv.blocks != nil ||
+		len(sends) > 0 && len(receives) > 0 && near(&sends[0], &receives[0])
 	for i := range sends {
 		if !x.inPlace {
 			r.watch(op, &sends[i], event.Load, overlaps)
@@ -183,9 +185,10 @@ func (x *plan) uniform() bool { return x.send.blocks == nil && x.recv.blocks == 
 
 // checkOperands compares a reduction's operand with the first that arrived.
 func (r *Rank) checkOperands(x *exchange) {
-	in := x.venue
+	in := x.matchingContext
 	if i := in.joined - in.closed; i < len(in.open) && x.send.active {
-		if first := in.open[i].first; first != nil && first.data != nil && first.data.op != nil && first.data.send.active {
+		if first := in.open[i].first; first != nil && first.data != nil && first.data.op != nil &&
+			first.data.send.active {
 			r.compare(first, &first.data.send.whole, &x.send.whole, true)
 		}
 	}
@@ -200,14 +203,20 @@ func (r *Rank) compare(from *part, given, taken *mem.Region, refuse bool) {
 	f := r.mismatch(layers[0], layers[1], fmt.Sprint("the data from rank ", from.rank.id))
 	if f == nil && given.Size() != taken.Size() {
 		f = r.newFinding(errs.CollectiveMismatch, "rank %d gives %s where rank %d has %s", from.rank.id,
-			event.Plural(given.Count*given.Type.Elements, "element"), r.id, event.Number(taken.Count*taken.Type.Elements))
-		f.Figure, f.Fix = &event.Figure{Signatures: true, Layers: layers}, "in a collective the amounts must match exactly"
+			event.Plural(given.Count*given.Type.Elements, "element"), r.id,
+			event.Number(taken.Count*taken.Type.Elements))
+		f.Figure, f.Fix = &event.Figure{Signatures: true, Layers: layers},
+			"in a collective the amounts must match exactly"
 	}
 	if f == nil {
 		return
 	}
-	if f.Related = append(f.Related, from.mention("given", from.call)); refuse && given.Size() != taken.Size() {
-		panic(&fault{Error: errs.New(errs.Count, f.Kind, "%s", f.Message).WithFix(f.Fix), related: f.Related, figure: f.Figure, hard: true})
+	f.Related = append(f.Related, from.mention("given", from.call))
+	if refuse && given.Size() != taken.Size() {
+		panic(&fault{
+			Error: errs.New(errs.Count, f.Kind, "%s", f.Message).
+				WithFix(f.Fix), related: f.Related, figure: f.Figure, hard: true,
+		})
 	}
 	f.Message = r.top().Call + ": " + f.Message
 	r.report(f)
@@ -215,7 +224,7 @@ func (r *Rank) compare(from *part, given, taken *mem.Region, refuse bool) {
 
 // take gives a rank its data.
 func (r *Rank) take(p *part) {
-	x, m := p.data, p.meeting
+	x, m := p.data, p.collective
 	c := x.comm.s
 	if m.results == nil {
 		m.results = &results{}
@@ -242,36 +251,45 @@ func (r *Rank) take(p *part) {
 		r.compare(m.parts[first], &m.parts[first].data.send.whole, &taken, false)
 		must(x.recv.whole.Unpack(whole))
 	default:
-		for i, seat := range x.sources() {
-			if seat == ProcNull {
+		for i, slot := range x.sources() {
+			if slot == ProcNull {
 				continue
 			}
-			from, taken := m.parts[seat], x.recv.block(i)
+			from, taken := m.parts[slot], x.recv.block(i)
 			if !from.data.send.active {
 				continue // the root's own data, in place
 			}
-			given, data := from.data.chunk(either(x.flow == fromNeighbours, i^1, c.me))
+			which := c.me
+			if x.flow == fromNeighbours {
+				which = i ^ 1 // the opposite direction
+			}
+			given, data := from.data.chunk(which)
 			r.compare(from, &given, &taken, false)
-			if must(taken.Unpack(data)); len(data) > 0 && !p.orders {
+			must(taken.Unpack(data))
+			if len(data) > 0 && !p.orders {
 				r.follow(&from.data.sync)
 			}
 			record(from, &given, &taken)
 		}
 	}
 	if r.w.Record {
-		r.emit(event.Event{Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves, Sequence: m.number, Context: m.in.id})
+		r.emit(event.Event{
+			Kind: event.Collected, Site: p.site, Call: p.call, Object: &c.Object.Object, Moves: moves,
+			Sequence: m.number, Context: m.in.id,
+		})
 	}
 }
 
 // concatenation returns the contributions to an allgather as one, so that each rank needs one copy.
-func (m *meeting) concatenation(x *exchange) []byte {
+func (m *collective) concatenation(x *exchange) []byte {
 	if x.flow != fromAll || !x.uniform() || x.send.each || x.op != nil || x.comm.s.inter() {
 		return nil
 	}
 	if !m.looked {
 		m.looked = true
 		for _, p := range m.parts {
-			if g := &p.data.send.whole; g.Size() != x.send.whole.Size() || datatype.Mismatch(g.Type, g.Count, x.send.whole.Type, x.send.whole.Count) >= 0 {
+			if g := &p.data.send.whole; g.Size() != x.send.whole.Size() ||
+				datatype.Mismatch(g.Type, g.Count, x.send.whole.Type, x.send.whole.Count) >= 0 {
 				m.joined = nil
 				break
 			}
@@ -283,8 +301,8 @@ func (m *meeting) concatenation(x *exchange) []byte {
 
 // takeReduction gives a rank its share of the reduction of n ranks, in rank order.
 func (r *Rank) takeReduction(p *part, first, n int) {
-	x, parts := p.data, p.meeting.parts[first:][:n]
-	folds, scan := &p.meeting.folds[x.comm.s.farHalf()], x.flow == fromLower || x.flow == fromLowerAndMe
+	x, parts := p.data, p.collective.parts[first:][:n]
+	folds, scan := &p.collective.folds[x.comm.s.farHalf()], x.flow == fromLower || x.flow == fromLowerAndMe
 	for len(*folds) < n {
 		i := len(*folds)
 		next := parts[i].data
@@ -295,9 +313,12 @@ func (r *Rank) takeReduction(p *part, first, n int) {
 		if len(*folds) > i {
 			continue // another rank got there while the user's function was stopped
 		}
-		if *folds = append(*folds, sum); i > 0 {
+		*folds = append(*folds, sum)
+		if i > 0 {
 			next.sync.After = &parts[i-1].data.sync
-			(*folds)[i-1] = either(scan, (*folds)[i-1], nil)
+			if !scan {
+				(*folds)[i-1] = nil
+			}
 		}
 	}
 	sum := (*folds)[n-1]

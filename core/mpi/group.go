@@ -19,13 +19,13 @@ const (
 	Unequal   = 3
 )
 
-// roster is an ordered set of world ranks. It never changes, so ranks share it.
-type roster struct {
+// rankList is an ordered set of world ranks. It never changes, so ranks share it.
+type rankList struct {
 	ranks    []int
 	identity bool // ranks[i] is i
 	index    map[int]int
 	// What one rank has found out, for the others.
-	own, within listKey // its key, and that of a roster that has all its members
+	own, within listKey // its key, and that of a list of ranks that has all its members
 	text        string
 	ascending   []int
 }
@@ -33,7 +33,7 @@ type roster struct {
 // derivation is a call that makes a group of others.
 type derivation struct {
 	call string
-	a, b *roster
+	a, b *rankList
 	list listKey
 }
 
@@ -44,16 +44,16 @@ const maxDerived = 64
 const longSearch = 16
 
 // derive lets the ranks that make the same large group share it.
-func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
+func (r *Rank) derive(a, b *rankList, list []int, members func() []int) *Group {
 	w, key := r.w, derivation{r.top().Call, a, b, keyOf(list)}
 	if known := w.derived[key]; known != nil {
 		return r.newGroup(known)
 	}
-	made := &roster{ranks: members()}
+	made := &rankList{ranks: members()}
 	if size := len(made.ranks) + len(list); size > longSearch || b != nil && len(a.ranks) > longSearch {
 		w.remembered += size + longSearch
 		if w.derived == nil || w.remembered > maxDerived*w.Ranks {
-			w.derived, w.remembered = map[derivation]*roster{}, 0
+			w.derived, w.remembered = map[derivation]*rankList{}, 0
 		}
 		w.derived[key] = made
 	}
@@ -61,7 +61,7 @@ func (r *Rank) derive(a, b *roster, list []int, members func() []int) *Group {
 }
 
 // find returns the place of a world rank, or Undefined.
-func (o *roster) find(world int) int {
+func (o *rankList) find(world int) int {
 	switch {
 	case len(o.ranks) == 0:
 		return Undefined
@@ -74,19 +74,22 @@ func (o *roster) find(world int) int {
 		}
 	}
 	i, found := o.index[world]
-	return either(found, i, Undefined)
+	if !found {
+		return Undefined
+	}
+	return i
 }
 
-func (o *roster) sorted() []int {
+func (o *rankList) sorted() []int {
 	if o.ascending == nil {
 		o.ascending = slices.Sorted(slices.Values(o.ranks))
 	}
 	return o.ascending
 }
 
-func (o *roster) has(world int) bool { return o.find(world) != Undefined }
+func (o *rankList) has(world int) bool { return o.find(world) != Undefined }
 
-func (o *roster) compare(other *roster) int {
+func (o *rankList) compare(other *rankList) int {
 	switch {
 	case o == other || slices.Equal(o.ranks, other.ranks):
 		return Ident
@@ -104,8 +107,8 @@ func keyOf(numbers []int) listKey {
 	return unique.Make(bytes) // which keeps a copy
 }
 
-// key tells rosters apart.
-func (o *roster) key() listKey {
+// key tells lists of ranks apart.
+func (o *rankList) key() listKey {
 	if o.own == (listKey{}) {
 		o.own = keyOf(o.ranks)
 	}
@@ -113,32 +116,32 @@ func (o *roster) key() listKey {
 }
 
 // where lists the members that are, or are not, in other.
-func (o *roster) where(other *roster, in bool) []int {
+func (o *rankList) where(other *rankList, in bool) []int {
 	return slices.DeleteFunc(slices.Clone(o.ranks), func(id int) bool { return other.has(id) != in })
 }
 
 type group struct {
 	Object
-	*roster
+	*rankList
 }
 
 // GroupEmpty is MPI_GROUP_EMPTY.
 var GroupEmpty = func() *Group {
-	h := &Group{s: &group{roster: &roster{text: "no ranks"}}}
+	h := &Group{s: &group{rankList: &rankList{text: "no ranks"}}}
 	h.ref = h.s.predefine(event.Group, "MPI_GROUP_EMPTY", h)
 	return h
 }()
 
-func (r *Rank) newGroup(o *roster) *Group {
+func (r *Rank) newGroup(o *rankList) *Group {
 	if len(o.ranks) == 0 {
 		return &Group{r.claim(&GroupEmpty.s.Object), GroupEmpty.s}
 	}
-	s := &group{roster: o}
+	s := &group{rankList: o}
 	return &Group{r.adopt(&s.Object, event.Group, &Group{Ref{object: &s.Object, borrowed: true}, s}), s}
 }
 
 // groupOf returns a handle to a communicator's or window's group: the same one while any handle lives.
-func (r *Rank) groupOf(o *roster, cached **group) *Group {
+func (r *Rank) groupOf(o *rankList, cached **group) *Group {
 	if s := *cached; s != nil && !s.dead {
 		return &Group{r.claim(&s.Object), s}
 	}
@@ -203,28 +206,30 @@ func (r *Rank) GroupTranslateRanks(from *Group, n int, ranks []int, to *Group) (
 func (r *Rank) GroupCompare(a, b *Group) (result int, err error) {
 	defer r.leave(&err)
 	r.enterGroups("MPI_Group_compare", a, b)
-	return a.s.compare(b.s.roster), nil
+	return a.s.compare(b.s.rankList), nil
 }
 
-func (r *Rank) combine(call string, a, b *Group, members func(a, b *roster) []int) (g *Group, err error) {
+func (r *Rank) combine(call string, a, b *Group, members func(a, b *rankList) []int) (g *Group, err error) {
 	defer r.leave(&err)
 	r.enterGroups(call, a, b)
-	return r.derive(a.s.roster, b.s.roster, nil, func() []int { return members(a.s.roster, b.s.roster) }), nil
+	return r.derive(a.s.rankList, b.s.rankList, nil, func() []int { return members(a.s.rankList, b.s.rankList) }), nil
 }
 
 // GroupUnion has the members of a, then the other members of b.
 func (r *Rank) GroupUnion(a, b *Group) (*Group, error) {
-	return r.combine("MPI_Group_union", a, b, func(a, b *roster) []int { return slices.Concat(a.ranks, b.where(a, false)) })
+	return r.combine("MPI_Group_union", a, b, func(a, b *rankList) []int {
+		return slices.Concat(a.ranks, b.where(a, false))
+	})
 }
 
 // GroupIntersection has the members of a that are in b.
 func (r *Rank) GroupIntersection(a, b *Group) (*Group, error) {
-	return r.combine("MPI_Group_intersection", a, b, func(a, b *roster) []int { return a.where(b, true) })
+	return r.combine("MPI_Group_intersection", a, b, func(a, b *rankList) []int { return a.where(b, true) })
 }
 
 // GroupDifference has the members of a that are not in b.
 func (r *Rank) GroupDifference(a, b *Group) (*Group, error) {
-	return r.combine("MPI_Group_difference", a, b, func(a, b *roster) []int { return a.where(b, false) })
+	return r.combine("MPI_Group_difference", a, b, func(a, b *rankList) []int { return a.where(b, false) })
 }
 
 // subset makes a group of the listed members, or of the others. With width 3
@@ -232,10 +237,13 @@ func (r *Rank) GroupDifference(a, b *Group) (*Group, error) {
 func (r *Rank) subset(call string, g *Group, n int, list []int, width int, include bool) (sub *Group, err error) {
 	defer r.leave(&err)
 	r.enter(call, g)
-	arg, size := either(width == 1, "ranks", "ranges"), len(g.s.ranks)
+	arg, size := "ranges", len(g.s.ranks)
+	if width == 1 {
+		arg = "ranks"
+	}
 	inRange(errs.Arg, "n", n, size+1)
 	long(arg, list, n*width)
-	return r.derive(g.s.roster, nil, list[:n*width], func() []int {
+	return r.derive(g.s.rankList, nil, list[:n*width], func() []int {
 		picked := g.s.pick(arg, list[:n*width], width)
 		if include {
 			return picked.ranks
@@ -244,8 +252,8 @@ func (r *Rank) subset(call string, g *Group, n int, list []int, width int, inclu
 	}), nil
 }
 
-func (o *roster) pick(arg string, list []int, width int) *roster {
-	picked, seen, size := &roster{}, map[int]bool{}, len(o.ranks)
+func (o *rankList) pick(arg string, list []int, width int) *rankList {
+	picked, seen, size := &rankList{}, map[int]bool{}, len(o.ranks)
 	for item := range slices.Chunk(list, width) {
 		first, last, stride := item[0], item[0], 1
 		if width == 3 {
@@ -256,7 +264,8 @@ func (o *roster) pick(arg string, list []int, width int) *roster {
 		}
 		for k := range (last-first)/stride + 1 {
 			rank := first + k*stride
-			if inRange(errs.Rank, "a rank in "+arg, rank, size); seen[rank] {
+			inRange(errs.Rank, "a rank in "+arg, rank, size)
+			if seen[rank] {
 				fail(errs.Invalid(errs.Rank, arg, fmt.Sprint("a list with rank ", rank, " twice"), "distinct ranks"))
 			}
 			seen[rank], picked.ranks = true, append(picked.ranks, o.ranks[rank])

@@ -18,7 +18,8 @@ var (
 // track follows a heap block from now on, and reports it if it is never freed.
 func (r *Rank) track(b *mem.Block) {
 	made, call := b.Made, b.Call
-	if r.identify(&b.Object, event.Block); call != "" {
+	r.identify(&b.Object, event.Block)
+	if call != "" {
 		b.Made, b.Call = made, call
 	}
 	if !r.w.muted {
@@ -63,13 +64,15 @@ func (r *Rank) forget(b *mem.Block) bool {
 		a.Call, a.Frees = "free", true
 		r.emitAccess(event.Touched, a)
 	}
-	if b.Freed = new(r.here("freed")); len(r.frames) > 0 {
+	b.Freed = new(r.here("freed"))
+	if len(r.frames) > 0 {
 		b.Freed.Site, b.Freed.Text = r.top().Site, r.top().Invocation()
 	}
 	if b.ID == 0 {
 		return true
 	}
-	if delete(r.more().blocks, b); r.w.Record {
+	delete(r.more().blocks, b)
+	if r.w.Record {
 		r.emit(event.Event{Kind: event.Freed, Object: &b.Object, Site: r.here("").Site})
 	}
 	return true
@@ -91,7 +94,8 @@ func (r *Rank) AllocMem(size int, hints *Info) (base mem.Ptr, err error) {
 // FreeMem frees what AllocMem returned.
 func (r *Rank) FreeMem(base mem.Ptr) (err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Free_mem", nil); base.Addr == 0 {
+	r.enter("MPI_Free_mem", nil)
+	if base.Addr == 0 {
 		return nil
 	}
 	b := r.blockOf(base, base.Addr)

@@ -75,7 +75,8 @@ func (h hints) get(key string) string {
 	return ""
 }
 
-// inForce returns some defaults with the values that h gives them. Other keys, and values that mean nothing, are ignored.
+// inForce returns some defaults with the values that h gives them. Other keys, and
+// values that mean nothing, are ignored.
 func (h hints) inForce(defaults hints) hints {
 	all := slices.Clone(defaults)
 	for i, pair := range all {

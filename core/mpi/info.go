@@ -48,7 +48,8 @@ func (r *Rank) enterInfo(call string, h *Info) {
 }
 
 func (r *Rank) enterKey(call string, h *Info, key string, changing bool) int {
-	if r.enterInfo(call, h); key == "" || len(key) > MaxInfoKey {
+	r.enterInfo(call, h)
+	if key == "" || len(key) > MaxInfoKey {
 		fail(errs.Invalid(errs.InfoKey, "key", fmt.Sprint(len(key), " characters long"), "1 to %d", MaxInfoKey))
 	}
 	if changing && h.s.Predefined() {
@@ -88,11 +89,13 @@ func (r *Rank) InfoSet(h *Info, key, value string) (err error) {
 	defer r.leave(&err)
 	switch i := r.enterKey("MPI_Info_set", h, key, true); {
 	case len(value) > MaxInfoVal:
-		fail(errs.Invalid(errs.InfoValue, "value", fmt.Sprint(len(value), " characters long"), "at most %d", MaxInfoVal))
+		fail(errs.Invalid(errs.InfoValue, "value", fmt.Sprint(len(value), " characters long"), "at most %d",
+			MaxInfoVal))
 	case i >= 0:
 		h.s.hints[i][1] = value
 	case len(h.s.hints) == maxInfoKeys:
-		must(errs.New(errs.Other, errs.Limit, "an info object would pass the limit of %s keys", event.Number(maxInfoKeys)))
+		must(errs.New(errs.Other, errs.Limit, "an info object would pass the limit of %s keys",
+			event.Number(maxInfoKeys)))
 	default:
 		h.s.hints = append(h.s.hints, [2]string{key, value})
 	}
@@ -114,7 +117,8 @@ func (r *Rank) InfoDelete(h *Info, key string) (err error) {
 func (r *Rank) InfoGet(h *Info, key string, length int) (value string, found bool, err error) {
 	defer r.leave(&err)
 	i := r.enterKey("MPI_Info_get", h, key, false)
-	if atLeast(errs.Arg, "valuelen", length, 0); i >= 0 {
+	atLeast(errs.Arg, "valuelen", length, 0)
+	if i >= 0 {
 		value = h.s.hints[i][1]
 	}
 	return value[:min(len(value), length)], i >= 0, nil
@@ -128,8 +132,15 @@ func (r *Rank) InfoGetValuelen(h *Info, key string) (length int, found bool, err
 
 // InfoGetString is InfoGet with a size that counts C's final zero. It also returns the size needed.
 func (r *Rank) InfoGetString(h *Info, key string, size int) (needed int, value string, found bool, err error) {
-	value, found, err = r.InfoGet(h, key, either(size < 0, size, MaxInfoVal))
-	return either(found, len(value)+1, size), value[:max(0, min(len(value), size-1))], found, err
+	limit := MaxInfoVal
+	if size < 0 {
+		limit = size // to be refused
+	}
+	value, found, err = r.InfoGet(h, key, limit)
+	if !found {
+		return size, "", false, err
+	}
+	return len(value) + 1, value[:max(0, min(len(value), size-1))], true, err
 }
 
 // InfoGetNkeys counts the keys.
@@ -142,7 +153,8 @@ func (r *Rank) InfoGetNkeys(h *Info) (n int, err error) {
 // InfoGetNthkey returns a key by its number.
 func (r *Rank) InfoGetNthkey(h *Info, n int) (key string, err error) {
 	defer r.leave(&err)
-	if r.enterInfo("MPI_Info_get_nthkey", h); n < 0 || n >= len(h.s.hints) {
+	r.enterInfo("MPI_Info_get_nthkey", h)
+	if n < 0 || n >= len(h.s.hints) {
 		fail(errs.Invalid(errs.Arg, "n", n, "0 or more, and below %d", len(h.s.hints)))
 	}
 	return h.s.hints[n][0], nil

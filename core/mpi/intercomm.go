@@ -40,24 +40,25 @@ func (r *Rank) IntercommCreate(c *Comm, leader int, peer *Comm, remoteLeader, ta
 		r.need("peer_comm", peer)
 		inRange(errs.Rank, "remote_leader", remoteLeader, len(peer.s.far().ranks))
 		inRange(errs.Tag, "tag", tag, MaxTag+1)
-		p.joint, p.color = r.meetLeader(c.s.near(), peer, peer.s.far().ranks[remoteLeader], tag)
+		p.joint, p.color = r.joinLeader(c.s.near(), peer, peer.s.far().ranks[remoteLeader], tag)
 	}
-	led := r.meet(&c.s.member, p).parts[leader]
+	led := r.joinCollective(&c.s.member, p).parts[leader]
 	return r.newComm(c, &member{context: led.joint, half: led.color, me: c.s.me}), nil
 }
 
-// meetLeader returns the context that two leaders agree on, and the caller's half of it.
-func (r *Rank) meetLeader(mine *roster, peer *Comm, other, tag int) (*context, int) {
+// joinLeader returns the context that two leaders agree on, and the caller's half of it.
+func (r *Rank) joinLeader(mine *rankList, peer *Comm, other, tag int) (*context, int) {
 	if mine.has(other) {
 		fail(errs.Invalid(errs.Rank, "remote_leader", "in the local group", "a rank of another group"))
 	}
-	pair := &roster{ranks: []int{min(r.id, other), max(r.id, other)}}
+	pair := &rankList{ranks: []int{min(r.id, other), max(r.id, other)}}
 	in, done := r.aside(peer.s.context, subset{members: pair.key(), tag: tag, leaders: true}, pair)
-	m := r.meet(in, &part{roster: mine})
-	if done(); m.twin == nil {
-		m.twin = r.w.newContext(m.parts[0].roster, m.parts[1].roster)
+	m := r.joinCollective(in, &part{rankList: mine})
+	done()
+	if m.twin == nil {
+		m.twin = r.w.newContext(m.parts[0].rankList, m.parts[1].rankList)
 	}
-	if len(m.parts[0].roster.where(m.parts[1].roster, true)) > 0 {
+	if len(m.parts[0].rankList.where(m.parts[1].rankList, true)) > 0 {
 		fail(errs.Invalid(errs.Comm, "local_comm", "a group that overlaps the remote one", "disjoint groups"))
 	}
 	return m.twin, in.me
@@ -68,10 +69,17 @@ func (r *Rank) IntercommMerge(c *Comm, high bool) (merged *Comm, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Intercomm_merge", c)
 	c.needInter(true)
-	m := r.meet(&c.s.member, &part{key: either(high, 1, 0)})
+	key := 0
+	if high {
+		key = 1
+	}
+	m := r.joinCollective(&c.s.member, &part{key: key})
 	if m.twin == nil {
-		low := either(m.parts[0].key > m.parts[len(m.parts)-1].key, 1, 0)
-		m.twin = r.w.newContext(&roster{ranks: slices.Concat(c.s.sides[low].ranks, c.s.sides[1-low].ranks)}, nil)
+		low := 0
+		if m.parts[0].key > m.parts[len(m.parts)-1].key {
+			low = 1
+		}
+		m.twin = r.w.newContext(&rankList{ranks: slices.Concat(c.s.sides[low].ranks, c.s.sides[1-low].ranks)}, nil)
 	}
 	return r.newComm(c, &member{context: m.twin, me: m.twin.sides[0].find(r.id)}), nil
 }

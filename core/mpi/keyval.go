@@ -67,7 +67,8 @@ var (
 	WtimeIsGlobal = constant("MPI_WTIME_IS_GLOBAL", 1)
 	Appnum        = constant("MPI_APPNUM", 0)
 	UniverseSize  = predefinedKeyval("MPI_UNIVERSE_SIZE", event.Comm, func(r *Rank, _ Handle) any { return r.w.Ranks })
-	LastUsedCode  = predefinedKeyval("MPI_LASTUSEDCODE", event.Comm, func(r *Rank, _ Handle) any { return r.lastUsedCode() })
+	LastUsedCode  = predefinedKeyval("MPI_LASTUSEDCODE", event.Comm,
+		func(r *Rank, _ Handle) any { return r.lastUsedCode() })
 
 	WinBase         = ofWindow("MPI_WIN_BASE", func(w *window) any { return w.base })
 	WinSize         = ofWindow("MPI_WIN_SIZE", func(w *window) any { return w.size })
@@ -106,8 +107,13 @@ func (r *Rank) needKeyval(serves event.Sort, k *Keyval, changing bool) *keyval {
 	arg := serves.String() + "_keyval"
 	r.need(arg, k)
 	if k.s.serves != serves {
-		e := errs.Invalid(errs.Keyval, arg, fmt.Sprintf("`%s`, a keyval for %ss", k.s, k.s.serves.Noun()), "one for %ss", serves.Noun())
-		fail(e.WithFix("make it with MPI_"+prefixes[serves]+"_create_keyval"), either(k.s.Predefined(), nil, []event.Mention{k.s.birth()})...)
+		e := errs.Invalid(errs.Keyval, arg, fmt.Sprintf("`%s`, a keyval for %ss", k.s, k.s.serves.Noun()),
+			"one for %ss", serves.Noun())
+		var related []event.Mention
+		if !k.s.Predefined() {
+			related = append(related, k.s.birth())
+		}
+		fail(e.WithFix("make it with MPI_"+prefixes[serves]+"_create_keyval"), related...)
 	}
 	if changing && k.s.Predefined() {
 		fail(errs.Invalid(errs.Keyval, arg, k.s.Name, "one that the program made: predefined attributes are read-only"))
@@ -132,7 +138,9 @@ func (r *Rank) SetAttr(object Handle, key *Keyval, value any) (err error) {
 	}
 	must(o.attrs.Set(owner{o}, r.w.Like.Attrs, entry{Key: k, Value: value, Set: r.top().Site}))
 	if b := heapOf(value); b != nil {
-		b.Tell(mem.Set, event.Mention{Role: "set", Site: r.top().Site, Text: fmt.Sprintf("on %s, under keyval `%s`", o, k)})
+		b.Tell(mem.Set, event.Mention{
+			Role: "set", Site: r.top().Site, Text: fmt.Sprintf("on %s, under keyval `%s`", o, k),
+		})
 	}
 	if r.w.Record {
 		r.emitAttr(event.AttrSet, o, k, attrDetail(value), false)
@@ -180,7 +188,13 @@ func (r *Rank) hasPredefined(c *communicator, k *keyval) bool {
 		}
 		return true
 	}
-	f := r.unportable(func(l *Library) string { return either(l.TagUBEverywhere, "has it", "does not have it") },
+	habit := func(l *Library) string {
+		if l.TagUBEverywhere {
+			return "has it"
+		}
+		return "does not have it"
+	}
+	f := r.unportable(habit,
 		"ask MPI_COMM_WORLD", "%s is promised only on MPI_COMM_WORLD, not on %s", k, c)
 	if !r.w.muted {
 		x.inquiry = inquiry{k, f}
@@ -232,5 +246,7 @@ func (r *Rank) copyAttrs(from *Object, twin Handle) {
 
 // copyable reports whether a dup might copy any attribute of o.
 func copyable(o *Object) bool {
-	return slices.ContainsFunc(o.attrs.Entries(), func(e *entry) bool { return e.Key.copyFn.Run != nil || e.Key.copyFn.shares })
+	return slices.ContainsFunc(o.attrs.Entries(), func(e *entry) bool {
+		return e.Key.copyFn.Run != nil || e.Key.copyFn.shares
+	})
 }

@@ -30,7 +30,9 @@ var Libraries = []*Library{
 	{Name: "mpish"},
 	{
 		Flag: "mpich", Name: "MPICH",
-		Attrs:          attr.Policy{CopyOrder: attr.NewestFirst, DupKeepsOrder: true, OverwriteInPlace: true, OnFailure: attr.Continue},
+		Attrs: attr.Policy{
+			CopyOrder: attr.NewestFirst, DupKeepsOrder: true, OverwriteInPlace: true, OnFailure: attr.Continue,
+		},
 		Types:          datatype.Rules{PadStructsOnly: true},
 		LateCommDelete: true, TagUBEverywhere: true, FinalizeWorld: true, FinalizeTypes: true,
 	},
@@ -65,11 +67,4 @@ func (r *Rank) unportable(does func(*Library) string, fix, format string, facts 
 	}
 	f.Fix = fix
 	return f
-}
-
-func either[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }

@@ -93,7 +93,8 @@ func (r *Rank) ManagedKeyval(serves event.Sort, m *Manager) (*Keyval, error) {
 	}
 	release := func(_ Handle, _ *Keyval, value, _ any) error {
 		h, _ := value.(*holder)
-		if h.owners--; h.owners == 0 {
+		h.owners--
+		if h.owners == 0 {
 			m.live--
 		}
 		return nil

@@ -74,12 +74,12 @@ func (m *message) loosen() {
 
 type receive struct {
 	endpoint
-	from    *roster
-	message *message
-	failure error
-	contest *contest
-	undo    *undoneMatch // if a search may yet cancel it
-	exact   *Object      // its communicator, if that promises messages of exactly this length
+	from        *rankList
+	message     *message
+	failure     error
+	choicePoint *choicePoint
+	undo        *undoneMatch // if a search may yet cancel it
+	exact       *Object      // its communicator, if that promises messages of exactly this length
 }
 
 func (v *receive) cleared() bool { return v.message != nil }
@@ -98,14 +98,14 @@ type inbox struct {
 	latest map[int]*message // the last that a search has delivered from each source
 }
 
-func (c *context) inbox(seat int) *inbox {
+func (c *context) inbox(slot int) *inbox {
 	if c.inboxes == nil {
 		c.inboxes = make([]*inbox, c.size())
 	}
-	if c.inboxes[seat] == nil {
-		c.inboxes[seat] = &inbox{Inbox: match.NewInbox[*message, *receive](), scope: [2]int{c.id, seat}}
+	if c.inboxes[slot] == nil {
+		c.inboxes[slot] = &inbox{Inbox: match.NewInbox[*message, *receive](), scope: [2]int{c.id, slot}}
 	}
-	return c.inboxes[seat]
+	return c.inboxes[slot]
 }
 
 func without[T comparable](queue []T, item T) []T {
@@ -139,9 +139,9 @@ func (b *inbox) from(v *receive, source int) *message {
 
 func (b *inbox) choice(tag int) event.Choice {
 	if tag == AnyTag {
-		return event.Choice{Contest: event.Match, Scope: b.scope, Hi: math.MaxInt}
+		return event.Choice{Kind: event.Match, Scope: b.scope, Hi: math.MaxInt}
 	}
-	return event.Choice{Contest: event.Match, Scope: b.scope, Lo: tag, Hi: tag + 1}
+	return event.Choice{Kind: event.Match, Scope: b.scope, Lo: tag, Hi: tag + 1}
 }
 
 func (b *inbox) send(m *message) {
@@ -150,9 +150,13 @@ func (b *inbox) send(m *message) {
 		c.Option = m.Source
 		m.rank.announce(c)
 	}
-	if v := b.Taker(m); v != nil && m.rank.w.Chooser == nil {
+	switch v := b.Taker(m); {
+	case v == nil:
+		b.Messages.Add(m)
+	case m.rank.w.Chooser == nil:
 		b.deliver(m, v)
-	} else if b.Messages.Add(m); v != nil {
+	default:
+		b.Messages.Add(m)
 		b.match(v)
 	}
 	m.to.task.Wake() // it may be probing
@@ -178,11 +182,13 @@ func (b *inbox) post(v *receive) {
 		}
 		return
 	}
-	if b.Receives.Add(v); v.Source == AnySource {
-		v.contest = r.contend(b.choice(v.Tag), func() []int { return sourcesOf(b.Candidates(v, true)) }, func(source int) {
-			b.deliver(b.from(v, source), v)
-			b.rematch()
-		})
+	b.Receives.Add(v)
+	if v.Source == AnySource {
+		v.choicePoint = r.openChoice(b.choice(v.Tag), func() []int { return sourcesOf(b.Candidates(v, true)) },
+			func(source int) {
+				b.deliver(b.from(v, source), v)
+				b.rematch()
+			})
 	}
 	b.match(v)
 }
@@ -225,10 +231,13 @@ func (b *inbox) deliver(m *message, v *receive) {
 	if w.Record {
 		move := v.rank.w.recordMove(m.rank.id, &m.region, v.rank.id, &v.region)
 		move.Tag = m.Tag
-		v.rank.emit(event.Event{Kind: event.Received, Site: v.site, Call: v.call, Peer: m.rank.id, Moves: []event.Move{move}})
+		v.rank.emit(event.Event{
+			Kind: event.Received, Site: v.site, Call: v.call, Peer: m.rank.id, Moves: []event.Move{move},
+		})
 	}
 	for _, e := range [...]*endpoint{&m.endpoint, &v.endpoint} {
-		if e.rank.task.Wake(); e.orphan != nil {
+		e.rank.task.Wake()
+		if e.orphan != nil {
 			e.rank.ripe = append(e.rank.ripe, e.orphan)
 		}
 	}
@@ -254,7 +263,7 @@ func (v *receive) finish() Status {
 	}
 	must(v.failure)
 	r.follow(&m.sync)
-	r.observe(v.contest)
+	r.observe(v.choicePoint)
 	s := Status{Source: m.Source, Tag: m.Tag, Bytes: min(m.region.Size(), v.region.Size())}
 	if f := r.mismatch(layer("sent", &m.region), layer("received", &v.region), "the message"); f != nil {
 		f.Mention, f.Message = v.mention(""), v.call+": "+f.Message
@@ -267,7 +276,10 @@ func (v *receive) finish() Status {
 	if m.region.Size() > v.region.Size() {
 		e := errs.New(errs.Truncate, errs.BufferOverflow, "the message has %s, but the receive has room for %d",
 			event.Plural(m.region.Size(), "byte"), v.region.Size())
-		r.postpone(&fault{Error: e.WithFix("receive with a larger count, or probe first"), related: []event.Mention{m.mention("sent"), v.mention("received")}})
+		r.postpone(&fault{
+			Error:   e.WithFix("receive with a larger count, or probe first"),
+			related: []event.Mention{m.mention("sent"), v.mention("received")},
+		})
 		s.Error = errs.Truncate
 	}
 	return s

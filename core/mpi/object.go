@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -33,7 +34,9 @@ type ending struct {
 }
 
 func (e *ending) mention(r *Rank) event.Mention {
-	m := event.Mention{Role: "freed", Site: e.site, Call: e.call, Text: (&event.Frame{Call: e.call, Object: e.subject}).Invocation()}
+	m := event.Mention{
+		Role: "freed", Site: e.site, Call: e.call, Text: (&event.Frame{Call: e.call, Object: e.subject}).Invocation(),
+	}
 	if r != nil {
 		m.Ranks = event.Ranks{r.id}
 	}
@@ -85,20 +88,23 @@ const MaxObjects = 1 << 22
 // adopt gives a new object its identity, and returns the claim of its first handle.
 func (r *Rank) adopt(o *Object, sort event.Sort, self Handle) Ref {
 	if r.alive >= MaxObjects {
-		must(errs.New(errs.Other, errs.Limit, "a rank has more live objects than the limit of %s", event.Number(MaxObjects)))
+		must(errs.New(errs.Other, errs.Limit, "a rank has more live objects than the limit of %s",
+			event.Number(MaxObjects)))
 	}
 	r.identify(&o.Object, sort)
 	o.rank, o.self, o.refs, o.handles = r, self, 1, 1
 	if r.w.muted {
 		return Ref{object: o}
 	}
-	if o.prev = r.last; r.last != nil {
+	o.prev = r.last
+	if r.last != nil {
 		r.last.next = o
 	} else {
 		r.first = o
 	}
 	r.last = o
-	if r.alive++; r.w.Record {
+	r.alive++
+	if r.w.Record {
 		r.emit(event.Event{Kind: event.Created, Object: &o.Object})
 	}
 	return Ref{object: o}
@@ -131,7 +137,8 @@ func (r *Rank) retain(o *Object, by *event.Object) {
 	if o.Predefined() {
 		return
 	}
-	if o.refs++; r.w.Record {
+	o.refs++
+	if r.w.Record {
 		r.emit(event.Event{Kind: event.Retained, Object: &o.Object, Other: by, Refs: o.refs})
 	}
 }
@@ -146,8 +153,13 @@ func (r *Rank) release(o *Object, by *event.Object) {
 			r.top().late = asFault(err)
 		}
 	}
-	if o.refs--; r.w.Record {
-		r.emit(event.Event{Kind: either(o.refs > 0, event.Released, event.Destroyed), Object: &o.Object, Other: by, Refs: o.refs})
+	o.refs--
+	if r.w.Record {
+		kind := event.Released
+		if o.refs <= 0 {
+			kind = event.Destroyed
+		}
+		r.emit(event.Event{Kind: kind, Object: &o.Object, Other: by, Refs: o.refs})
 	}
 	if o.refs > 0 {
 		return
@@ -163,7 +175,8 @@ func (r *Rank) release(o *Object, by *event.Object) {
 		r.last = o.prev
 	}
 	o.dead, o.prev, o.next = true, nil, nil
-	if r.alive--; o.fortran != 0 {
+	r.alive--
+	if o.fortran != 0 {
 		r.fortran[o.Sort][o.fortran-1], r.taken[o.Sort] = nil, min(r.taken[o.Sort], o.fortran-1)
 	}
 	if o.Sort == event.Type {
@@ -172,7 +185,8 @@ func (r *Rank) release(o *Object, by *event.Object) {
 	for _, held := range o.holds {
 		r.release(held, &o.Object)
 	}
-	if o.holds = nil; o.handler != nil {
+	o.holds = nil
+	if o.handler != nil {
 		r.release(&o.handler.Object, &o.Object)
 	}
 }
@@ -185,9 +199,12 @@ func (r *Rank) clear(o *Object, onFailure attr.Failure) error {
 
 // subjectNames and handleClasses give each sort its usual argument name and its error class.
 var (
-	subjectNames  = [event.Sorts]string{"comm", "datatype", "win", "keyval", "group", "op", "info", "errhandler", "request", "message"}
+	subjectNames = [event.Sorts]string{
+		"comm", "datatype", "win", "keyval", "group", "op", "info", "errhandler", "request", "message",
+	}
 	handleClasses = [event.Sorts]errs.Class{
-		errs.Comm, errs.Type, errs.Win, errs.Keyval, errs.Group, errs.Op, errs.Info, errs.Errhandler, errs.Request, errs.Request,
+		errs.Comm, errs.Type, errs.Win, errs.Keyval, errs.Group, errs.Op, errs.Info, errs.Errhandler, errs.Request,
+		errs.Request,
 	}
 )
 
@@ -202,7 +219,11 @@ func NullName(sort event.Sort) string {
 // NotHandle is the error for an argument that is not a handle of its sort.
 func NotHandle(sort event.Sort, arg, got string) *errs.Error {
 	noun := sort.Noun()
-	return errs.Invalid(handleClasses[sort], arg, got, "%s %s", either(strings.ContainsAny(noun[:1], "aeio"), "an", "a"), noun)
+	article := "a"
+	if strings.ContainsAny(noun[:1], "aeio") {
+		article = "an"
+	}
+	return errs.Invalid(handleClasses[sort], arg, got, "%s %s", article, noun)
 }
 
 // need checks a handle, and returns its object as this rank has it.
@@ -225,7 +246,7 @@ func (h *Ref) stale(kind errs.Kind, format, arg string) {
 	e := errs.New(handleClasses[o.Sort], kind, format, arg, o)
 	e.Arg = arg
 	related := []event.Mention{o.birth()}
-	if freed := either(h.freed != nil, h.freed, o.freed); freed != nil {
+	if freed := cmp.Or(h.freed, o.freed); freed != nil {
 		related = append(related, freed.mention(o.rank))
 	}
 	fail(e.WithFix("free an object once, after its last use; a copy of a handle is not a new object"), related...)
@@ -245,7 +266,8 @@ func (r *Rank) enterFree(call string, h Handle) *Object {
 	r.enter(call, h)
 	o := r.top().subject
 	if o.Predefined() && o.Sort != event.Errhandler && o.Sort != event.Group {
-		fail(errs.Invalid(handleClasses[o.Sort], arg, o.String(), "one that the program made: predefined objects cannot be freed"))
+		fail(errs.Invalid(handleClasses[o.Sort], arg, o.String(),
+			"one that the program made: predefined objects cannot be freed"))
 	}
 	if o.handles == 0 && !o.Predefined() {
 		h.Ref().stale(errs.DoubleFree, "%s is %s, which is freed a second time", arg)
@@ -267,7 +289,8 @@ func (r *Rank) free(h Handle) {
 	if o.Predefined() {
 		return
 	}
-	if o.handles--; o.handles == 0 {
+	o.handles--
+	if o.handles == 0 {
 		o.freed = here
 	}
 	if r.w.Record {
@@ -286,7 +309,8 @@ func Name(h Handle, label string) {
 // ToFortran returns an object's Fortran index, which it is given when first asked.
 func (r *Rank) ToFortran(h Handle) (index int, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Type_c2f", nil); h.Ref() == nil {
+	r.enter("MPI_Type_c2f", nil)
+	if h.Ref() == nil {
 		return 0, nil
 	}
 	o := r.own(r.need(subjectNames[h.Sort()], h))
@@ -365,9 +389,12 @@ func (r *Rank) SetName(h Handle, name string) (err error) {
 // GetName returns the name that SetName gave.
 func (r *Rank) GetName(h Handle) (name string, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_"+prefixes[h.Sort()]+"_get_name", either(h.Ref() == nil, nil, h)); h.Ref() == nil {
+	call := "MPI_" + prefixes[h.Sort()] + "_get_name"
+	if h.Ref() == nil {
+		r.enter(call, nil)
 		return NullName(h.Sort()), nil // since MPI 4.1
 	}
+	r.enter(call, h)
 	return r.own(r.top().subject).Name, nil
 }
 

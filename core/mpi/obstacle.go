@@ -21,7 +21,7 @@ type condition struct {
 	holds   func() bool
 	waitsOn func() ([]int, bool)
 	detail  string
-	inner   obstacle // what lies behind a contest
+	inner   obstacle // what lies behind a choice point
 }
 
 func (c *condition) cleared() bool        { return c.holds() }

@@ -39,7 +39,8 @@ func Builtin(code reduce.Op) *Op { return PredefinedOps[code-1] }
 // OpCreate makes a reduction from a function.
 func (r *Rank) OpCreate(fn UserFn, commute bool) (h *Op, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Op_create", nil); fn.Run == nil {
+	r.enter("MPI_Op_create", nil)
+	if fn.Run == nil {
 		fail(errs.Invalid(errs.Arg, "user_fn", "NULL", "a function"))
 	}
 	h = &Op{s: &operator{fn: fn, commute: commute}}
@@ -74,7 +75,8 @@ func (r *Rank) needOp(h *Op, t *Type, rma bool) {
 	case code == 0 || l.Size == 0:
 		return
 	case l.Base == nil:
-		fail(errs.Invalid(errs.Type, "the datatype", t.s.String()+", which mixes types", "one built from a single predefined type"))
+		fail(errs.Invalid(errs.Type, "the datatype", t.s.String()+", which mixes types",
+			"one built from a single predefined type"))
 	}
 	named := l
 	for named.Combiner == datatype.Dup {
@@ -84,7 +86,8 @@ func (r *Rank) needOp(h *Op, t *Type, rma bool) {
 		e := errs.Invalid(errs.Op, "datatype", t.s.String()+", a derived type", "a predefined type for %s", code)
 		fail(e.WithFix("reduce its basic elements, or make an operation with MPI_Op_create"))
 	}
-	if domain, words := code.Domain(); code < reduce.Replace && l.Base.Category&domain == 0 && !r.tolerates(code, l.Base) {
+	if domain, words := code.Domain(); code < reduce.Replace && l.Base.Category&domain == 0 &&
+		!r.tolerates(code, l.Base) {
 		fail(errs.Invalid(errs.Op, "the datatype", l.Base.Name, "%s for %s", words, code))
 	}
 }
@@ -130,7 +133,8 @@ func (r *Rank) apply(op *operator, t *Type, count int, in, inout []byte) {
 func (r *Rank) runUserFn(fn UserFn, in, inout mem.Ptr, count int, t *Type) {
 	before := r.beginCallback("reduction", fn.Routine, nil)
 	err := fn.Run(in, inout, count, &t.s.borrowed)
-	if r.endCallback(before); err == nil {
+	r.endCallback(before)
+	if err == nil {
 		return
 	}
 	if e, ok := errors.AsType[*errs.Error](err); ok && e.Fatal {
@@ -152,7 +156,7 @@ func (r *Rank) ReduceLocal(in, inout mem.Ptr, count int, t *Type, op *Op) (err e
 		fail(e.WithFix("copy the operand first; this call does not take MPI_IN_PLACE"))
 	}
 	reading := r.begin(&a, event.Load, false)
-	r.brush(&b, event.Store)
+	r.touchAtOnce(&b, event.Store)
 	r.end(&reading)
 	x, y := packed(&a), packed(&b)
 	r.apply(op.s, t, count, x, y)

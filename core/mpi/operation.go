@@ -82,7 +82,8 @@ func (r *Rank) perform(start func() *operation, types ...*Type) Status {
 		s.op = start()
 	}
 	h := &Request{s: s}
-	if h.ref, r.top().request = r.adopt(&s.Object, event.Request, h), h; r.top().form == persistent {
+	h.ref, r.top().request = r.adopt(&s.Object, event.Request, h), h
+	if r.top().form == persistent {
 		s.buffers = r.top().buffers
 		s.start, s.holds = start, r.retainAll(nil, r.top().subject, types)
 		return emptyStatus
@@ -109,7 +110,8 @@ func (r *Rank) complete(op *operation) Status {
 
 func (r *Rank) finish(op *operation) Status {
 	s := emptyStatus
-	if s.Cancelled = op.cancelled; op.finish != nil && !op.cancelled {
+	s.Cancelled = op.cancelled
+	if op.finish != nil && !op.cancelled {
 		s = op.finish()
 	}
 	r.dispose(op)
@@ -154,7 +156,8 @@ func (r *Rank) abandon(op *operation) {
 func (r *Rank) reap() {
 	for len(r.ripe) > 0 && !r.w.muted {
 		op := r.ripe[0]
-		if r.ripe = without(r.ripe, op); op.cleared() && !op.reaped {
+		r.ripe = without(r.ripe, op)
+		if op.cleared() && !op.reaped {
 			op.reaped = true
 			r.finish(op)
 		}

@@ -33,7 +33,10 @@ func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool
 }
 
 func (r *Rank) endpoint(g mem.Region, source, tag int) endpoint {
-	return endpoint{rank: r, call: r.top().Call, site: r.top().Site, region: g, Entry: match.Entry{Envelope: match.Envelope{Source: source, Tag: tag}}}
+	return endpoint{
+		rank: r, call: r.top().Call, site: r.top().Site, region: g,
+		Entry: match.Entry{Envelope: match.Envelope{Source: source, Tag: tag}},
+	}
 }
 
 // watch keeps an operation's memory under watch, if anything else could touch it meanwhile.
@@ -47,14 +50,15 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 	if dest == ProcNull {
 		return r.newOperation(done, nil, &c.s.Object)
 	}
-	box := c.s.inbox(c.s.seatOf(c.s.farHalf(), dest))
+	box := c.s.inbox(c.s.slotOf(c.s.farHalf(), dest))
 	m := &message{endpoint: r.endpoint(g, c.s.me, tag), to: &r.w.ranks[c.s.far().ranks[dest]], mode: mode}
 	if mode == buffered {
 		r.reserve(g.Size())
 		m.buffer()
 	}
 	if mode == ready && !r.surelyPosted(box.Taker(m)) {
-		f := r.newFinding(errs.InvalidArgument, "%s: rank %d may not have posted the receive, which a ready send promises", m.call, m.to.id)
+		f := r.newFinding(errs.InvalidArgument,
+			"%s: rank %d may not have posted the receive, which a ready send promises", m.call, m.to.id)
 		f.Fix = "use MPI_Send, or synchronise after the receive is posted"
 		r.report(f)
 	}
@@ -66,14 +70,16 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 			return emptyStatus
 		}
 	}
-	if r.signal(&m.sync); r.w.Record {
+	r.signal(&m.sync)
+	if r.w.Record {
 		r.emit(event.Event{Kind: event.Sent, Object: &c.s.Object.Object, Peer: m.to.id, Tag: tag})
 	}
 	box.send(m)
 	return op
 }
 
-// surelyPosted is true of any receive in a run. Only a search keeps the order of all calls, and so can tell one that is early by luck.
+// surelyPosted is true of any receive in a run. Only a search keeps the order of
+// all calls, and so can tell one that is early by luck.
 func (r *Rank) surelyPosted(v *receive) bool {
 	return v != nil && (r.w.Chooser == nil || r.after(&v.sync))
 }
@@ -81,7 +87,8 @@ func (r *Rank) surelyPosted(v *receive) bool {
 func (r *Rank) reserve(size int) {
 	x := r.more()
 	if need := size + BsendOverhead; need > x.room-x.inUse {
-		fail(errs.New(errs.Buffer, errs.BufferOverflow, "the message needs %d bytes of the attached buffer, which has %d free", need, x.room-x.inUse).
+		fail(errs.New(errs.Buffer, errs.BufferOverflow,
+			"the message needs %d bytes of the attached buffer, which has %d free", need, x.room-x.inUse).
 			WithFix("give MPI_Buffer_attach room for every message in flight, plus MPI_BSEND_OVERHEAD each"))
 	}
 	x.inUse += size + BsendOverhead
@@ -145,14 +152,15 @@ func (r *Rank) BufferDetach() (buf mem.Ptr, size int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Buffer_detach", nil)
 	x := r.more()
-	r.await(&condition{holds: func() bool { return x.inUse == 0 }, detail: "to receive", waitsOn: func() (ranks []int, _ bool) {
-		for _, m := range x.loose {
-			if m.mode == buffered && m.received == nil && !m.accounted {
-				ranks = append(ranks, m.to.id)
+	r.await(&condition{holds: func() bool { return x.inUse == 0 }, detail: "to receive",
+		waitsOn: func() (ranks []int, _ bool) {
+			for _, m := range x.loose {
+				if m.mode == buffered && m.received == nil && !m.accounted {
+					ranks = append(ranks, m.to.id)
+				}
 			}
-		}
-		return ranks, false
-	}}, func() {})
+			return ranks, false
+		}}, func() {})
 	buf, size, x.attached = x.buffer, x.room, attached{}
 	if buf == BufferAutomatic {
 		size = 0
@@ -165,7 +173,7 @@ func (r *Rank) newReceive(g mem.Region, source, tag int, c *Comm) (*receive, *in
 	if c.s.hints != nil {
 		r.applyHints(v, c.s)
 	}
-	return v, c.s.inbox(c.s.seat())
+	return v, c.s.inbox(c.s.slot())
 }
 
 // applyHints holds a receive or a probe to what its communicator promises.
@@ -196,8 +204,9 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	}
 	v, box := r.newReceive(g, source, tag, c)
 	op := r.newOperation(v, func() {
-		if box.Receives.Remove(v); v.contest != nil {
-			v.contest.over = true
+		box.Receives.Remove(v)
+		if v.choicePoint != nil {
+			v.choicePoint.over = true
 			box.rematch()
 		}
 	}, &c.s.Object, t)
@@ -254,12 +263,15 @@ func (r *Rank) Sendrecv(out mem.Ptr, sendCount int, sendType *Type, dest, sendTa
 			r.watching++ // so that both are watched
 			defer func() { r.watching-- }()
 		}
-		return r.both(r.startSend(standard, from, sendType, dest, sendTag, c), r.startReceive(to, recvType, source, recvTag, c))
+		return r.both(r.startSend(standard, from, sendType, dest, sendTag, c),
+			r.startReceive(to, recvType, source, recvTag, c))
 	}), nil
 }
 
 // SendrecvReplace sends a buffer and receives into it.
-func (r *Rank) SendrecvReplace(buf mem.Ptr, count int, t *Type, dest, sendTag, source, recvTag int, c *Comm) (s Status, err error) {
+func (r *Rank) SendrecvReplace(
+	buf mem.Ptr, count int, t *Type, dest, sendTag, source, recvTag int, c *Comm,
+) (s Status, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Sendrecv_replace", c)
 	c.checkPeer("dest", dest, "sendtag", sendTag, false)
@@ -275,9 +287,11 @@ func (r *Rank) SendrecvReplace(buf mem.Ptr, count int, t *Type, dest, sendTag, s
 	}), nil
 }
 
-// probe finds a message without receiving it. It returns nil for MPI_PROC_NULL, or if it does not block and there is none.
+// probe finds a message without receiving it. It returns nil for MPI_PROC_NULL, or
+// if it does not block and there is none.
 func (r *Rank) probe(source, tag int, c *Comm, block bool) (*message, *inbox, Status) {
-	if c.checkPeer("source", source, "tag", tag, true); source == ProcNull {
+	c.checkPeer("source", source, "tag", tag, true)
+	if source == ProcNull {
 		return nil, nil, nullStatus
 	}
 	v, box := r.newReceive(mem.Region{}, source, tag, c)
@@ -340,7 +354,10 @@ func (r *Rank) mprobe(call string, source, tag int, c *Comm, block bool) (flag b
 	r.enter(call, c)
 	m, box, s := r.probe(source, tag, c, block)
 	if m == nil {
-		return s != emptyStatus, either(s == emptyStatus, nil, &Message{r.claim(&MessageNoProc.s.Object), MessageNoProc.s}), s, nil
+		if s == emptyStatus {
+			return false, nil, s, nil
+		}
+		return true, &Message{r.claim(&MessageNoProc.s.Object), MessageNoProc.s}, s, nil
 	}
 	box.Messages.Remove(m)
 	h = &Message{s: &matched{message: m, box: box, comm: c}}
@@ -362,7 +379,8 @@ func (r *Rank) Improbe(source, tag int, c *Comm) (bool, *Message, Status, error)
 // Mrecv receives a claimed message.
 func (r *Rank) Mrecv(buf mem.Ptr, count int, t *Type, h *Message) (s Status, err error) {
 	defer r.leave(&err)
-	if r.enter("MPI_Mrecv", h); h.s.Predefined() {
+	r.enter("MPI_Mrecv", h)
+	if h.s.Predefined() {
 		r.free(h)
 		return r.perform(func() *operation { return r.nullReceive(nil) }), nil
 	}

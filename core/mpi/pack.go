@@ -26,14 +26,15 @@ func (r *Rank) packing(pack bool, buf mem.Ptr, count int, t *Type, each func(*da
 	need := count * each(data.Type)
 	if need > size-position {
 		fail(errs.New(errs.Truncate, errs.BufferOverflow, "%s from position %d do not fit in %s, which is %d",
-			event.Plural(need, "byte"), position, n[1].count, size).WithFix("MPI_Pack_size says how much room the data needs"))
+			event.Plural(need, "byte"), position, n[1].count, size).
+			WithFix("MPI_Pack_size says how much room the data needs"))
 	}
 	if packed.Addr != 0 {
 		packed = packed.Add(position)
 	}
 	bytes = r.region(n[1], packed, need, Byte, writes)
-	r.brush(&data, reads)
-	r.brush(&bytes, writes)
+	r.touchAtOnce(&data, reads)
+	r.touchAtOnce(&bytes, writes)
 	return data, bytes
 }
 
@@ -49,7 +50,9 @@ func (r *Rank) Pack(in mem.Ptr, count int, t *Type, out mem.Ptr, size, position 
 }
 
 // Unpack is the reverse of Pack.
-func (r *Rank) Unpack(in mem.Ptr, size, position int, out mem.Ptr, count int, t *Type, comm *Comm) (next int, err error) {
+func (r *Rank) Unpack(
+	in mem.Ptr, size, position int, out mem.Ptr, count int, t *Type, comm *Comm,
+) (next int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Unpack", comm)
 	data, bytes := r.packing(false, out, count, t, nativeSize, in, size, position)
@@ -59,7 +62,8 @@ func (r *Rank) Unpack(in mem.Ptr, size, position int, out mem.Ptr, count int, t 
 
 func (r *Rank) sized(count int, t *Type) *datatype.Type {
 	atLeast(errs.Count, "incount", count, 0)
-	if r.need("datatype", t); !t.s.layout.Fits(count) {
+	r.need("datatype", t)
+	if !t.s.layout.Fits(count) {
 		fail(errs.Invalid(errs.ValueTooLarge, "incount", count, "a total below 2^62 bytes"))
 	}
 	return t.s.layout
@@ -73,13 +77,16 @@ func (r *Rank) PackSize(count int, t *Type, comm *Comm) (size int, err error) {
 }
 
 func (r *Rank) enterExternal(call, datarep string) {
-	if r.enter(call, nil); datarep != "external32" {
+	r.enter(call, nil)
+	if datarep != "external32" {
 		fail(errs.Invalid(errs.Arg, "datarep", `"`+datarep+`"`, `"external32"`))
 	}
 }
 
 // PackExternal is Pack into the portable representation, "external32".
-func (r *Rank) PackExternal(datarep string, in mem.Ptr, count int, t *Type, out mem.Ptr, size, position int) (next int, err error) {
+func (r *Rank) PackExternal(
+	datarep string, in mem.Ptr, count int, t *Type, out mem.Ptr, size, position int,
+) (next int, err error) {
 	defer r.leave(&err)
 	r.enterExternal("MPI_Pack_external", datarep)
 	data, bytes := r.packing(true, in, count, t, (*datatype.Type).ExternalSize, out, size, position)
@@ -92,7 +99,9 @@ func (r *Rank) PackExternal(datarep string, in mem.Ptr, count int, t *Type, out 
 }
 
 // UnpackExternal is the reverse of PackExternal.
-func (r *Rank) UnpackExternal(datarep string, in mem.Ptr, size, position int, out mem.Ptr, count int, t *Type) (next int, err error) {
+func (r *Rank) UnpackExternal(
+	datarep string, in mem.Ptr, size, position int, out mem.Ptr, count int, t *Type,
+) (next int, err error) {
 	defer r.leave(&err)
 	r.enterExternal("MPI_Unpack_external", datarep)
 	data, bytes := r.packing(false, out, count, t, (*datatype.Type).ExternalSize, in, size, position)

@@ -14,10 +14,12 @@ import (
 func (w *Win) Lock(lockType, target, assert int) (err error) {
 	s := w.s
 	defer s.rank.leave(&err)
-	if w.enter("MPI_Win_lock"); lockType != LockExclusive && lockType != LockShared {
+	w.enter("MPI_Win_lock")
+	if lockType != LockExclusive && lockType != LockShared {
 		fail(errs.Invalid(errs.LockType, "lock_type", lockType, "MPI_LOCK_EXCLUSIVE or MPI_LOCK_SHARED"))
 	}
-	if s.checkTarget("rank", target); target == ProcNull {
+	s.checkTarget("rank", target)
+	if target == ProcNull {
 		s.nullLocks++
 		return nil
 	}
@@ -53,29 +55,33 @@ func (s *window) lock(q *rma.Request, assert int) {
 		r.falseAssertion("MPI_MODE_NOCHECK", "another rank holds a conflicting lock",
 			event.Mention{Role: "held", Ranks: event.Ranks{s.worldRank(holder.Origin)}, Site: holder.Site})
 	}
-	var k *contest
-	if locks.Ask(q); r.w.Chooser != nil {
-		k = s.contendFor(q)
+	var k *choicePoint
+	locks.Ask(q)
+	if r.w.Chooser != nil {
+		k = s.openLockChoice(q)
 	} else if locks.Due(q) {
 		locks.Grant(q)
 	}
-	r.await(&condition{holds: func() bool { return q.Granted }, detail: "to unlock", waitsOn: func() (ranks []int, _ bool) {
-		holders := locks.Holders(q)
-		if ahead := locks.Ahead(q); len(holders) == 0 && ahead != nil {
-			holders = append(holders, ahead)
-		}
-		for _, held := range holders {
-			ranks = append(ranks, s.worldRank(held.Origin))
-		}
-		return ranks, false
-	}}, func() {
-		if locks.Withdraw(q); k != nil {
+	r.await(&condition{holds: func() bool { return q.Granted }, detail: "to unlock",
+		waitsOn: func() (ranks []int, _ bool) {
+			holders := locks.Holders(q)
+			if ahead := locks.Ahead(q); len(holders) == 0 && ahead != nil {
+				holders = append(holders, ahead)
+			}
+			for _, held := range holders {
+				ranks = append(ranks, s.worldRank(held.Origin))
+			}
+			return ranks, false
+		}}, func() {
+		locks.Withdraw(q)
+		if k != nil {
 			k.over = true
 		}
 		s.grant(q.Target)
 	})
 	s.epochs.Hold(q)
-	if r.observe(k); !q.Unchecked {
+	r.observe(k)
+	if !q.Unchecked {
 		s.followUnlocks(q)
 	}
 	if s.shared.posted > 0 && (q.Target == rma.All || s.shared.parts[q.Target].epochs.Exposed) {
@@ -93,14 +99,17 @@ func (s *window) peerOf(target int) int {
 	return s.worldRank(target)
 }
 
-func (s *window) contendFor(q *rma.Request) *contest {
+func (s *window) openLockChoice(q *rma.Request) *choicePoint {
 	locks := &s.shared.locks
-	c := event.Choice{Contest: event.LockOrder, Scope: [2]int{s.id}, Lo: q.Target, Hi: q.Target + 1, Commutes: either(q.Exclusive, 0, 1)}
+	c := event.Choice{Kind: event.LockOrder, Scope: [2]int{s.id}, Lo: q.Target, Hi: q.Target + 1}
+	if !q.Exclusive {
+		c.Commutes = 1
+	}
 	if q.Target == rma.All {
 		c.Hi = math.MaxInt
 	}
 	s.rank.announce(c)
-	return s.rank.contend(c, func() []int { return either(locks.Free(q), []int{0}, nil) }, func(int) { locks.Grant(q) })
+	return s.rank.openChoice(c, onceTrue(func() bool { return locks.Free(q) }), func(int) { locks.Grant(q) })
 }
 
 // followUnlocks puts a lock after the unlocks of those that it conflicts with.
@@ -111,7 +120,8 @@ func (s *window) followUnlocks(q *rma.Request) {
 		return
 	}
 	to := s.shared.parts[q.Target]
-	if r.follow(&to.exclusiveUnlocked); q.Exclusive {
+	r.follow(&to.exclusiveUnlocked)
+	if q.Exclusive {
 		r.follow(&to.sharedUnlocked)
 		r.follow(&s.shared.allUnlocked)
 	}
@@ -129,7 +139,8 @@ func (w *Win) Unlock(target int) (err error) {
 	s := w.s
 	defer s.rank.leave(&err)
 	w.enter("MPI_Win_unlock")
-	if s.checkTarget("rank", target); target == ProcNull {
+	s.checkTarget("rank", target)
+	if target == ProcNull {
 		s.nullLocks = max(0, s.nullLocks-1)
 		return nil
 	}
@@ -171,8 +182,10 @@ func (s *window) unlock(target int) {
 func (w *Win) flush(call string, all bool, target int, complete func(*window, int)) (err error) {
 	s := w.s
 	defer s.rank.leave(&err)
-	if w.enter(call); !all {
-		if s.checkTarget("rank", target); target == ProcNull {
+	w.enter(call)
+	if !all {
+		s.checkTarget("rank", target)
+		if target == ProcNull {
 			return nil
 		}
 	}
@@ -213,12 +226,14 @@ func (w *World) applyOverdue() {
 				continue
 			}
 			for _, t := range s.pending.To(rma.All) {
-				if t.applied || t.contest != nil {
+				if t.applied || t.choicePoint != nil {
 					continue
 				}
 				_ = t.effect() // its memory was checked when it was issued
-				f := r.newFinding(errs.Portability, "%s takes effect without a flush, because ranks have long been polling; the standard does not promise that", t.call)
-				f.Severity, f.Site, f.Call, f.Stack, f.Fix = event.Note, t.site, t.call, nil, "flush the transfer before waiting for its effect"
+				f := r.newFinding(errs.Portability, "%s takes effect without a flush, because ranks have long been "+
+					"polling; the standard does not promise that", t.call)
+				f.Severity, f.Site, f.Call, f.Stack, f.Fix = event.Note, t.site, t.call, nil,
+					"flush the transfer before waiting for its effect"
 				w.Report(f)
 			}
 		}

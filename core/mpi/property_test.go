@@ -109,39 +109,41 @@ func TestEveryValueIsDeletedOnceOrReportedAsLeaked(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		l := &ledger{t: t, failing: true, keys: map[event.Sort][]*mpi.Keyval{}}
 		alive := -1
-		findings := check.Run(mpi.Config{Ranks: 1, Like: rapid.SampledFrom(mpi.Libraries).Draw(t, "library")}, func(r *mpi.Rank) error {
-			l.r, l.objects = r, []mpi.Handle{r.CommWorld(), mpi.Int}
-			for range 3 {
-				for _, sort := range []event.Sort{event.Comm, event.Type} {
-					l.keys[sort] = append(l.keys[sort], l.keyval(sort))
-				}
-			}
-			_ = r.SetErrhandler(r.CommWorld(), mpi.ErrorsReturn)
-			for range rapid.IntRange(0, 60).Draw(t, "steps") {
-				l.act()
-			}
-			l.failing = false
-			for _, h := range l.objects {
-				for _, key := range l.keys[h.Sort()] {
-					if h.Ref().Live() && h.Ref().Object().Predefined() {
-						_ = r.DeleteAttr(h, key)
+		findings := check.Run(mpi.Config{Ranks: 1, Like: rapid.SampledFrom(mpi.Libraries).Draw(t, "library")},
+			func(r *mpi.Rank) error {
+				l.r, l.objects = r, []mpi.Handle{r.CommWorld(), mpi.Int}
+				for range 3 {
+					for _, sort := range []event.Sort{event.Comm, event.Type} {
+						l.keys[sort] = append(l.keys[sort], l.keyval(sort))
 					}
 				}
-				if h.Ref().Live() {
-					l.free(h)
+				_ = r.SetErrhandler(r.CommWorld(), mpi.ErrorsReturn)
+				for range rapid.IntRange(0, 60).Draw(t, "steps") {
+					l.act()
 				}
-			}
-			for sort, keys := range l.keys {
-				for _, key := range keys {
-					_ = r.FreeKeyval(sort, key)
+				l.failing = false
+				for _, h := range l.objects {
+					for _, key := range l.keys[h.Sort()] {
+						if h.Ref().Live() && h.Ref().Object().Predefined() {
+							_ = r.DeleteAttr(h, key)
+						}
+					}
+					if h.Ref().Live() {
+						l.free(h)
+					}
 				}
-			}
-			alive = len(r.World().View(0).Objects())
-			return nil
-		})
+				for sort, keys := range l.keys {
+					for _, key := range keys {
+						_ = r.FreeKeyval(sort, key)
+					}
+				}
+				alive = len(r.World().View(0).Objects())
+				return nil
+			})
 		lost, leaks := 0, 0
 		for _, v := range l.values {
-			if lost += v.stored - v.deleted; v.deleted > v.stored {
+			lost += v.stored - v.deleted
+			if v.deleted > v.stored {
 				t.Fatalf("a value was deleted %d times", v.deleted)
 			}
 		}
@@ -153,7 +155,8 @@ func TestEveryValueIsDeletedOnceOrReportedAsLeaked(t *testing.T) {
 			}
 		}
 		if lost != leaks || alive != 0 {
-			t.Fatalf("%d values were never deleted, %d leaks reported, %d objects still have references", lost, leaks, alive)
+			t.Fatalf("%d values were never deleted, %d leaks reported, %d objects still have references", lost,
+				leaks, alive)
 		}
 	})
 }
@@ -164,17 +167,25 @@ func TestAccumulatesLoseNoUpdate(t *testing.T) {
 		style := rapid.IntRange(0, 2).Draw(t, "epoch")
 		total, want := []int32{0}, int32(0)
 		findings := check.Run(mpi.Config{Ranks: len(terms)}, func(r *mpi.Rank) (err error) {
-			cell := map[bool][]int32{true: total, false: {0}}[r.ID() == 0]
+			cell := []int32{0}
+			if r.ID() == 0 {
+				cell = total
+			}
 			w := ok(r.WinCreate(mem.Slice(cell), 4, 4, nil, r.CommWorld()))
-			err = []func() error{func() error { return w.Fence(0) }, func() error { return w.LockAll(0) }, func() error { return w.Lock(mpi.LockExclusive, 0, 0) }}[style]()
+			err = []func() error{func() error { return w.Fence(0) }, func() error { return w.LockAll(0) },
+				func() error { return w.Lock(mpi.LockExclusive, 0, 0) }}[style]()
 			for i, term := range terms[r.ID()] {
-				if want += term; i%2 == 0 {
-					err = errors.Join(err, w.Accumulate(mem.Slice([]int32{term}), 1, mpi.Int, 0, 0, 1, mpi.Int, mpi.Builtin(reduce.Sum)))
+				want += term
+				if i%2 == 0 {
+					err = errors.Join(err, w.Accumulate(mem.Slice([]int32{term}), 1, mpi.Int, 0, 0, 1, mpi.Int,
+						mpi.Builtin(reduce.Sum)))
 				} else {
-					err = errors.Join(err, w.FetchAndOp(mem.Slice([]int32{term}), mem.Slice([]int32{0}), mpi.Int, 0, 0, mpi.Builtin(reduce.Sum)))
+					err = errors.Join(err, w.FetchAndOp(mem.Slice([]int32{term}), mem.Slice([]int32{0}), mpi.Int, 0, 0,
+						mpi.Builtin(reduce.Sum)))
 				}
 			}
-			return errors.Join(err, []func() error{func() error { return w.Fence(0) }, w.UnlockAll, func() error { return w.Unlock(0) }}[style](), w.Free())
+			return errors.Join(err, []func() error{func() error { return w.Fence(0) }, w.UnlockAll,
+				func() error { return w.Unlock(0) }}[style](), w.Free())
 		})
 		if len(findings) > 0 || total[0] != want {
 			t.Fatalf("the total is %d, want %d; findings: %d", total[0], want, len(findings))
@@ -201,10 +212,12 @@ func managed[T any](t *testing.T, r *mpi.Rank, d mpi.Duplication, v T, clone fun
 	if a, b := ok(m.Get(c)), ok(m.Get(twin)); a == nil || (b == nil) != (d == mpi.NoCopy) || (a == b) != shared {
 		t.Errorf("%T, %s: the values are at %p and %p", v, d, a, b)
 	}
-	if err = errors.Join(err, r.CommFree(c)); (m.Live() == 0) != (d == mpi.NoCopy) {
+	err = errors.Join(err, r.CommFree(c))
+	if (m.Live() == 0) != (d == mpi.NoCopy) {
 		t.Errorf("%T, %s: %d values live after the first free", v, d, m.Live())
 	}
-	if err = errors.Join(err, r.CommFree(twin)); m.Live() != 0 || err != nil {
+	err = errors.Join(err, r.CommFree(twin))
+	if m.Live() != 0 || err != nil {
 		t.Errorf("%T, %s: %d values live at the end; %v", v, d, m.Live(), err)
 	}
 }
@@ -212,10 +225,11 @@ func managed[T any](t *testing.T, r *mpi.Rank, d mpi.Duplication, v T, clone fun
 func TestClosingAWorldRunsNoCallbackAndLeavesNoGoroutine(t *testing.T) {
 	before, deleted := runtime.NumGoroutine(), false
 	findings := check.Run(mpi.Config{Ranks: 50}, func(r *mpi.Rank) error {
-		key := ok(r.CreateKeyval(event.Comm, mpi.CopyFn{}, mpi.DeleteFn{Run: func(mpi.Handle, *mpi.Keyval, any, any) error {
-			deleted = true
-			return nil
-		}}, nil))
+		key := ok(r.CreateKeyval(event.Comm, mpi.CopyFn{},
+			mpi.DeleteFn{Run: func(mpi.Handle, *mpi.Keyval, any, any) error {
+				deleted = true
+				return nil
+			}}, nil))
 		_ = r.SetAttr(r.CommSelf(), key, 1)
 		_, err := r.Recv(mpi.Bottom, 0, mpi.Int, mpi.AnySource, 0, r.CommWorld())
 		return err

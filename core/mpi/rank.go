@@ -30,10 +30,10 @@ type Rank struct {
 
 	world, self       *Comm
 	bases             interval.Tree[*window] // the memory of its windows, but for what is attached
-	neighbours        *roster                // the group of its windows, if they all have the same
+	neighbours        *rankList              // the group of its windows, if they all have the same
 	watching          int                    // the windows and pending operations on its memory
 	listings          int                    // so many waits and tests
-	contests          int
+	choicePoints      int
 	ripe              []*operation // whose requests were freed, and which may now be over
 	exited, concluded bool
 }
@@ -168,7 +168,8 @@ func (r *Rank) raise(f *fault) error {
 	finding.Related = append(f.related, finding.Related...)
 	handler := r.handlerFor(r.top().subject)
 	returns := !f.hard && !handler.fatal()
-	if f.Fatal = !returns || !r.top().catching; !f.Fatal {
+	f.Fatal = !returns || !r.top().catching
+	if !f.Fatal {
 		finding.Severity = event.Note
 	} else if returns && finding.Fix == "" {
 		finding.Fix = "the error handler returns, so look at the code: catch(" + r.top().Call + ", ...)"

@@ -46,11 +46,14 @@ func (r *Rank) enterRequests(call string, count int, requests []*Request, anyOne
 	r.listings++
 	for _, q := range requests[:count] {
 		if q.active() {
-			if r.need("request", q); q.s.listed == r.listings {
-				fail(errs.Invalid(errs.Request, "array_of_requests", "one with "+q.s.String()+" twice", "each active request once"))
+			r.need("request", q)
+			if q.s.listed == r.listings {
+				fail(errs.Invalid(errs.Request, "array_of_requests", "one with "+q.s.String()+" twice",
+					"each active request once"))
 			}
 			q.s.listed = r.listings
-			if s.ops = append(s.ops, q.s.op); q.s.op.hurry != nil {
+			s.ops = append(s.ops, q.s.op)
+			if q.s.op.hurry != nil {
 				q.s.op.hurry()
 			}
 		}
@@ -146,25 +149,30 @@ func (r *Rank) one(requests []*Request, s *several) int {
 	if len(s.ops) == 0 {
 		return Undefined
 	}
-	return r.pick(event.Choice{Contest: event.Completion, Open: !(&several{ops: s.ops}).cleared()}, s, func() (ready []int) {
-		for i, q := range requests {
-			if q.active() && q.s.op.cleared() {
-				if ready = append(ready, i); r.w.Chooser == nil {
-					break
+	return r.pick(event.Choice{Kind: event.Completion, Open: !(&several{ops: s.ops}).cleared()}, s,
+		func() (ready []int) {
+			for i, q := range requests {
+				if q.active() && q.s.op.cleared() {
+					ready = append(ready, i)
+					if r.w.Chooser == nil {
+						break
+					}
 				}
 			}
-		}
-		return ready
-	})
+			return ready
+		})
 }
 
-func (r *Rank) anyOf(call string, count int, requests []*Request, block bool) (index int, flag bool, s Status, err error) {
+func (r *Rank) anyOf(
+	call string, count int, requests []*Request, block bool,
+) (index int, flag bool, s Status, err error) {
 	defer r.leave(&err)
 	requests, first := r.enterRequests(call, count, requests, true)
 	if !block && !r.tested(first) {
 		return Undefined, false, emptyStatus, nil
 	}
-	if index = r.one(requests, first); index == Undefined {
+	index = r.one(requests, first)
+	if index == Undefined {
 		return index, true, inactiveStatus, nil
 	}
 	r.top().subject = requests[index].s.op.subject
@@ -182,7 +190,9 @@ func (r *Rank) Testany(count int, requests []*Request) (index int, flag bool, s 
 	return r.anyOf("MPI_Testany", count, requests, false)
 }
 
-func (r *Rank) some(call string, count int, requests []*Request, block bool) (n int, indices []int, statuses []Status, err error) {
+func (r *Rank) some(
+	call string, count int, requests []*Request, block bool,
+) (n int, indices []int, statuses []Status, err error) {
 	defer r.leave(&err)
 	requests, first := r.enterRequests(call, count, requests, true)
 	if !block && !r.tested(first) {
@@ -214,7 +224,7 @@ func (r *Rank) another(requests []*Request, last int) int {
 	if !r.w.opens(event.Subset) || !slices.ContainsFunc(rest, (*Request).active) {
 		return -1
 	}
-	return r.pick(event.Choice{Contest: event.Subset, Open: true}, anybody, func() []int {
+	return r.pick(event.Choice{Kind: event.Subset, Open: true}, anybody, func() []int {
 		options := []int{-1}
 		for i, q := range rest {
 			if completable(q) {
@@ -249,8 +259,13 @@ func (r *Rank) start(call string, count int, requests []*Request) (err error) {
 	atLeast(errs.Count, "count", count, 0)
 	long("array_of_requests", requests, count)
 	for _, q := range requests[:count] {
-		if r.need("request", q); q.s.start == nil || q.s.op != nil {
-			fail(errs.Invalid(errs.Request, "request", either(q.s.start == nil, "not persistent", "active"), "an inactive persistent request"))
+		r.need("request", q)
+		if q.s.start == nil || q.s.op != nil {
+			got := "active"
+			if q.s.start == nil {
+				got = "not persistent"
+			}
+			fail(errs.Invalid(errs.Request, "request", got, "an inactive persistent request"))
 		}
 		for _, b := range q.s.buffers {
 			r.needUnfreed("the buffer of "+q.s.String(), b)
@@ -267,7 +282,8 @@ func (r *Rank) start(call string, count int, requests []*Request) (err error) {
 // RequestFree frees a request. An active operation goes on without it.
 func (r *Rank) RequestFree(q *Request) (err error) {
 	defer r.leave(&err)
-	if r.enterFree("MPI_Request_free", q); q.s.op != nil {
+	r.enterFree("MPI_Request_free", q)
+	if q.s.op != nil {
 		if _, collective := q.s.op.obstacle.(*part); collective {
 			fail(errs.Invalid(errs.Request, "request", "an active collective", "it to be completed by a wait or test"))
 		}

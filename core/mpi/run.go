@@ -87,7 +87,7 @@ func (w *World) awaitRemote() Awaited {
 	switch {
 	case w.Remote == nil:
 		return NoneComputing
-	case len(w.contests) > 0 || w.failed:
+	case len(w.choicePoints) > 0 || w.failed:
 		return w.Remote.Await(500 * time.Millisecond)
 	}
 	return w.Remote.Await(5 * time.Millisecond)

@@ -23,17 +23,23 @@ var (
 // GetCount returns how many whole elements of a type arrived, or Undefined.
 func (r *Rank) GetCount(s Status, t *Type) (int, error) {
 	l, err := r.measure("MPI_Get_count", t)
-	if l.Size == 0 {
-		return either(s.Bytes == 0, 0, Undefined), err
+	switch {
+	case s.Bytes == 0:
+		return 0, err
+	case l.Size == 0 || s.Bytes%l.Size != 0:
+		return Undefined, err
 	}
-	return either(s.Bytes%l.Size == 0, s.Bytes/l.Size, Undefined), err
+	return s.Bytes / l.Size, err
 }
 
 // GetElements returns how many basic elements arrived, or Undefined.
 func (r *Rank) GetElements(s Status, t *Type) (int, error) {
 	l, err := r.measure("MPI_Get_elements", t)
 	n, whole := l.ElementsIn(s.Bytes)
-	return either(whole, n, Undefined), err
+	if !whole {
+		return Undefined, err
+	}
+	return n, err
 }
 
 // StatusSetElements returns s as if so many basic elements had arrived.

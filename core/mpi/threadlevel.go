@@ -10,7 +10,9 @@ import (
 
 // This file is about a program's own threads and locks (MPI 4.1, section 11.6).
 
-var threadLevels = [...]string{"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE"}
+var threadLevels = [...]string{
+	"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE",
+}
 
 // threadLevel returns the level that is provided.
 func (r *Rank) threadLevel() int {
@@ -51,7 +53,8 @@ func (w *World) collision(stuck []int) *event.Finding {
 	return f
 }
 
-// lockAddress is where a lock is in a shared segment. All that are elsewhere count as one, since no rank can tell which.
+// lockAddress is where a lock is in a shared segment. All that are elsewhere count
+// as one, since no rank can tell which.
 type lockAddress struct{ segment, offset int }
 
 // ownLock is a lock of the program's. Readers come after writers, but not after each other.

@@ -48,7 +48,8 @@ func (t Thread) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) 
 		if r.w.loops == nil || len(r.w.loops) == maxLoops {
 			r.w.loops = map[[3]int]*datatype.Type{}
 		}
-		r.w.loops[key], _ = datatype.Rules{}.Vector(datatype.Hvector, count, size, stride, datatype.Byte) // it lies in memory, so it fits
+		// it lies in memory, so it fits
+		r.w.loops[key], _ = datatype.Rules{}.Vector(datatype.Hvector, count, size, stride, datatype.Byte)
 	}
 	r.emitAccess(event.Touched, r.ownAccess(at, 1, r.w.loops[key], mode))
 }

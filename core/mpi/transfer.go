@@ -34,7 +34,7 @@ type transfer struct {
 	targetUse       int // the number of its access at the target, or 0
 	holds           []*Object
 	room            [2]*Object // for those
-	contest         *contest
+	choicePoint     *choicePoint
 	after           []*transfer // the origin's atomics that it must not overtake (MPI 4.1, section 12.7.2)
 }
 
@@ -69,18 +69,27 @@ var (
 
 // Put writes to the target's window, by the end of the epoch.
 func (w *Win) Put(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type) error {
-	return w.issue("MPI_Put", &order{origin: triple{buf, count, t, true}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
+	return w.issue("MPI_Put", &order{
+		origin: triple{buf, count, t, true}, target: target, disp: disp,
+		remote: triple{count: targetCount, t: targetType},
+	})
 }
 
 // Get reads from the target's window, by the end of the epoch.
 func (w *Win) Get(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type) error {
-	return w.issue("MPI_Get", &order{result: triple{buf, count, t, true}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}})
+	return w.issue("MPI_Get", &order{
+		result: triple{buf, count, t, true}, target: target, disp: disp,
+		remote: triple{count: targetCount, t: targetType},
+	})
 }
 
 // Accumulate combines data into the target's window, atomically element by element.
-func (w *Win) Accumulate(buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type, op *Op) error {
+func (w *Win) Accumulate(
+	buf mem.Ptr, count int, t *Type, target, disp, targetCount int, targetType *Type, op *Op,
+) error {
 	return w.issue("MPI_Accumulate", &order{
-		origin: triple{buf, count, t, true}, target: target, disp: disp, remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
+		origin: triple{buf, count, t, true}, target: target, disp: disp,
+		remote: triple{count: targetCount, t: targetType}, op: op, atomic: true,
 	})
 }
 
@@ -122,8 +131,10 @@ func (w *Win) issue(call string, o *order) (err error) {
 	s.checkTarget("target_rank", o.target)
 	t := s.prepare(o)
 	if o.target != ProcNull || s.nullLocks == 0 {
-		if must(s.epochs.MayTransfer(o.target)); r.top().form != blocking && s.epochs.MayFlush(o.target) != nil {
-			f := r.newFinding(errs.Portability, "%s: the standard promises request forms only in passive-target epochs, though libraries allow this", r.top().Call)
+		must(s.epochs.MayTransfer(o.target))
+		if r.top().form != blocking && s.epochs.MayFlush(o.target) != nil {
+			f := r.newFinding(errs.Portability, "%s: the standard promises request forms only in passive-target "+
+				"epochs, though libraries allow this", r.top().Call)
 			f.Severity = event.Note
 			r.report(f)
 		}
@@ -159,8 +170,10 @@ func (s *window) checkDisjointEpochs() {
 		return
 	}
 	r := s.rank
-	f := r.newFinding(errs.Epoch, "%s: this transfer belongs to a fence's epoch, which has another epoch inside it", r.top().Call)
-	f.Related = append(f.Related, event.Mention{Role: "fence", Site: fence}, event.Mention{Role: "inner epoch", Site: inner})
+	f := r.newFinding(errs.Epoch, "%s: this transfer belongs to a fence's epoch, which has another epoch inside it",
+		r.top().Call)
+	f.Related = append(f.Related, event.Mention{Role: "fence", Site: fence},
+		event.Mention{Role: "inner epoch", Site: inner})
 	f.Fix = "call MPI_Win_fence again after the inner epoch, or move the transfer into it"
 	r.report(f)
 }
@@ -182,7 +195,11 @@ func (s *window) prepare(o *order) *transfer {
 		t.origin = local(originNames, o.origin, event.Load)
 	}
 	if o.result.given {
-		t.fetch = &fetch{result: local(either(o.atomic, resultNames, originNames), o.result, event.Store)}
+		n := originNames
+		if o.atomic {
+			n = resultNames
+		}
+		t.fetch = &fetch{result: local(n, o.result, event.Store)}
 	}
 	if o.compare.given {
 		t.compare = local(names{buf: "compare_addr"}, o.compare, event.Load)
@@ -192,14 +209,16 @@ func (s *window) prepare(o *order) *transfer {
 	}
 	l := r.layout(targetNames, o.remote.count, o.remote.t)
 	const comparable = datatype.CInteger | datatype.OtherInteger | datatype.Logical | datatype.Bits | datatype.Text
-	switch t.remote.Count, t.remote.Type = o.remote.count, l; {
+	t.remote.Count, t.remote.Type = o.remote.count, l
+	switch {
 	case o.single && !o.remote.t.s.Predefined():
 		fail(errs.Invalid(errs.Type, "datatype", o.remote.t.s.String(), "a predefined type"))
 	case o.compare.given && l.Category&comparable == 0:
 		fail(errs.Invalid(errs.Type, "datatype", l.Name, "an integer, logical or byte type"))
 	case o.atomic && !o.compare.given:
 		r.needOp(o.op, o.remote.t, true)
-		if t.op = o.op.s.code; t.op == reduce.NoOp && !o.result.given {
+		t.op = o.op.s.code
+		if t.op == reduce.NoOp && !o.result.given {
 			fail(errs.Invalid(errs.Op, "op", "MPI_NO_OP", "an operation: MPI_NO_OP is only for calls that fetch"))
 		}
 	}
@@ -224,7 +243,9 @@ func (s *window) aim(t *transfer, o *order) {
 		r.checkSignatures(t, layer("target", &t.remote), layer("result", &t.result))
 	}
 	if promise := s.noPut(to); promise != nil && o.origin.given {
-		r.falseAssertion("MPI_MODE_NOPUT", "this call updates the window", event.Mention{Role: "asserted", Ranks: event.Ranks{to.rank.id}, Site: promise})
+		r.falseAssertion("MPI_MODE_NOPUT", "this call updates the window", event.Mention{
+			Role: "asserted", Ranks: event.Ranks{to.rank.id}, Site: promise,
+		})
 	}
 }
 
@@ -234,19 +255,27 @@ func (s *window) checkRange(t *transfer, o *order) {
 		if s.attachedTo(&t.remote) {
 			return
 		}
-		fail(errs.New(errs.RMARange, errs.WindowRange, "addresses %#x to %#x are not attached to %s on rank %d", lo, hi-1, t.from, o.target).
+		fail(errs.New(errs.RMARange, errs.WindowRange, "addresses %#x to %#x are not attached to %s on rank %d", lo,
+			hi-1, t.from, o.target).
 			WithFix("in a dynamic window target_disp is the target's address, from MPI_Get_address there"))
 	}
-	if lo, hi = lo-s.base.Addr, hi-s.base.Addr; lo < 0 || hi > s.size || o.disp > 1<<61/s.unit {
-		e := errs.New(errs.RMARange, errs.WindowRange, "target_disp %d × disp_unit %d with %d × %s reaches %s, but rank %d's part of %s has %s",
-			o.disp, s.unit, t.remote.Count, o.remote.t.s, event.Bytes(lo, hi), o.target, t.from, event.Plural(s.size, "byte"))
+	lo, hi = lo-s.base.Addr, hi-s.base.Addr
+	if lo < 0 || hi > s.size || o.disp > 1<<61/s.unit {
+		e := errs.New(errs.RMARange, errs.WindowRange,
+			"target_disp %d × disp_unit %d with %d × %s reaches %s, but rank %d's part of %s has %s",
+			o.disp, s.unit, t.remote.Count, o.remote.t.s, event.Bytes(lo, hi), o.target, t.from,
+			event.Plural(s.size, "byte"))
 		e.Fix = "the window's size is in bytes, and target_disp counts in the target's disp_unit"
 		layers := []event.Layer{{Label: t.call, Type: t.remote.Type, Count: t.remote.Count, Offset: o.disp * s.unit}}
-		panic(&fault{Error: e, related: []event.Mention{t.from.birth()}, figure: &event.Figure{Size: s.size, Layers: layers}})
+		panic(&fault{
+			Error: e, related: []event.Mention{t.from.birth()}, figure: &event.Figure{Size: s.size, Layers: layers},
+		})
 	}
 	if b := s.base.Block; b != nil && b.Freed != nil {
 		f := t.from.rank.stale(errs.UseAfterFree, b)
-		panic(&fault{Error: errs.New(errs.Buffer, f.Kind, "the window's memory: %s", f.Message), related: f.Related, hard: true})
+		panic(&fault{
+			Error: errs.New(errs.Buffer, f.Kind, "the window's memory: %s", f.Message), related: f.Related, hard: true,
+		})
 	}
 }
 
@@ -263,7 +292,8 @@ func (s *window) attachedTo(g *mem.Region) bool {
 		return true
 	}
 	for run := range g.Type.Runs(g.Count) {
-		for at, end := g.Addr+run.Offset, g.Addr+run.Offset+run.Length; at < end; { // a run may cross regions that touch
+		// a run may cross regions that touch
+		for at, end := g.Addr+run.Offset, g.Addr+run.Offset+run.Length; at < end; {
 			in := holder(at, at+1)
 			if in == nil {
 				return false
@@ -281,12 +311,14 @@ func (r *Rank) checkSignatures(t *transfer, from, to event.Layer) {
 	given, room := from.Count*from.Type.Size, to.Count*to.Type.Size
 	figure := &event.Figure{Signatures: true, Layers: []event.Layer{from, to}}
 	if t.atomic && from.Type.Base != to.Type.Base && given > 0 && room > 0 {
-		e := errs.New(errs.Type, errs.TypeMismatch, "the %s and %s types are not built from the same predefined type", from.Label, to.Label)
+		e := errs.New(errs.Type, errs.TypeMismatch, "the %s and %s types are not built from the same predefined type",
+			from.Label, to.Label)
 		panic(&fault{Error: e, figure: figure})
 	}
 	f := r.mismatch(from, to, "the "+from.Label+" data")
 	if given > room {
-		e := errs.New(errs.Type, errs.TypeMismatch, "the %s has %s, but the %s only room for %d", from.Label, event.Plural(given, "byte"), to.Label, room)
+		e := errs.New(errs.Type, errs.TypeMismatch, "the %s has %s, but the %s only room for %d", from.Label,
+			event.Plural(given, "byte"), to.Label, room)
 		panic(&fault{Error: e.WithFix("describe the same sequence of basic types on both sides"), figure: figure})
 	}
 	if f != nil {
@@ -300,7 +332,8 @@ func (s *window) begin(t *transfer, o *order) {
 	r := s.rank
 	types := [3]*Type{o.remote.t}
 	if o.origin.given {
-		if t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t; r.unobserved {
+		t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t
+		if r.unobserved {
 			t.data = packed(&t.origin)
 		}
 	}
@@ -310,11 +343,13 @@ func (s *window) begin(t *transfer, o *order) {
 	if o.result.given {
 		t.writing, types[2] = r.begin(&t.result, event.Store, true), o.result.t
 	}
-	if t.holds = r.retainAll(t.room[:0], nil, types[:]); t.remote.Size() > 0 {
+	t.holds = r.retainAll(t.room[:0], nil, types[:])
+	if t.remote.Size() > 0 {
 		t.targetUse = r.beginUse(t.targetAccess())
 	}
 	s.shared.byTarget = nil
-	if s.pending.Add(o.target, t); r.w.Record {
+	s.pending.Add(o.target, t)
+	if r.w.Record {
 		r.emit(event.Event{Kind: event.Issued, Object: &s.Object.Object, Peer: t.to.rank.id, Transfer: t.describe()})
 	}
 	if !t.atomic {
@@ -328,7 +363,7 @@ func (s *window) begin(t *transfer, o *order) {
 		t.after = s.pending.Order(o.target, lo, hi, t, func(t *transfer) bool { return t.applied })
 	}
 	if r.w.Chooser != nil {
-		t.contend()
+		t.openChoice()
 	}
 }
 
@@ -393,7 +428,8 @@ func (t *transfer) checkUnchanged() {
 	if now, err := t.origin.Packed(); r.w.learn(err == nil && !bytes.Equal(now, t.data)) {
 		f := r.newFinding(errs.Race, "the origin buffer of %s changed while the transfer was pending", t.call)
 		f.Related = append(f.Related, r.here("completed"))
-		f.Site, f.Call, f.Fix = t.site, t.call, "leave the buffer alone until a fence, flush or unlock has completed the transfer"
+		f.Site, f.Call, f.Fix = t.site, t.call,
+			"leave the buffer alone until a fence, flush or unlock has completed the transfer"
 		r.w.Report(f)
 		t.data = now
 	}

@@ -24,7 +24,8 @@ type waiting struct {
 const (
 	// After pollLimit polls without any progress in the world, a rank counts as unable to move.
 	pollLimit = 64
-	// Such a rank is given so many more chances to give up. Then the prompt comes back, or a run applies overdue transfers.
+	// Such a rank is given so many more chances to give up. Then the prompt comes
+	// back, or a run applies overdue transfers.
 	promptPatience = 200
 	// A process gets fewer, because it may sleep between its polls.
 	processPatience = 4
@@ -42,7 +43,8 @@ func (r *Rank) yield() {
 // await gives the other ranks their turns, and then blocks until o is cleared.
 func (r *Rank) await(o obstacle, withdraw func()) {
 	if o.cleared() {
-		if r.yield(); o.cleared() { // a message may be cancelled meanwhile
+		r.yield()
+		if o.cleared() { // a message may be cancelled meanwhile
 			return
 		}
 	}
@@ -50,12 +52,16 @@ func (r *Rank) await(o obstacle, withdraw func()) {
 		if withdraw != nil {
 			withdraw()
 		}
-		panic(&fault{Error: errs.New(errs.Other, errs.ScriptError, "this rank is already waiting in another call"), hard: true})
+		panic(&fault{
+			Error: errs.New(errs.Other, errs.ScriptError, "this rank is already waiting in another call"), hard: true,
+		})
 	}
-	if r.obstacle, r.withdraw, r.reported = o, withdraw, false; len(r.w.newlyBlocked) < cap(r.w.newlyBlocked) {
+	r.obstacle, r.withdraw, r.reported = o, withdraw, false
+	if len(r.w.newlyBlocked) < cap(r.w.newlyBlocked) {
 		r.w.newlyBlocked = append(r.w.newlyBlocked, r.id)
 	}
-	for r.haltIfWanted(); !o.cleared() && !r.cancelled; {
+	r.haltIfWanted()
+	for !o.cleared() && !r.cancelled {
 		r.sleep()
 	}
 	r.unblock(o)
@@ -72,7 +78,8 @@ func (r *Rank) unblock(o obstacle) {
 
 // advance records an effect that another rank may be waiting for.
 func (w *World) advance() {
-	if w.progress++; len(w.pollers) > 0 {
+	w.progress++
+	if len(w.pollers) > 0 {
 		w.wakePollers()
 	}
 }
@@ -89,7 +96,8 @@ func (r *Rank) poll(o obstacle) {
 	if r.pollsSince != r.w.progress {
 		r.polls, r.pollsSince = 0, r.w.progress
 	}
-	if r.polls++; r.polls%pollLimit != 0 || r.obstacle != nil || r.w.muted {
+	r.polls++
+	if r.polls%pollLimit != 0 || r.obstacle != nil || r.w.muted {
 		r.yield()
 		return
 	}
@@ -162,7 +170,10 @@ func (r *Rank) activity() event.Activity {
 	case r.idle && !r.task.Ready():
 		return event.Idle
 	case r.obstacle != nil && !r.obstacle.cleared():
-		return either(r.parked, event.Polling, event.Blocked)
+		if r.parked {
+			return event.Polling
+		}
+		return event.Blocked
 	case r.suspended:
 		return event.Stopped
 	}

@@ -74,9 +74,17 @@ func (t Thread) OrNull(w *Win) *Win {
 	return w
 }
 
+// subject is nil for the null handle that OrNull makes.
+func (w *Win) subject() *Win {
+	if w.ref.object == nil {
+		return nil
+	}
+	return w
+}
+
 // enter begins a call on a window. Its rank is r.
 func (w *Win) enter(call string) {
-	w.s.rank.enter(call, either(w.ref.object == nil, nil, w))
+	w.s.rank.enter(call, w.subject())
 }
 
 func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *Comm) *Win {
@@ -92,8 +100,12 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 		s.allocated(r.space.Alloc(size, s.hints.alignment()))
 	}
 	r.w.windows++
-	r.neighbours = either(r.bases.Len() == 0 || r.neighbours == c.s.near(), c.s.near(), nil)
-	m := r.meet(&c.s.member, &part{window: s, orders: true})
+	if r.bases.Len() == 0 {
+		r.neighbours = c.s.near()
+	} else if r.neighbours != c.s.near() {
+		r.neighbours = nil
+	}
+	m := r.joinCollective(&c.s.member, &part{window: s, orders: true})
 	if m.window == nil {
 		m.window = r.w.newSharedWindow(m)
 	}
@@ -105,26 +117,28 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 			r.w.segments++
 			s.shared.segment, s.base.Block.Segment = s.base.Block, r.w.segments
 		}
-		if r.meet(&s.member, &part{}); s.me != 0 {
+		r.joinCollective(&s.member, &part{})
+		if s.me != 0 {
 			s.allocated(r.space.Share(s.shared.segment, last.offset+last.size, s.shared.align))
 			s.base.Block.Segment = s.shared.segment.Segment
 		}
 	}
 	s.borrowed = Win{Ref{object: &s.Object, borrowed: true}, s}
 	w := &Win{r.adopt(&s.Object, event.Win, &s.borrowed), s}
-	if r.bases.Insert(s.span(), s); flavor == WinFlavorShared {
+	r.bases.Insert(s.span(), s)
+	if flavor == WinFlavorShared {
 		s.expose(mem.Ptr{Addr: s.base.Block.Base, Block: s.base.Block}, s.base.Block.Size)
 	} else if size > 0 {
 		s.expose(s.base, size)
 	}
 	s.checkSameness()
 	if flavor == WinFlavorShared {
-		r.meet(&s.member, &part{}) // every rank has its address before any is used
+		r.joinCollective(&s.member, &part{}) // every rank has its address before any is used
 	}
 	return w
 }
 
-func (w *World) newSharedWindow(m *meeting) *sharedWindow {
+func (w *World) newSharedWindow(m *collective) *sharedWindow {
 	s := &sharedWindow{calls: w.newContext(m.in.sides[0], nil), parts: make([]*window, len(m.parts))}
 	for i, p := range m.parts {
 		s.parts[i], p.window.me = p.window, i
@@ -190,7 +204,9 @@ func (r *Rank) windows() (all []*window) {
 // exposedIn returns the first exposed region with bytes from lo up to hi, or nil.
 func (s *window) exposedIn(lo, hi int) (first *mem.Region) {
 	s.exposed.Overlapping(lo, hi, func(g *interval.Span[*mem.Region]) bool {
-		first = either(g.Lo < g.Hi, g.Value, nil)
+		if g.Lo < g.Hi {
+			first = g.Value
+		}
 		return first == nil
 	})
 	return first
@@ -242,7 +258,9 @@ func (r *Rank) WinCreateDynamic(h *Info, c *Comm) (w *Win, err error) {
 	return r.newWindow(WinFlavorDynamic, Bottom, 0, 1, h, c), nil
 }
 
-var flavorNames = [...]string{"", "MPI_Win_create", "MPI_Win_allocate", "MPI_Win_create_dynamic", "MPI_Win_allocate_shared"}
+var flavorNames = [...]string{
+	"", "MPI_Win_create", "MPI_Win_allocate", "MPI_Win_create_dynamic", "MPI_Win_allocate_shared",
+}
 
 func (s *window) needFlavor(flavor int) {
 	if s.flavor != flavor {
@@ -255,7 +273,8 @@ func (s *window) needFlavor(flavor int) {
 func (w *Win) SharedQuery(rank int) (size, unit int, base mem.Ptr, err error) {
 	s := w.s
 	defer s.rank.leave(&err)
-	if w.enter("MPI_Win_shared_query"); s.flavor == WinFlavorDynamic {
+	w.enter("MPI_Win_shared_query")
+	if s.flavor == WinFlavorDynamic {
 		s.needFlavor(WinFlavorShared)
 	}
 	if rank == ProcNull {
@@ -308,20 +327,23 @@ func (w *Win) Detach(base mem.Ptr) (err error) {
 func (w *Win) Free() (err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	o := r.enterFree("MPI_Win_free", either(w.ref.object == nil, nil, w))
+	o := r.enterFree("MPI_Win_free", w.subject())
 	must(s.epochs.Quiet(rma.None))
-	if b := s.base.Block; b != nil && b.Freed != nil && s.size > 0 { // a delete callback may free it, so this comes first
+	// a delete callback may free it, so this comes first
+	if b := s.base.Block; b != nil && b.Freed != nil && s.size > 0 {
 		f := r.stale(errs.UseAfterFree, b)
-		f.Message, f.Fix = fmt.Sprintf("MPI_Win_free: the memory of %s was freed before the window", s), "free the window, and then its memory"
+		f.Message, f.Fix = fmt.Sprintf("MPI_Win_free: the memory of %s was freed before the window", s),
+			"free the window, and then its memory"
 		f.Severity = event.Note // libraries let it pass, and MPICH's own tests do it
 		r.report(f)
 	}
 	must(r.clear(o, r.w.Like.Attrs.OnFailure))
-	r.meet(&s.member, &part{orders: true})
+	r.joinCollective(&s.member, &part{orders: true})
 	for g := range s.exposed.All {
 		s.announce(event.Withdrawn, g.Value, -1)
 	}
-	if r.bases.Delete(s.span()); s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
+	r.bases.Delete(s.span())
+	if s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
 		if segment := s.base.Block.Segment; segment != 0 && s.me == 0 {
 			maps.DeleteFunc(r.w.ownLocks, func(at lockAddress, _ *ownLock) bool { return at.segment == segment })
 		}
@@ -346,7 +368,7 @@ func (w *Win) SetInfo(h *Info) (err error) {
 	defer r.leave(&err)
 	w.enter("MPI_Win_set_info")
 	hints := s.hints.with(r.optionalInfo(h))
-	r.meet(&s.member, &part{})
+	r.joinCollective(&s.member, &part{})
 	s.hints = hints
 	return nil
 }

@@ -1,13 +1,3 @@
-// Package mpi is MPI as a typed Go API, for a whole world in one process.
-//
-// A World runs one function on every Rank. The methods of Rank, and of Win for
-// one-sided communication, are MPI's calls: C's arguments in C's order, with the
-// OUT arguments returned. A nil handle is the null handle. Scripts and C
-// programs reach these same methods, so every rule of MPI is here and only here.
-//
-// Inside a call a broken rule panics with a fault, which the call's deferred
-// leave turns into a finding, a run of the error handler and an *errs.Error.
-// Whatever else happens goes to the world's sinks as events.
 package mpi
 
 import (
@@ -91,8 +81,6 @@ type World struct {
 	Ending bool
 	// HaltWanted makes Run return at the running rank's next safe point.
 	HaltWanted bool
-	// AbortCode is what a rank gave to MPI_Abort.
-	AbortCode int
 
 	ranks        []Rank
 	everyone     *context
@@ -105,10 +93,10 @@ type World struct {
 	progress     int   // counts effects that a polling rank might be waiting for
 	newlyBlocked []int // the first to block since a send was buffered
 	pollers      []*Rank
-	contests     []*contest
+	choicePoints []*choicePoint
 	layouts      map[*event.Site]*datatype.Type // the last that each place made
 	loops        map[[3]int]*datatype.Type      // of TouchEach
-	derived      map[derivation]*roster
+	derived      map[derivation]*rankList
 	remembered   int // members of those
 	orders       map[string]*callbackOrder
 	ownLocks     map[lockAddress]*ownLock
@@ -140,7 +128,7 @@ func NewWorld(cfg Config, main func(*Rank)) *World {
 	if cfg.Interrupt != nil {
 		w.Scheduler.Interrupt = cfg.Interrupt
 	}
-	all := &roster{ranks: event.AllRanks(cfg.Ranks), identity: true}
+	all := &rankList{ranks: event.AllRanks(cfg.Ranks), identity: true}
 	w.everyone, w.last = w.newContext(all, nil), w.newContext(all, nil)
 	for id := range w.ranks {
 		r := &w.ranks[id]

@@ -27,7 +27,8 @@ func openDoor(ranks int, shared *os.File) (*door, error) {
 	}
 	d := &door{name: "mpish-" + rand.Text(), listener: fd, shared: shared}
 	d.closed, d.bells = make(chan struct{}), make([]*os.File, ranks)
-	if err := errors.Join(unix.Bind(fd, &unix.SockaddrUnix{Name: "@" + d.name}), unix.Listen(fd, MaxRanks)); err != nil {
+	if err := errors.Join(unix.Bind(fd, &unix.SockaddrUnix{Name: "@" + d.name}),
+		unix.Listen(fd, MaxRanks)); err != nil {
 		_ = unix.Close(fd)
 		return nil, err
 	}

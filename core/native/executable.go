@@ -43,7 +43,8 @@ func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *
 			return nil, missing
 		}
 	case compile.IsSource(name), bytes.HasPrefix(head, []byte(elf.ELFMAG)):
-	case !bytes.HasPrefix(head, []byte("#!")), bytes.Contains(firstLine, []byte("mpish")), filepath.Ext(name) == ".mpish":
+	case !bytes.HasPrefix(head, []byte("#!")), bytes.Contains(firstLine, []byte("mpish")),
+		filepath.Ext(name) == ".mpish":
 		return nil, nil
 	}
 	e.library, err = compile.BuildLibrary(abi.MPICH, diagnostics)
@@ -71,7 +72,8 @@ func (e *Executable) checkABI() error {
 	ours := e.library.ABI.Soname
 	for _, lib := range needed {
 		if strings.HasPrefix(lib, "libmpi.so") && lib != ours {
-			return fmt.Errorf("%s needs %s, and mpish has MPICH's ABI (%s); build it with `mpish cc`", e.argv[0], lib, ours)
+			return fmt.Errorf("%s needs %s, and mpish has MPICH's ABI (%s); build it with `mpish cc`",
+				e.argv[0], lib, ours)
 		}
 	}
 	return nil

@@ -78,17 +78,20 @@ func (j *job) launch(s debug.Setup) (err error) {
 	ranks := s.Ranks
 	first, boxSize := roundUp(int(unsafe.Sizeof(libmpi.Parcel{}))), roundUp(int(unsafe.Sizeof(libmpi.Mailbox{})))
 	j.size = first + ranks*boxSize
-	if j.shared, err = sharedFile(); err != nil {
+	j.shared, err = sharedFile()
+	if err != nil {
 		return err
 	}
 	if err := j.shared.Truncate(int64(j.size)); err != nil {
 		return err
 	}
-	if j.boxes, err = mapShared(j.shared, 0, j.size); err != nil {
+	j.boxes, err = mapShared(j.shared, 0, j.size)
+	if err != nil {
 		return err
 	}
 	j.parcel = (*libmpi.Parcel)(unsafe.Pointer(&j.boxes[0]))
-	if j.door, err = openDoor(ranks, j.shared); err != nil {
+	j.door, err = openDoor(ranks, j.shared)
+	if err != nil {
 		return err
 	}
 	preload, err := j.preloadPath()

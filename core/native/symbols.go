@@ -46,7 +46,8 @@ func (s symbols) Line(rank int, file string, line int) (debug.Place, error) {
 		const needsDebug = "lines need a program that was built with -g"
 		return at, fmt.Errorf("no MPI call is known in %s; %s", cmp.Or(file, s.File()), needsDebug)
 	case nearest.Line != line:
-		return at, fmt.Errorf("line %d has no MPI call, and %s; the nearest is at %s", line, onlyAtCalls, nearest.Brief())
+		return at, fmt.Errorf("line %d has no MPI call, and %s; the nearest is at %s", line, onlyAtCalls,
+			nearest.Brief())
 	}
 	at.Label, at.File, at.Line = nearest.String(), nearest.File, line
 	return at, nil

@@ -43,7 +43,8 @@ func newBell() (ours bell, theirs *os.File, err error) {
 	return bell(fds[0]), os.NewFile(uintptr(fds[1]), "bell"), err
 }
 
-func (b bell) ring() { _ = unix.Send(int(b), []byte{0}, unix.MSG_NOSIGNAL|unix.MSG_DONTWAIT) } // a dead peer is noticed by listen
+// a dead peer is noticed by listen
+func (b bell) ring() { _ = unix.Send(int(b), []byte{0}, unix.MSG_NOSIGNAL|unix.MSG_DONTWAIT) }
 
 func (b bell) close() { _ = unix.Close(int(b)) }
 

@@ -35,7 +35,8 @@ func (d *Detector) end(rank, use int) {
 	d.uses[use] = nil
 	a.done = d.Now(rank)
 	m := d.memory(a.Memory)
-	if a.gone = !a.Remote && !m.exposes(a); a.gone {
+	a.gone = !a.Remote && !m.exposes(a)
+	if a.gone {
 		m.bury()
 	}
 }
@@ -60,7 +61,8 @@ func (d *Detector) touch(a *access) {
 	}
 	a.done = d.Now(a.Rank)
 	for _, old := range m.open {
-		if old.Site == a.Site && old.Mode == a.Mode && looped(old) == looped(a) && old.done == a.done && a.Addr >= old.Addr && a.Addr <= old.Addr+old.Count {
+		if old.Site == a.Site && old.Mode == a.Mode && looped(old) == looped(a) && old.done == a.done &&
+			a.Addr >= old.Addr && a.Addr <= old.Addr+old.Count {
 			old.Count = max(old.Count, a.Addr+a.Count-old.Addr)
 			return
 		}
@@ -94,7 +96,7 @@ func (d *Detector) check(m *memory, a *access) {
 			return d.Knows(a.Rank, old.done) || old.Rank == a.Rank && k.aligned(class.kind)
 		}
 		var near []*span
-		class.coarse.meeting(lo, hi, func(s *span) bool {
+		class.coarse.collective(lo, hi, func(s *span) bool {
 			if !ordered(s.Value) {
 				near = append(near, s)
 			} else if covers && sameBytes(s.Value, a) {
@@ -105,13 +107,13 @@ func (d *Detector) check(m *memory, a *access) {
 		for _, s := range near {
 			d.shatter(m, class, s)
 		}
-		if class.exact.meeting(lo, hi, func(*span) bool { return false }) {
+		if class.exact.collective(lo, hi, func(*span) bool { return false }) {
 			continue
 		}
 		var partners []*access
 		for run := range a.Type.Runs(a.Count) {
 			from, to := a.Addr+run.Offset, a.Addr+run.Offset+run.Length
-			class.exact.meeting(from, to, func(s *span) bool {
+			class.exact.collective(from, to, func(s *span) bool {
 				switch old := s.Value; {
 				case ordered(old):
 					if covers && from <= s.Lo && s.Hi <= to {

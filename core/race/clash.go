@@ -82,7 +82,9 @@ func (d *Detector) report(x clash, polled bool) *event.Finding {
 	}
 	first, _, named := x.roles()
 	bytes := [2]int{x.lo - named.Base, x.hi - named.Base}
-	pair := racePair{old.Site, a.Site, old.Rank, a.Rank, old.Remote, a.Remote, polled, event.TopicOf(first.Site, named.In, bytes)}
+	pair := racePair{
+		old.Site, a.Site, old.Rank, a.Rank, old.Remote, a.Remote, polled, event.TopicOf(first.Site, named.In, bytes),
+	}
 	if f := d.raced[pair]; f != nil && d.findings.Repeat(f) {
 		return f
 	}

@@ -14,7 +14,8 @@ func (d *Detector) loop(a *access) {
 	lo, hi := bounds(a)
 	window := m.windows.First(lo, hi)
 	if (window == nil || window.Lo <= lo && hi <= window.Hi) && d.undisturbed(m, a) {
-		if a.done = d.Now(a.Rank); window != nil {
+		a.done = d.Now(a.Rank)
+		if window != nil {
 			d.keep(m, a)
 		}
 		return

@@ -103,7 +103,7 @@ func (m *memory) forget(lo, hi int) {
 	m.open = slices.DeleteFunc(m.open, func(a *access) bool { return !m.exposes(a) })
 	for _, class := range m.classes {
 		for _, t := range []*tree{&class.coarse, &class.exact} {
-			t.meeting(lo, hi, func(s *span) bool {
+			t.collective(lo, hi, func(s *span) bool {
 				s.Value.gone = s.Value.done.Tick > 0 && !m.exposes(s.Value)
 				return true
 			})
@@ -161,7 +161,8 @@ func (d *Detector) supersedes(a, old *access) bool {
 	if a.done.Tick > 0 {
 		return old.done.Tick > 0 && old.done.Rank == a.done.Rank && old.done.Tick <= a.done.Tick
 	}
-	return d.Knows(a.Rank, old.done) || old.done.Tick == 0 && a.Remote && old.In == a.In && old.Call == a.Call && !a.Reads()
+	return d.Knows(a.Rank, old.done) ||
+		old.done.Tick == 0 && a.Remote && old.In == a.In && old.Call == a.Call && !a.Reads()
 }
 
 func sameBytes(a, b *access) bool {
@@ -188,7 +189,8 @@ func (d *Detector) close(m *memory) {
 // bury notes a dead access. Once they are many it sweeps, because each keeps its datatype alive.
 func (m *memory) bury() {
 	const few = 64
-	if m.ended++; m.ended%few != 0 {
+	m.ended++
+	if m.ended%few != 0 {
 		return
 	}
 	size := 0

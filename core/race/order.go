@@ -32,7 +32,8 @@ func flatten(s *event.Sync) {
 
 func (d *Detector) await(rank int, s *event.Sync, neighbours, everyone bool) {
 	r := &d.ranks[rank]
-	if flatten(s); s.Clock.Empty() {
+	flatten(s)
+	if s.Clock.Empty() {
 		return
 	}
 	if r.signalled == s {
@@ -40,7 +41,8 @@ func (d *Detector) await(rank int, s *event.Sync, neighbours, everyone bool) {
 	} else {
 		r.clock.Join(&s.Clock)
 	}
-	if r.signalled = nil; neighbours && r.memory != nil {
+	r.signalled = nil
+	if neighbours && r.memory != nil {
 		r.memory.prune(&s.Clock, d)
 	}
 	if everyone && rank == 0 {

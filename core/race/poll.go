@@ -142,7 +142,9 @@ func (d *Detector) endWaits(rank int) {
 	waits := d.ranks[rank].waits
 	for _, w := range waits {
 		// A loop may wait for one of several things.
-		if w.polls && !slices.ContainsFunc(waits, func(v *wait) bool { return v.satisfied && v.load.Site == w.load.Site }) {
+		if w.polls && !slices.ContainsFunc(waits, func(v *wait) bool {
+			return v.satisfied && v.load.Site == w.load.Site
+		}) {
 			d.revise(w, false)
 		}
 	}

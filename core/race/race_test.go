@@ -34,7 +34,8 @@ func newHistory() *history {
 // transfer begins an access to one int of the window. Its number is its rank's.
 func (h *history) transfer(rank, addr int, mode event.Mode, op reduce.Op) {
 	h.Handle(&event.Event{Kind: event.Began, Rank: rank, Use: rank, Access: &event.Access{
-		Addr: addr, Count: 1, Type: datatype.Int, Mode: mode, Op: op, Rank: rank, Call: "a transfer", RMA: true, Remote: true,
+		Addr: addr, Count: 1, Type: datatype.Int, Mode: mode, Op: op, Rank: rank, Call: "a transfer", RMA: true,
+		Remote: true,
 	}})
 }
 

@@ -31,7 +31,10 @@ const (
 	NoOp
 )
 
-var names = [...]string{"", "MAX", "MIN", "SUM", "PROD", "LAND", "BAND", "LOR", "BOR", "LXOR", "BXOR", "MINLOC", "MAXLOC", "REPLACE", "NO_OP"}
+var names = [...]string{
+	"", "MAX", "MIN", "SUM", "PROD", "LAND", "BAND", "LOR", "BOR", "LXOR", "BXOR", "MINLOC", "MAXLOC",
+	"REPLACE", "NO_OP",
+}
 
 func (op Op) String() string { return "MPI_" + names[op] }
 

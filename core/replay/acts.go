@@ -30,7 +30,9 @@ func (r *rank) act(a *Act) {
 		r.touched(a, event.Store)
 	case Malloc:
 		r.space.recycle(a.Addr)
-		block := event.Object{Sort: event.Block, Label: "the heap block from " + a.Site.String(), Call: "malloc", Made: a.Site}
+		block := event.Object{
+			Sort: event.Block, Label: "the heap block from " + a.Site.String(), Call: "malloc", Made: a.Site,
+		}
 		r.space.heap.add(&mem.Block{Object: block, Base: a.Addr, Size: a.Size})
 	case FreeBlock, FreeAgain:
 		r.freed(a)

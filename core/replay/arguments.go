@@ -92,7 +92,8 @@ func (in *invocation) Int(i int) int {
 // IntList gives nothing for an array that is not there, since the call may be one that ignores it.
 func (in *invocation) IntList(i int) []int {
 	if in.Args[i].Unreadable {
-		refuse(errs.New(errs.Count, errs.Limit, "%s passes the limit of %s entries", in.Params[i].Name, event.Number(MaxArray)))
+		refuse(errs.New(errs.Count, errs.Limit, "%s passes the limit of %s entries", in.Params[i].Name,
+			event.Number(MaxArray)))
 	}
 	return slices.Clone(in.Args[i].List)
 }
@@ -143,7 +144,8 @@ func (in *invocation) handle(at Slot, number int) mpi.Handle {
 	case h.Ref().Live():
 		in.given = append(in.given, given{at, number, h})
 	case p.Sort == event.Request && !in.Frees:
-		refuse(errs.New(errs.Request, errs.UseAfterFree, "%s is a copy of a request that has already completed", p.Name))
+		refuse(errs.New(errs.Request, errs.UseAfterFree,
+			"%s is a copy of a request that has already completed", p.Name))
 	}
 	return h
 }

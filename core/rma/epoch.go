@@ -146,7 +146,8 @@ func (e *Epochs) MayLock(target int) error {
 		return e.Outside(None)
 	}
 	if held := e.Locks[target]; held != nil {
-		return wrong("unlock it first: locks do not nest", "this rank has held a lock on rank %d since %s", target, held.Site)
+		return wrong("unlock it first: locks do not nest", "this rank has held a lock on rank %d since %s",
+			target, held.Site)
 	}
 	return e.Outside(Lock)
 }
@@ -156,7 +157,8 @@ func (e *Epochs) Hold(q *Request) {
 	if e.Locks == nil {
 		e.Locks = map[int]*Request{}
 	}
-	if e.Locks[q.Target] = q; q.Target == All {
+	e.Locks[q.Target] = q
+	if q.Target == All {
 		e.Open(LockAll, q.Site)
 	} else {
 		e.Open(Lock, q.Site)
@@ -177,7 +179,8 @@ func (e *Epochs) MayUnlock(target int) error {
 // Drop forgets a lock, and returns it.
 func (e *Epochs) Drop(target int) *Request {
 	q := e.Locks[target]
-	if delete(e.Locks, target); len(e.Locks) == 0 {
+	delete(e.Locks, target)
+	if len(e.Locks) == 0 {
 		e.Access = None
 	}
 	return q
@@ -187,7 +190,8 @@ func (e *Epochs) Drop(target int) *Request {
 func (e *Epochs) MayFlush(target int) error {
 	switch {
 	case e.Access != Lock && e.Access != LockAll:
-		return wrong("this call belongs between MPI_Win_lock or MPI_Win_lock_all and its unlock", "no passive-target epoch is open")
+		return wrong("this call belongs between MPI_Win_lock or MPI_Win_lock_all and its unlock",
+			"no passive-target epoch is open")
 	case e.Access == Lock && target >= 0 && e.Locks[target] == nil:
 		return wrong("lock that rank with MPI_Win_lock", "rank %d is not locked; the epoch is a %s", target, e)
 	}
@@ -203,7 +207,8 @@ func (e *Epochs) MayTransfer(target int) error {
 	case e.Access == None && !e.mayFollow:
 		return wrong("open one first, with MPI_Win_fence, MPI_Win_start or MPI_Win_lock", "no access epoch is open")
 	case e.Access == Start && target >= 0 && !e.Targets.Has(target):
-		return wrong("add it to the group", "rank %d is not in the group given to MPI_Win_start at %s", target, e.Opened)
+		return wrong("add it to the group", "rank %d is not in the group given to MPI_Win_start at %s",
+			target, e.Opened)
 	case e.Access == Lock:
 		return e.MayFlush(target)
 	}

@@ -129,7 +129,8 @@ func (l *Locks) Ask(q *Request) {
 	}
 	l.tickets++
 	q.ticket, q.waits = l.tickets, true
-	if l.queues[q.Target] = append(l.queues[q.Target], q); q.Exclusive {
+	l.queues[q.Target] = append(l.queues[q.Target], q)
+	if q.Exclusive {
 		l.writers = append(l.writers, q)
 	}
 }
@@ -142,7 +143,8 @@ func (l *Locks) Withdraw(q *Request) {
 	} else if i >= 0 {
 		l.queues[q.Target] = slices.Delete(queue, i, i+1)
 	}
-	if q.waits = false; !q.Exclusive {
+	q.waits = false
+	if !q.Exclusive {
 		return
 	}
 	for l.gone++; len(l.writers) > 0 && !l.writers[0].waits; l.gone-- {
@@ -159,14 +161,16 @@ func (l *Locks) Grant(q *Request) {
 	if l.held[q.Target] == nil {
 		l.held[q.Target] = map[*Request]bool{}
 	}
-	if q.Granted, l.held[q.Target][q] = true, true; q.Exclusive {
+	q.Granted, l.held[q.Target][q] = true, true
+	if q.Exclusive {
 		l.exclusive[q.Target] = q
 	}
 }
 
 // Release takes a lock back. It reports whether that was the last on its target: otherwise no request can gain.
 func (l *Locks) Release(q *Request) (last bool) {
-	if delete(l.held[q.Target], q); l.exclusive[q.Target] == q {
+	delete(l.held[q.Target], q)
+	if l.exclusive[q.Target] == q {
 		delete(l.exclusive, q.Target)
 	}
 	return len(l.held[q.Target]) == 0

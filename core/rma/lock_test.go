@@ -15,7 +15,8 @@ func TestLocksAreGrantedAsOneQueueWould(t *testing.T) {
 			switch i := rapid.IntRange(-len(held)-2, len(held)+len(queue)/4).Draw(t, "step"); {
 			case i >= 0 && i < len(held):
 				q := held[i]
-				if held = slices.Delete(held, i, i+1); locks.Release(q) {
+				held = slices.Delete(held, i, i+1)
+				if locks.Release(q) {
 					locks.Serve(q.Target, func(*Request) {})
 				}
 			case i > len(held):
@@ -26,7 +27,8 @@ func TestLocksAreGrantedAsOneQueueWould(t *testing.T) {
 			default:
 				q := &Request{Target: rapid.IntRange(All, 2).Draw(t, "target")}
 				q.Exclusive, queue = q.Target != All && rapid.Bool().Draw(t, "exclusive"), append(queue, q)
-				if locks.Ask(q); locks.Due(q) {
+				locks.Ask(q)
+				if locks.Due(q) {
 					locks.Grant(q)
 				}
 			}
@@ -38,7 +40,10 @@ func TestLocksAreGrantedAsOneQueueWould(t *testing.T) {
 				}
 				if q.Granted {
 					held = append(held, q)
-				} else if waiting = append(waiting, q); ahead >= 0 && locks.Ahead(q) != waiting[ahead] {
+					continue
+				}
+				waiting = append(waiting, q)
+				if ahead >= 0 && locks.Ahead(q) != waiting[ahead] {
 					t.Fatalf("%+v is behind %+v, not %+v", q, waiting[ahead], locks.Ahead(q))
 				}
 			}

@@ -18,8 +18,8 @@ import (
 // program. It returns an index, or -1 to give the run up.
 type Chooser interface {
 	Choose(options []event.Choice) int
-	// Opens reports whether contests of a sort are its to settle. The others go as in a plain run.
-	Opens(event.Contest) bool
+	// Opens reports whether choice points of a sort are its to settle. The others go as in a plain run.
+	Opens(event.ChoiceKind) bool
 	// Misses is how many tests in a row it may make fail.
 	Misses() int
 }
@@ -54,7 +54,9 @@ type Task struct {
 
 // New makes n tasks that will each run body.
 func New(n int, body func(id int)) *Scheduler {
-	s := &Scheduler{tasks: make([]Task, n), ready: make([]uint64, (n+63)/64), body: body, Turns: 1, Interrupt: new(atomic.Bool)}
+	s := &Scheduler{
+		tasks: make([]Task, n), ready: make([]uint64, (n+63)/64), body: body, Turns: 1, Interrupt: new(atomic.Bool),
+	}
 	for id := range s.tasks {
 		s.tasks[id] = Task{s: s, id: id}
 		s.tasks[id].Wake()
@@ -98,7 +100,8 @@ func (s *Scheduler) Run() Outcome {
 		}
 		s.current, s.cursor = t, t.id+1
 		t.resume()
-		if s.current = nil; s.halted {
+		s.current = nil
+		if s.halted {
 			s.halted = false
 			return Halted
 		}
@@ -183,7 +186,8 @@ func (t *Task) AllowInterruption() {
 func (t *Task) Halt() {
 	was := t.Ready()
 	t.s.halted = true
-	if t.AllowInterruption(); was {
+	t.AllowInterruption()
+	if was {
 		t.Wake()
 	}
 }

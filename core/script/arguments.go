@@ -115,7 +115,8 @@ func (a *arguments) IntList(i int) []int {
 	numbers := make([]int, len(items))
 	for j, item := range items {
 		var ok bool
-		if numbers[j], ok = integer(item); !ok {
+		numbers[j], ok = integer(item)
+		if !ok {
 			panic(a.notInteger(fmt.Sprintf("%s[%d]", a.name(i), j), item))
 		}
 	}

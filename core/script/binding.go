@@ -60,18 +60,21 @@ func (b *binding) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs [
 	}
 	if len(kwargs) > 0 || len(args) != len(b.passed) {
 		var err error
-		if args, err = b.complete(r, args, kwargs); err != nil {
+		args, err = b.complete(r, args, kwargs)
+		if err != nil {
 			return nil, err
 		}
 	}
 	at, a := r.here(), r.spare
-	if r.spare = nil; a == nil {
+	r.spare = nil
+	if a == nil {
 		a = &arguments{}
 	}
 	a.r, a.b, a.in = r, b, args
 	err := b.Run(r.Thread, a, r.catching)
 	v := a.result(at.targets)
-	if *a, r.spare = (arguments{}), a; err == nil {
+	*a, r.spare = (arguments{}), a
+	if err == nil {
 		return v, nil
 	}
 	e, _ := errors.AsType[*errs.Error](err)
@@ -85,7 +88,8 @@ func (b *binding) complete(r *Rank, given starlark.Tuple, kwargs []starlark.Tupl
 	}
 	if len(given) > len(b.passed) {
 		if b.results > 0 {
-			return nil, wrong("got %d arguments, but takes %d; OUT arguments are left out and returned", len(given), len(b.passed))
+			return nil, wrong("got %d arguments, but takes %d; OUT arguments are left out and returned", len(given),
+				len(b.passed))
 		}
 		return nil, wrong("got %d arguments, but takes %d", len(given), len(b.passed))
 	}

@@ -204,8 +204,10 @@ func (b *Buffer) element(key Value) (Buffer, error) {
 	if i < 0 && (b.offset == 0 || b.end < b.block.Size) {
 		i += b.Len()
 	}
-	if at.offset += i * b.cell.size(); i >= b.Len() || i < -b.offset/b.cell.size() {
-		return at, errs.New(0, errs.BufferOverflow, "index %s is outside %s, which has %s", key, b.name(), event.Plural(b.Len(), "element"))
+	at.offset += i * b.cell.size()
+	if i >= b.Len() || i < -b.offset/b.cell.size() {
+		return at, errs.New(0, errs.BufferOverflow, "index %s is outside %s, which has %s", key, b.name(),
+			event.Plural(b.Len(), "element"))
 	}
 	return at, nil
 }
@@ -293,7 +295,8 @@ func (b *Buffer) Has(v Value) (bool, error) {
 func (b *Buffer) Binary(op syntax.Token, y Value, side starlark.Side) (Value, error) {
 	if other, ok := y.(*Buffer); ok && op == syntax.MINUS {
 		if other.block != b.block {
-			return nil, errors.New("these pointers are in different allocations; subtract the results of MPI_Get_address")
+			return nil, errors.New("these pointers are in different allocations; " +
+				"subtract the results of MPI_Get_address")
 		}
 		return starlark.MakeInt((b.offset - other.offset) / b.cell.size()), nil
 	}
@@ -305,8 +308,10 @@ func (b *Buffer) Binary(op syntax.Token, y Value, side starlark.Side) (Value, er
 		n = -n
 	}
 	moved := *b
-	if moved.offset += n * b.cell.size(); n > b.block.Size || n < -b.block.Size || moved.offset < 0 || moved.offset > b.block.Size {
-		return nil, errs.New(0, errs.BufferOverflow, "moving by %d leaves %s, which has %s", n, b.name(), event.Plural(b.block.Size/b.cell.size(), "element"))
+	moved.offset += n * b.cell.size()
+	if n > b.block.Size || n < -b.block.Size || moved.offset < 0 || moved.offset > b.block.Size {
+		return nil, errs.New(0, errs.BufferOverflow, "moving by %d leaves %s, which has %s", n, b.name(),
+			event.Plural(b.block.Size/b.cell.size(), "element"))
 	}
 	return &moved, nil
 }
@@ -325,16 +330,17 @@ func (b *Buffer) Attr(name string) (Value, error) {
 	if name != "view" {
 		return nil, nil
 	}
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-		var of Value
-		err := starlark.UnpackPositionalArgs(name, args, kwargs, 1, &of)
-		view := *b
-		if err == nil {
-			view.cell, err = cellOf(name, of)
-		}
-		if err == nil && b.block.Cell == nil && !b.rank.looking {
-			b.block.Cell = view.cell.layout() // so that pictures read it the same way
-		}
-		return &view, err
-	}), nil
+	return starlark.NewBuiltin(name,
+		func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+			var of Value
+			err := starlark.UnpackPositionalArgs(name, args, kwargs, 1, &of)
+			view := *b
+			if err == nil {
+				view.cell, err = cellOf(name, of)
+			}
+			if err == nil && b.block.Cell == nil && !b.rank.looking {
+				b.block.Cell = view.cell.layout() // so that pictures read it the same way
+			}
+			return &view, err
+		}), nil
 }

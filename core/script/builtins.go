@@ -30,13 +30,24 @@ type Builtin struct {
 // Builtins lists those functions.
 func Builtins() []Builtin {
 	return []Builtin{
-		{"buffer(type, n or values)", "Memory with known bounds, zeroed or filled. b + i points into it, and b.view(type) reads it as another type.", newBuffer},
-		{"cstruct(name=type, name=(type, n), ...)", "A C struct with C's padding, for buffer, sizeof and offsetof.", newStruct},
+		{
+			"buffer(type, n or values)", "Memory with known bounds, zeroed or filled. " +
+				"b + i points into it, and b.view(type) reads it as another type.", newBuffer,
+		},
+		{
+			"cstruct(name=type, name=(type, n), ...)",
+			"A C struct with C's padding, for buffer, sizeof and offsetof.", newStruct,
+		},
 		{"sizeof(type)", "The bytes that C's sizeof gives for a cstruct, a predefined type or a buffer.", sizeOf},
 		{"offsetof(struct, field)", "The offset of a cstruct's field, in bytes.", offsetOf},
 		{"malloc(value)", "A tracked heap block. p.value reads and changes what it holds.", malloc},
 		{"free(p)", "Frees a heap block.", free},
-		{"managed_keyval(kind, holds, duplication)", `A keyval that copies and releases its values: kind is "comm", "type" or "win"; duplication "none", "shallow" or "deep".`, managedKeyval},
+		{
+			"managed_keyval(kind, holds, duplication)",
+			`A keyval that copies and releases its values: kind is "comm", "type" or "win"; ` +
+				`duplication "none", "shallow" or "deep".`,
+			managedKeyval,
+		},
 		{"catch(fn, *args)", "Calls fn and returns (error class, result), where the error handler returns.", catch},
 		{"throw(error_class)", "Makes the running callback return that error.", throw},
 		{"check(condition, message)", "Fails the run unless the condition holds.", assertion},
@@ -69,9 +80,11 @@ var (
 
 // perRank makes the names whose values differ between ranks.
 var perRank = map[string]func(*Rank) Value{
-	"rank":           func(r *Rank) Value { return starlark.MakeInt(r.Rank().ID()) },
-	"size":           func(r *Rank) Value { return starlark.MakeInt(r.Rank().World().Ranks) },
-	"argv":           func(r *Rank) Value { return listOf(r.m.Argv, func(s string) Value { return starlark.String(s) }) },
+	"rank": func(r *Rank) Value { return starlark.MakeInt(r.Rank().ID()) },
+	"size": func(r *Rank) Value { return starlark.MakeInt(r.Rank().World().Ranks) },
+	"argv": func(r *Rank) Value {
+		return listOf(r.m.Argv, func(s string) Value { return starlark.String(s) })
+	},
 	"MPI_COMM_WORLD": func(r *Rank) Value { return wrap(r.Rank().CommWorld()) },
 	"MPI_COMM_SELF":  func(r *Rank) Value { return wrap(r.Rank().CommSelf()) },
 }
@@ -123,9 +136,10 @@ func builtin(name string) Value {
 	if run == nil {
 		return standard
 	}
-	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-		return run(rankOf(t), args, kwargs)
-	})
+	return starlark.NewBuiltin(name,
+		func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+			return run(rankOf(t), args, kwargs)
+		})
 }
 
 func mpiName(name string) Value {
@@ -211,7 +225,8 @@ func show(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) 
 
 func assertion(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 	var condition, message Value = nil, starlark.String("the condition is false")
-	if err := starlark.UnpackArgs("check", args, kwargs, "condition", &condition, "message?", &message); err != nil || condition.Truth() {
+	if err := starlark.UnpackArgs("check", args, kwargs, "condition", &condition, "message?", &message); err != nil ||
+		condition.Truth() {
 		return starlark.None, err
 	}
 	return nil, errs.New(0, errs.CheckFailed, "%s", Text(message))
@@ -271,7 +286,8 @@ func sum(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 		if b, ok := v.(starlark.Bool); ok {
 			v = starlark.MakeInt(boolInt(bool(b)))
 		}
-		if total, err = starlark.Binary(syntax.PLUS, total, v); err != nil {
+		total, err = starlark.Binary(syntax.PLUS, total, v)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -298,7 +314,8 @@ func round(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error)
 		return starlark.Float(x), nil
 	}
 	unit := math.Pow10(min(-digits, 308))
-	if x = math.RoundToEven(x/unit) * unit; whole {
+	x = math.RoundToEven(x/unit) * unit
+	if whole {
 		return starlark.NumberToInt(starlark.Float(x))
 	}
 	return starlark.Float(x), nil

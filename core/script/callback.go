@@ -19,7 +19,8 @@ import (
 func (a *arguments) function(i int, sort string, params ...string) (starlark.Callable, mpi.Routine) {
 	v, want := a.at(i), "a function of ("+strings.Join(params, ", ")+")"
 	name, predefined := v.(token)
-	if _, known := calls.Callbacks[string(name)]; v == starlark.None || known && sort != "" && strings.Contains(string(name), "DELETE") == (sort == "delete") {
+	if _, known := calls.Callbacks[string(name)]; v == starlark.None ||
+		known && sort != "" && strings.Contains(string(name), "DELETE") == (sort == "delete") {
 		return nil, mpi.Routine{}
 	}
 	fn, ok := v.(starlark.Callable)
@@ -38,7 +39,10 @@ func (a *arguments) function(i int, sort string, params ...string) (starlark.Cal
 			return names
 		}
 		if n < len(params) && !def.HasVarargs() || n > len(params) && def.ParamDefault(len(params)) == nil {
-			panic(calls.BadArgument{Error: errs.Invalid(errs.Arg, a.name(i), fmt.Sprintf("`%s`, which takes %d arguments", fn.Name(), n), "%s", want)})
+			panic(calls.BadArgument{
+				Error: errs.Invalid(errs.Arg, a.name(i), fmt.Sprintf("`%s`, which takes %d arguments", fn.Name(), n),
+					"%s", want),
+			})
 		}
 	}
 	return fn, routine
@@ -63,7 +67,8 @@ func (r *Rank) callback(fn starlark.Callable, accept func(Value) error, given ..
 	catching := r.setCatching(false)
 	v, err := starlark.Call(&r.thread.Thread, fn, args, nil)
 	if err == nil {
-		if err = accept(v); err != nil {
+		err = accept(v)
+		if err != nil {
 			if def, ok := fn.(*starlark.Function); ok {
 				r.MoveTo(r.m.place(def.Position()).site)
 			}
@@ -106,18 +111,19 @@ func (a *arguments) CopyFn(i int) mpi.CopyFn {
 		return mpi.CopyFn{}
 	}
 	r, keyval := a.r, &keyvalValue{}
-	return mpi.CopyFn{Routine: routine, Run: func(old mpi.Handle, key *mpi.Keyval, extra, in any) (fresh any, keep bool, err error) {
-		err = r.callback(fn, func(v Value) error {
-			pair, _ := v.(starlark.Tuple)
-			if len(pair) != 2 {
-				return errs.New(0, errs.ScriptError, "copy callback `%s` returned %s", fn.Name(), describe(v)).
-					WithFix("return (value, True) to give the duplicate a value, or (None, False) not to")
-			}
-			fresh, keep = pair[0], bool(pair[1].Truth())
-			return nil
-		}, r.wrap(old), keyval.of(key), value(extra), value(in))
-		return fresh, keep, err
-	}}
+	return mpi.CopyFn{Routine: routine,
+		Run: func(old mpi.Handle, key *mpi.Keyval, extra, in any) (fresh any, keep bool, err error) {
+			err = r.callback(fn, func(v Value) error {
+				pair, _ := v.(starlark.Tuple)
+				if len(pair) != 2 {
+					return errs.New(0, errs.ScriptError, "copy callback `%s` returned %s", fn.Name(), describe(v)).
+						WithFix("return (value, True) to give the duplicate a value, or (None, False) not to")
+				}
+				fresh, keep = pair[0], bool(pair[1].Truth())
+				return nil
+			}, r.wrap(old), keyval.of(key), value(extra), value(in))
+			return fresh, keep, err
+		}}
 }
 
 func (a *arguments) DeleteFn(i int) mpi.DeleteFn {
@@ -133,7 +139,8 @@ func (a *arguments) DeleteFn(i int) mpi.DeleteFn {
 		case ok:
 			return thrown{errs.Class(class)}
 		}
-		return errs.New(0, errs.ScriptError, "delete callback `%s` returned %s", fn.Name(), describe(v)).WithFix("return nothing, or an error class")
+		return errs.New(0, errs.ScriptError, "delete callback `%s` returned %s", fn.Name(), describe(v)).
+			WithFix("return nothing, or an error class")
 	}
 	return mpi.DeleteFn{Routine: routine, Run: func(object mpi.Handle, key *mpi.Keyval, old, extra any) error {
 		return r.callback(fn, accept, r.wrap(object), keyval.of(key), value(old), value(extra))

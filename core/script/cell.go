@@ -71,7 +71,9 @@ func decode(t *datatype.Type, b []byte) Value {
 	case t.Repr == datatype.Real:
 		return starlark.Float(datatype.LoadReal(b[:t.Size]))
 	case t.Repr == datatype.Complex:
-		return starlark.Tuple{starlark.Float(datatype.LoadReal(b[:t.Size/2])), starlark.Float(datatype.LoadReal(b[t.Size/2 : t.Size]))}
+		return starlark.Tuple{
+			starlark.Float(datatype.LoadReal(b[:t.Size/2])), starlark.Float(datatype.LoadReal(b[t.Size/2 : t.Size])),
+		}
 	case t.Repr == datatype.Pair:
 		value, index, offset := t.Members()
 		return starlark.Tuple{decode(value, b), decode(index, b[offset:])}
@@ -166,14 +168,17 @@ func newStruct(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 			of, f.array = shape[0], true
 		}
 		var err error
-		if f.cell, err = cellOf("cstruct: field "+f.name, of); err != nil {
+		f.cell, err = cellOf("cstruct: field "+f.name, of)
+		if err != nil {
 			return nil, err
 		}
 		if t, ok := Handle(of).(*mpi.Type); ok && t.Layout() != f.cell.layout() {
-			return nil, fmt.Errorf("cstruct: field %s is a derived type; expected a predefined one, or a cstruct", f.name)
+			return nil, fmt.Errorf("cstruct: field %s is a derived type; expected a predefined one, or a cstruct",
+				f.name)
 		}
 		if f.count < 1 || f.count > (mem.MaxBlock-end)/f.cell.size() {
-			return nil, fmt.Errorf("cstruct: field %s needs a length of 1 or more, and the struct at most 1 GiB", f.name)
+			return nil, fmt.Errorf("cstruct: field %s needs a length of 1 or more, and the struct at most 1 GiB",
+				f.name)
 		}
 		align := f.cell.layout().Align
 		f.offset = (end + align - 1) / align * align
@@ -221,9 +226,11 @@ func (s *Struct) constructor() string {
 		if inner, ok := f.cell.(*Struct); ok {
 			name = inner.constructor()
 		}
-		counts, offsets, types = append(counts, fmt.Sprint(f.count)), append(offsets, fmt.Sprint(f.offset)), append(types, name)
+		counts, offsets, types = append(counts, fmt.Sprint(f.count)), append(offsets, fmt.Sprint(f.offset)),
+			append(types, name)
 	}
-	return fmt.Sprintf("MPI_Type_create_struct(%d, [%s], [%s], [%s])", len(types), strings.Join(counts, ", "), strings.Join(offsets, ", "), strings.Join(types, ", "))
+	return fmt.Sprintf("MPI_Type_create_struct(%d, [%s], [%s], [%s])", len(types), strings.Join(counts, ", "),
+		strings.Join(offsets, ", "), strings.Join(types, ", "))
 }
 
 func (s *Struct) names() (names []string) {
@@ -345,7 +352,8 @@ func sizeOf(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error
 		return nil, err
 	}
 	if t, ok := Handle(v).(*mpi.Type); ok && t.Layout() != c.layout() {
-		return nil, fmt.Errorf("sizeof: a derived type has a size and an extent; ask MPI_Type_size or MPI_Type_get_extent")
+		return nil, fmt.Errorf("sizeof: a derived type has a size and an extent; " +
+			"ask MPI_Type_size or MPI_Type_get_extent")
 	}
 	return starlark.MakeInt(c.size()), nil
 }

@@ -37,7 +37,8 @@ const (
 
 // Decode turns a file's bytes into text, whichever way an editor saved them.
 func Decode(data []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes are replaced, not errors
+	// bad bytes are replaced, not errors
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 }
 
@@ -51,7 +52,9 @@ func (e SourceError) Error() string {
 	return e.Message
 }
 
-var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true, LoadBindsGlobally: true}
+var dialect = &syntax.FileOptions{
+	Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true, LoadBindsGlobally: true,
+}
 
 // Compile compiles text that starts at a line of a file. Its error is a SourceError.
 func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit, error) {
@@ -70,7 +73,8 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 	f, err := dialect.Parse(file, syntax.FilePortion{Content: []byte(text), FirstLine: int32(line), FirstCol: 1}, 0)
 	if err == nil {
 		if at, deep := tooDeep(f); deep {
-			return nil, m.sourceError(file, at, errs.Limit, fmt.Sprintf("an expression nests deeper than the limit of %d", maxSyntaxDepth), "")
+			return nil, m.sourceError(file, at, errs.Limit,
+				fmt.Sprintf("an expression nests deeper than the limit of %d", maxSyntaxDepth), "")
 		}
 		// The first resolution only tells locals from globals.
 		always := func(string) bool { return true }
@@ -82,11 +86,13 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 	w := rewriter{m: m, file: file, mode: mode, assigned: map[string]bool{}, kept: map[string]bool{}}
 	module, _ := f.Module.(*resolve.Module)
 	for _, b := range module.Globals {
-		if w.assigned[b.First.Name] = true; mode == Whole {
+		w.assigned[b.First.Name] = true
+		if mode == Whole {
 			m.kept = append(m.kept, b.First.Name)
 		}
 	}
-	if f.Stmts, err = w.top(f.Stmts, syntax.MakePosition(&f.Path, int32(line), 1)); err != nil {
+	f.Stmts, err = w.top(f.Stmts, syntax.MakePosition(&f.Path, int32(line), 1))
+	if err != nil {
 		return nil, m.sourceError(file, line, errs.ScriptError, err.Error(), "")
 	}
 	program, err := starlark.FileProgram(f, func(string) bool { return false })
@@ -151,7 +157,8 @@ func (m *Machine) syntaxError(file string, line int, err error) error {
 
 func (m *Machine) sourceError(file string, line int, kind errs.Kind, message, fix string) error {
 	return SourceError{&event.Finding{
-		Kind: kind, Severity: event.Error, Message: message, Fix: fix, Count: 1, Mention: event.Mention{Site: m.site(file, line)},
+		Kind: kind, Severity: event.Error, Message: message, Fix: fix, Count: 1,
+		Mention: event.Mention{Site: m.site(file, line)},
 	}}
 }
 
@@ -165,7 +172,8 @@ func tooDeep(f *syntax.File) (line int, deep bool) {
 		if stmt, ok := n.(syntax.Stmt); ok && depth == 1 && !deep {
 			line = int(syntax.Start(stmt).Line)
 		}
-		if deep = deep || depth >= maxSyntaxDepth; !deep {
+		deep = deep || depth >= maxSyntaxDepth
+		if !deep {
 			depth++
 		}
 		return !deep
@@ -213,7 +221,8 @@ func (m *Machine) place(pos syntax.Position) *place {
 	if *recent != nil && (*recent).pos == pos {
 		return *recent
 	}
-	if *recent = m.places[pos]; *recent == nil {
+	*recent = m.places[pos]
+	if *recent == nil {
 		mark := m.marks[markKey{pos.Filename(), pos.Line, pos.Col}]
 		*recent = &place{pos, m.site(pos.Filename(), int(pos.Line)), mark}
 		m.places[pos] = *recent

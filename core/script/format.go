@@ -29,7 +29,8 @@ func percent(format string, operand Value) (Value, error) {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(format, "%")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			break
 		}
 		if key, after, named := strings.Cut(rest, ")"); named && strings.HasPrefix(rest, "(") {
@@ -45,10 +46,12 @@ func percent(format string, operand Value) (Value, error) {
 		}
 		verbs := strings.TrimLeft(rest, "-+ #0123456789.")
 		spec := rest[:len(rest)-len(verbs)]
-		if verbs = strings.TrimLeft(verbs, "lh"); verbs == "" {
+		verbs = strings.TrimLeft(verbs, "lh")
+		if verbs == "" {
 			return nil, errors.New("the format ends after a %")
 		}
-		if format = verbs[1:]; verbs[0] == '%' {
+		format = verbs[1:]
+		if verbs[0] == '%' {
 			out.WriteByte('%')
 			continue
 		}

@@ -186,7 +186,8 @@ func (m *Machine) module(path string) (*Unit, error) {
 
 // Names lists all the names that a program starts with.
 func Names() []string {
-	names := slices.Concat(slices.Collect(maps.Keys(perRank)), slices.Collect(maps.Keys(natives())), starlark.Universe.Keys(), mpiNames())
+	names := slices.Concat(slices.Collect(maps.Keys(perRank)), slices.Collect(maps.Keys(natives())),
+		starlark.Universe.Keys(), mpiNames())
 	names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "$") })
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -22,7 +22,8 @@ func arithmetic(expr syntax.Expr, numbers []string) bool {
 		if sum, ok := left.(*syntax.BinaryExpr); ok && sum.Op == syntax.PLUS {
 			left = sum.Y // so that a long sum is not walked for each of its terms
 		}
-		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH || e.Op == syntax.PLUS && (arithmetic(e.Y, numbers) || arithmetic(left, numbers))
+		return e.Op == syntax.MINUS || e.Op == syntax.SLASHSLASH ||
+			e.Op == syntax.PLUS && (arithmetic(e.Y, numbers) || arithmetic(left, numbers))
 	}
 	return false
 }
@@ -44,7 +45,8 @@ func guard(op syntax.Token, e syntax.Expr) syntax.Expr {
 	return &syntax.BinaryExpr{X: ident(globalsName, at), OpPos: at, Op: op, Y: e}
 }
 
-// doubling returns the last place in t = (t, t) that holds t, or nil. Hashing such a tuple would soon never end, and cannot be stopped.
+// doubling returns the last place in t = (t, t) that holds t, or nil. Hashing such
+// a tuple would soon never end, and cannot be stopped.
 func doubling(s *syntax.AssignStmt) (last *syntax.Expr) {
 	value, times := s.RHS, 0
 	if inner, ok := value.(*syntax.ParenExpr); ok {
@@ -53,7 +55,8 @@ func doubling(s *syntax.AssignStmt) (last *syntax.Expr) {
 	if tuple, ok := value.(*syntax.TupleExpr); ok && nameOf(s.LHS) != "" {
 		for i, item := range tuple.List {
 			if nameOf(item) == nameOf(s.LHS) {
-				if times++; times > 1 {
+				times++
+				if times > 1 {
 					last = &tuple.List[i]
 				}
 			}

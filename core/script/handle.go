@@ -110,7 +110,8 @@ func (*status) AttrNames() []string { return []string{"error", "source", "tag"} 
 
 // Attr implements starlark.HasAttrs. C's names for the fields work too.
 func (s *status) Attr(name string) (Value, error) {
-	n, ok := map[string]int{"source": s.Source, "tag": s.Tag, "error": int(s.Error)}[strings.ToLower(strings.TrimPrefix(name, "MPI_"))]
+	n, ok := map[string]int{"source": s.Source, "tag": s.Tag,
+		"error": int(s.Error)}[strings.ToLower(strings.TrimPrefix(name, "MPI_"))]
 	if !ok {
 		return nil, nil
 	}

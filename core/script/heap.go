@@ -32,7 +32,8 @@ func overHeap(err error) bool { return strings.HasSuffix(err.Error(), "cancelled
 func (h *heap) enrol(t *thread) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.budget, h.threads = t.rank.Local().Budget, append(h.threads, t); h.cancelled {
+	h.budget, h.threads = t.rank.Local().Budget, append(h.threads, t)
+	if h.cancelled {
 		t.Cancel(heapReason)
 	}
 }
@@ -48,14 +49,16 @@ func (h *heap) dismiss() {
 func (h *heap) WatchHeap() (stop func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.watchers++; h.timer == nil {
+	h.watchers++
+	if h.timer == nil {
 		h.timer = time.AfterFunc(heapPeriod, h.inspect)
 	} else if h.watchers == 1 {
 		h.timer.Reset(heapPeriod)
 	}
 	return func() {
 		h.mu.Lock()
-		if h.watchers--; h.watchers == 0 {
+		h.watchers--
+		if h.watchers == 0 {
 			h.timer.Stop()
 			defer h.pardon()
 		}

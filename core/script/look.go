@@ -139,17 +139,19 @@ func watchedMethod(v Value) Value {
 	if !ok {
 		return v
 	}
-	return starlark.NewBuiltin(method.Name(), func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-		if l := rankOf(t).thread.look; l != nil {
-			l.keep(method.Receiver())
-		}
-		return method.CallInternal(t, args, kwargs)
-	}).BindReceiver(method.Receiver())
+	return starlark.NewBuiltin(method.Name(),
+		func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+			if l := rankOf(t).thread.look; l != nil {
+				l.keep(method.Receiver())
+			}
+			return method.CallInternal(t, args, kwargs)
+		}).BindReceiver(method.Receiver())
 }
 
 func getattr(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 	v, err := starlark.Call(&r.thread.Thread, starlark.Universe["getattr"], args, kwargs)
-	if method, ok := v.(*starlark.Builtin); ok && method.Receiver() != nil && slices.Contains(changingMethods, method.Name()) {
+	if method, ok := v.(*starlark.Builtin); ok && method.Receiver() != nil &&
+		slices.Contains(changingMethods, method.Name()) {
 		return watchedMethod(v), nil
 	}
 	return v, err

@@ -124,12 +124,15 @@ func free(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) 
 func managedKeyval(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
 	var kind, duplication string
 	var holds Value
-	if err := starlark.UnpackArgs("managed_keyval", args, kwargs, "kind", &kind, "holds", &holds, "duplication", &duplication); err != nil {
+	if err := starlark.UnpackArgs("managed_keyval", args, kwargs, "kind", &kind, "holds", &holds, "duplication",
+		&duplication); err != nil {
 		return nil, err
 	}
-	sort, how := slices.Index([]string{"comm", "type", "win"}, kind), slices.Index([]string{"none", "shallow", "deep"}, duplication)
+	sort, how := slices.Index([]string{"comm", "type", "win"}, kind),
+		slices.Index([]string{"none", "shallow", "deep"}, duplication)
 	if sort < 0 || how < 0 {
-		return nil, errors.New(`managed_keyval: kind must be "comm", "type" or "win", and duplication "none", "shallow" or "deep"`)
+		return nil, errors.New(`managed_keyval: kind must be "comm", "type" or "win", ` +
+			`and duplication "none", "shallow" or "deep"`)
 	}
 	m := &mpi.Manager{Duplication: mpi.Duplication(how)}
 	if holds == starlark.String("object") {

@@ -20,7 +20,8 @@ const (
 // rewriter changes a resolved syntax tree:
 //
 //	the whole       def <toplevel>($globals, $scope): ...
-//	a global x      $globals[slot]; or, in a Whole, the quicker local $.x, which goes to $globals[-1-slot] only to be labelled
+//	a global x      $globals[slot]; or, in a Whole, the quicker local $.x,
+//	                which goes to $globals[-1-slot] only to be labelled
 //	a statement     $globals[-1-n] before it, when debugging
 //	a * b, a + b    ($globals | a) * b and the like, which check sizes, and format % as Python does
 //	a[i] = b        ($globals << a)[i] = b and the like, in functions when debugging, so that a look can be undone
@@ -44,7 +45,10 @@ func ident(name string, at syntax.Position) *syntax.Ident {
 }
 
 func slotOf(table string, n int, at syntax.Position) syntax.Expr {
-	return &syntax.IndexExpr{X: ident(table, at), Lbrack: at, Rbrack: at, Y: &syntax.Literal{Token: syntax.INT, TokenPos: at, Value: int64(n)}}
+	return &syntax.IndexExpr{
+		X: ident(table, at), Lbrack: at, Rbrack: at,
+		Y: &syntax.Literal{Token: syntax.INT, TokenPos: at, Value: int64(n)},
+	}
 }
 
 func (w *rewriter) call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
@@ -68,7 +72,8 @@ func (w *rewriter) top(stmts []syntax.Stmt, at syntax.Position) ([]syntax.Stmt, 
 		lone.X = w.call(taker, syntax.Start(lone), lone.X)
 	}
 	body := append(slices.Concat(w.prologue, stmts), &syntax.BranchStmt{Token: syntax.PASS, TokenPos: at})
-	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at), Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, w.refusal
+	return []syntax.Stmt{&syntax.DefStmt{Def: at, Name: ident(topLevel, at),
+		Params: []syntax.Expr{ident(globalsName, at), ident(scopeName, at)}, Body: body}}, w.refusal
 }
 
 func (w *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
@@ -93,19 +98,22 @@ func (w *rewriter) stmt(stmt syntax.Stmt) []syntax.Stmt {
 	case *syntax.ReturnStmt:
 		s.Result = w.expr(s.Result)
 	case *syntax.AssignStmt:
-		if w.assignment(s); s.Op == syntax.EQ && !plainData(s.RHS) {
+		w.assignment(s)
+		if s.Op == syntax.EQ && !plainData(s.RHS) {
 			return append([]syntax.Stmt{s}, w.labels(s.LHS)...)
 		}
 		return append(w.inPlace(s), s)
 	case *syntax.IfStmt:
-		s.Cond, s.True, s.False = w.condition(s.Cond, w.loops > 0 && (leaves(s.True) || leaves(s.False))), w.block(s.True), w.block(s.False)
+		s.Cond, s.True, s.False = w.condition(s.Cond, w.loops > 0 && (leaves(s.True) || leaves(s.False))),
+			w.block(s.True), w.block(s.False)
 	case *syntax.ForStmt:
 		counts, outer := isRange(s.X), w.counters
 		if counts {
 			w.counters = append(slices.Clip(outer), nameOf(s.Vars))
 			defer func() { w.counters = outer }()
 		}
-		if s.Vars, s.X, s.Body = w.target(s.Vars), w.expr(s.X), w.block(s.Body); !counts {
+		s.Vars, s.X, s.Body = w.target(s.Vars), w.expr(s.X), w.block(s.Body)
+		if !counts {
 			s.Body = append(w.labels(s.Vars), s.Body...)
 		}
 	case *syntax.WhileStmt:
@@ -165,7 +173,8 @@ func (w *rewriter) assignment(s *syntax.AssignStmt) {
 		w.mark(call.Lparen, m)
 	}
 	grows, doubled := s.Op == syntax.PLUS_EQ && !w.counts(s.RHS), doubling(s)
-	if s.LHS, s.RHS = w.target(s.LHS), w.expr(s.RHS); doubled != nil {
+	s.LHS, s.RHS = w.target(s.LHS), w.expr(s.RHS)
+	if doubled != nil {
 		*doubled = guard(guardNested, *doubled)
 	}
 	if s.Op == syntax.STAR_EQ {
@@ -213,17 +222,20 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 	case *syntax.CallExpr:
 		w.callExpr(e)
 	case *syntax.IndexExpr:
-		if e.X, e.Y = w.expr(e.X), w.expr(e.Y); w.polling {
+		e.X, e.Y = w.expr(e.X), w.expr(e.Y)
+		if w.polling {
 			w.mark(e.Lbrack, mark{polls: true})
 		}
 	case *syntax.DotExpr:
-		if w.field(e); w.m.Debug && slices.Contains(changingMethods, e.Name.Name) {
+		w.field(e)
+		if w.m.Debug && slices.Contains(changingMethods, e.Name.Name) {
 			return guard(guardMethod, e)
 		}
 	case *syntax.SliceExpr:
 		e.X, e.Lo, e.Hi, e.Step = w.expr(e.X), w.expr(e.Lo), w.expr(e.Hi), w.expr(e.Step)
 	case *syntax.UnaryExpr:
-		if e.X = w.expr(e.X); e.Op == syntax.STAR {
+		e.X = w.expr(e.X)
+		if e.Op == syntax.STAR {
 			e.X = guard(guardCopied, e.X)
 		}
 	case *syntax.ParenExpr:
@@ -257,7 +269,8 @@ func (w *rewriter) expr(expr syntax.Expr) syntax.Expr {
 }
 
 func (w *rewriter) field(e *syntax.DotExpr) {
-	if e.X = w.expr(e.X); w.polling {
+	e.X = w.expr(e.X)
+	if w.polling {
 		w.mark(e.Dot, mark{polls: true})
 	}
 }
@@ -268,7 +281,8 @@ func (w *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 		return e
 	}
 	grows := e.Op == syntax.PLUS && !w.counts(e)
-	switch e.X, e.Y = w.expr(e.X), w.expr(e.Y); {
+	e.X, e.Y = w.expr(e.X), w.expr(e.Y)
+	switch {
 	case e.Op == syntax.STAR:
 		e.X, e.Y = guard(guardFactor, e.X), guard(guardFactor, e.Y)
 	case e.Op == syntax.PERCENT && !arithmetic(e.X, nil):
@@ -286,12 +300,15 @@ func (w *rewriter) callExpr(e *syntax.CallExpr) {
 	} else {
 		e.Fn = w.expr(e.Fn)
 	}
-	if w.exprs(e.Args); !method {
+	w.exprs(e.Args)
+	if !method {
 		return
 	}
 	if slices.Contains(changingMethods, dot.Name.Name) {
-		if dot.X = w.changing(dot.X); w.mode == Expression {
-			w.refusal = fmt.Errorf("%s would change a value, and a command only looks; type it as a statement", dot.Name.Name)
+		dot.X = w.changing(dot.X)
+		if w.mode == Expression {
+			w.refusal = fmt.Errorf("%s would change a value, and a command only looks; type it as a statement",
+				dot.Name.Name)
 		}
 	}
 	if slices.Contains(textMethods, dot.Name.Name) {

@@ -4,6 +4,8 @@
 // and functions see those that are typed later, compile.go rewrites every global
 // name into a slot of one object per rank. MPI's calls come from the table in
 // core/calls; this package converts values and holds no rule of MPI.
+//
+// A Program is the way in, and target.go is what the debugger sees of one.
 package script
 
 import (
@@ -165,7 +167,8 @@ func (r *Rank) fatal(err error) error {
 		return e
 	}
 	f := r.Finding(e.Kind, "%s", e.Text)
-	if f.Fix, f.Call = e.Fix, ""; r.Nesting() > 0 && r.callbacks == 0 {
+	f.Fix, f.Call = e.Fix, ""
+	if r.Nesting() > 0 && r.callbacks == 0 {
 		f.Stack = nil // a statement typed at a stop is not part of the stopped call
 	}
 	if trace, ok := errors.AsType[*starlark.EvalError](err); ok {

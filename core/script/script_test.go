@@ -81,7 +81,8 @@ func testScripts(t *testing.T, mode Mode) {
 					at = f.Site.Line
 				}
 				kind, words, _ := strings.Cut(wanted[at], ": ")
-				if text := fmt.Sprintf("%s (%v); %s", f.Message, f.Class, f.Fix); kind == string(f.Kind) && strings.Contains(text, words) {
+				if text := fmt.Sprintf("%s (%v); %s", f.Message, f.Class, f.Fix); kind == string(f.Kind) &&
+					strings.Contains(text, words) {
 					met[at] = true
 				} else if f.Kind != errs.Leak || len(wanted) == 0 {
 					t.Errorf("%s: unexpected %s: %s", f.Site, f.Kind, text)
@@ -169,7 +170,8 @@ func checkRow(t *testing.T, r *mpi.Rank, made *mpi.Type, want row) {
 	size, _ := r.TypeSize(made)
 	lb, extent, _ := r.TypeGetExtent(made)
 	trueLB, trueExtent, _ := r.TypeGetTrueExtent(made)
-	if got := [5]int{size, lb, extent, trueLB, trueExtent}; got != [5]int{want.Size, want.LB, want.Extent, want.TrueLB, want.TrueExtent} {
+	if got := [5]int{size, lb, extent, trueLB, trueExtent}; got != [5]int{want.Size, want.LB, want.Extent, want.TrueLB,
+		want.TrueExtent} {
 		t.Errorf("%s: got %v", want.Type, got)
 		return
 	}
@@ -184,7 +186,8 @@ func checkRow(t *testing.T, r *mpi.Rank, made *mpi.Type, want row) {
 	for _, run := range want.Runs {
 		expected = append(expected, memory[run[0]-lo:][:run[1]]...)
 	}
-	if _, err := r.Pack(mem.Slice(memory).Add(-lo), 2, made, mem.Slice(packed), len(packed), 0, r.CommWorld()); err != nil || !bytes.Equal(packed, expected) {
+	if _, err := r.Pack(mem.Slice(memory).Add(-lo), 2, made, mem.Slice(packed), len(packed), 0,
+		r.CommWorld()); err != nil || !bytes.Equal(packed, expected) {
 		t.Errorf("%s packs other bytes: %v", want.Type, err)
 	}
 }
@@ -202,7 +205,8 @@ t = MPI_Type_vector(2, 1, 2, MPI_INT)
 MPI_Type_commit(t)
 win, dynamic = MPI_Win_create(b, 256, 4), MPI_Win_create_dynamic()
 MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN)
-group, info, op, key = MPI_Comm_group(comm), MPI_Info_create(), MPI_Op_create(note, True), MPI_Comm_create_keyval(copy, note)
+group, info, op = MPI_Comm_group(comm), MPI_Info_create(), MPI_Op_create(note, True)
+key = MPI_Comm_create_keyval(copy, note)
 request, kept = MPI_Irecv(c + 60, 1, MPI_INT, MPI_ANY_SOURCE, 1), MPI_Send_init(c, 1, t, 0, 1)
 status = MPI_Wait(MPI_REQUEST_NULL)
 `
@@ -211,15 +215,22 @@ status = MPI_Wait(MPI_REQUEST_NULL)
 var plausible = map[string][]string{
 	"buf": {"b", "c", "c + 8", "None", "MPI_IN_PLACE"}, "in": {"c", "b", "None", "MPI_IN_PLACE"},
 	"comm": {"comm", "MPI_COMM_WORLD", "inter", "MPI_COMM_SELF"},
-	"type": {"MPI_INT", "t", "MPI_DOUBLE_INT", "MPI_UB", "MPI_Type_contiguous(0, t)"}, "win": {"win", "win", "dynamic"}, "group": {"group", "MPI_GROUP_EMPTY"},
-	"info": {"info", "None", "MPI_INFO_ENV"}, "op": {"MPI_SUM", "op", "MPI_REPLACE", "MPI_NO_OP", "MPI_MAXLOC"}, "keyval": {"key", "MPI_TAG_UB", "MPI_WIN_BASE"},
-	"request": {"request", "kept"}, "status": {"status"}, "string": {`"external32"`, `""`}, "errhandler": {"MPI_ERRORS_RETURN"},
-	"message": {"MPI_MESSAGE_NO_PROC"}, "copyfn": {"copy"}, "deletefn": {"note"}, "handlerfn": {"note"}, "userfn": {"note"},
+	"type": {"MPI_INT", "t", "MPI_DOUBLE_INT", "MPI_UB", "MPI_Type_contiguous(0, t)"}, "win": {"win", "win", "dynamic"},
+	"group": {"group", "MPI_GROUP_EMPTY"},
+	"info":  {"info", "None", "MPI_INFO_ENV"}, "op": {"MPI_SUM", "op", "MPI_REPLACE", "MPI_NO_OP", "MPI_MAXLOC"},
+	"keyval":  {"key", "MPI_TAG_UB", "MPI_WIN_BASE"},
+	"request": {"request", "kept"}, "status": {"status"}, "string": {`"external32"`, `""`},
+	"errhandler": {"MPI_ERRORS_RETURN"},
+	"message":    {"MPI_MESSAGE_NO_PROC"}, "copyfn": {"copy"}, "deletefn": {"note"}, "handlerfn": {"note"},
+	"userfn": {"note"},
 }
 
 var (
-	numbers = []string{"0", "1", "1", "2", "rank", "1 - rank", "-1", "-2", "-3", "7", "MPI_LOCK_SHARED", "MPI_ORDER_C", "MPI_DISTRIBUTE_CYCLIC", "1 << 31", "(1 << 62) - 1", "-(1 << 61)"}
-	junk    = []string{"None", "[]", `"x"`, "1.5", "t", "b", "note", "1 << 70", "[[0, 1, 1]]", "MPI_COMM_NULL"}
+	numbers = []string{
+		"0", "1", "1", "2", "rank", "1 - rank", "-1", "-2", "-3", "7", "MPI_LOCK_SHARED", "MPI_ORDER_C",
+		"MPI_DISTRIBUTE_CYCLIC", "1 << 31", "(1 << 62) - 1", "-(1 << 61)",
+	}
+	junk = []string{"None", "[]", `"x"`, "1.5", "t", "b", "note", "1 << 70", "[[0, 1, 1]]", "MPI_COMM_NULL"}
 )
 
 func randomCall(t *rapid.T) string {

@@ -26,7 +26,8 @@ func printable(values ...Value) error {
 // walkable checks that a value can be walked to its leaves, as hashing and copying do.
 func walkable(v Value) error {
 	if printable(v) != nil {
-		return limit("a value nests deeper than the limit of %s, or has more than %s parts", event.Number(maxValueDepth), event.Number(maxItems))
+		return limit("a value nests deeper than the limit of %s, or has more than %s parts",
+			event.Number(maxValueDepth), event.Number(maxItems))
 	}
 	return nil
 }
@@ -36,7 +37,8 @@ func (y *yardstick) measure(v Value, depth int) error {
 	if depth > maxValueDepth {
 		return limit("a value to be written nests deeper than the limit of %s", event.Number(maxValueDepth))
 	}
-	if y.bytes += perItem; y.bytes > maxText {
+	y.bytes += perItem
+	if y.bytes > maxText {
 		return errLongText()
 	}
 	var items starlark.Tuple
@@ -84,29 +86,30 @@ func (o operand) Attr(name string) (Value, error) {
 	if !isText || method == nil {
 		return method, err
 	}
-	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
-		times, each := 0, 0
-		if name == "join" && len(args) == 1 {
-			times, each = starlark.Len(args[0]), len(text)
-		} else if name == "replace" && len(args) == 2 {
-			old, _ := starlark.AsString(args[0])
-			times, each = strings.Count(string(text), old), starlark.Len(args[1])
-		}
-		if each > 0 && times > maxText/each {
-			return nil, errLongText()
-		}
-		size := times * each
-		if strings.Contains(name, "split") {
-			size = 3 * itemBytes * pieces(string(text), name, args)
-		}
-		if err := o.rank.Local().Budget.Afford(size); err != nil {
-			return nil, err
-		}
-		if err := printable(args...); err != nil {
-			return nil, err
-		}
-		return method.(starlark.Callable).CallInternal(t, args, kwargs)
-	}), nil
+	return starlark.NewBuiltin(name,
+		func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error) {
+			times, each := 0, 0
+			if name == "join" && len(args) == 1 {
+				times, each = starlark.Len(args[0]), len(text)
+			} else if name == "replace" && len(args) == 2 {
+				old, _ := starlark.AsString(args[0])
+				times, each = strings.Count(string(text), old), starlark.Len(args[1])
+			}
+			if each > 0 && times > maxText/each {
+				return nil, errLongText()
+			}
+			size := times * each
+			if strings.Contains(name, "split") {
+				size = 3 * itemBytes * pieces(string(text), name, args)
+			}
+			if err := o.rank.Local().Budget.Afford(size); err != nil {
+				return nil, err
+			}
+			if err := printable(args...); err != nil {
+				return nil, err
+			}
+			return method.(starlark.Callable).CallInternal(t, args, kwargs)
+		}), nil
 }
 
 // AttrNames implements starlark.HasAttrs.

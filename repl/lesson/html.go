@@ -35,5 +35,6 @@ func (l *Lesson) HTML(interrupt *atomic.Bool) (string, error) {
 		}
 		body.WriteString("</section>\n")
 	})
-	return strings.NewReplacer("@TITLE@", html.EscapeString(l.Title), "@CSS@", viz.CSS(), "@BODY@", body.String()).Replace(page), err
+	return strings.NewReplacer("@TITLE@", html.EscapeString(l.Title), "@CSS@", viz.CSS(), "@BODY@",
+		body.String()).Replace(page), err
 }

@@ -169,7 +169,8 @@ func comment(prose, name string) string {
 func (l *Lesson) String() string {
 	var b strings.Builder
 	for _, p := range l.parts {
-		if b.WriteString(p.prose); p.open == "" {
+		b.WriteString(p.prose)
+		if p.open == "" {
 			continue
 		}
 		b.WriteString(p.open + "\n")

@@ -38,7 +38,8 @@ func (l *Lesson) Play(out *repl.Console, pause time.Duration, interrupt *atomic.
 	p := &player{stage: stage{Lesson: l, interrupt: interrupt}, out: out, pause: pause}
 	defer p.close()
 	for _, part := range l.parts {
-		if p.beats = append(p.beats, beat{part: part}); part.exercise && pause == 0 {
+		p.beats = append(p.beats, beat{part: part})
+		if part.exercise && pause == 0 {
 			p.beats = append(p.beats, beat{part: part, task: true})
 			continue
 		}
@@ -51,7 +52,8 @@ func (l *Lesson) Play(out *repl.Console, pause time.Duration, interrupt *atomic.
 			return err
 		}
 		var err error
-		if at, err = p.wait(at + 1); err != nil {
+		at, err = p.wait(at + 1)
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +76,8 @@ func (p *player) show(at int, live bool) error {
 		p.out.Draw(b.step.echo())
 		p.out.Draw(p.perform(b.step))
 	default:
-		if p.out.Draw(b.render(p.out.Width())); b.open != "" {
+		p.out.Draw(b.render(p.out.Width()))
+		if b.open != "" {
 			return p.enter(b.part)
 		}
 	}
@@ -86,7 +89,8 @@ func (p *player) typeOut(s *step) {
 	line := []rune(viz.Clean(s.typed[0]))
 	line = line[:min(len(line), p.out.Width()/2)]
 	for i, r := range line {
-		if fmt.Fprint(p.out.Writer, string(r)); i >= len(prompt) {
+		fmt.Fprint(p.out.Writer, string(r))
+		if i >= len(prompt) {
 			time.Sleep(min(6*time.Millisecond+p.pause/100, 40*time.Millisecond))
 		}
 	}
@@ -106,19 +110,31 @@ func (p *player) replay(beats int, out *repl.Console) error {
 	return nil
 }
 
+// linger gives the viewer time to read a beat.
+func (p *player) linger(b beat) {
+	const wordsPerPause = 15
+	end := time.Now().Add(p.pause)
+	if b.step == nil {
+		end = end.Add(p.pause * time.Duration(len(strings.Fields(b.prose))) / wordsPerPause)
+	}
+	for time.Now().Before(end) && !p.interrupt.Load() {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 // wait waits for the viewer after so many beats, and returns the next to show.
 func (p *player) wait(done int) (int, error) {
-	for end := time.Now().Add(p.pause); p.pause > 0; time.Sleep(10 * time.Millisecond) {
-		if words := len(strings.Fields(p.beats[done-1].prose)); p.interrupt.Load() ||
-			time.Now().After(end.Add(map[bool]time.Duration{true: p.pause * time.Duration(words) / 15}[p.beats[done-1].step == nil])) {
-			return done, nil
-		}
+	if p.pause > 0 {
+		p.linger(p.beats[done-1])
+		return done, nil
 	}
 	for done < len(p.beats) {
 		if b := p.beats[done-1]; b.step == nil && !b.task && (strings.TrimSpace(b.prose) == "" || b.exercise) {
 			break
 		}
-		fmt.Fprint(p.out.Writer, strings.TrimSuffix(p.out.Render(viz.Picture{{viz.Dim.Ofs("%d/%d  Space next  ← back  p prompt  q quit", done, len(p.beats))}}), "\n"))
+		fmt.Fprint(p.out.Writer,
+			strings.TrimSuffix(p.out.Render(viz.Picture{{viz.Dim.Ofs("%d/%d  Space next  ← back  p prompt  q quit",
+				done, len(p.beats))}}), "\n"))
 		key := readKey()
 		fmt.Fprint(p.out.Writer, "\r\x1b[K")
 		switch key {
@@ -127,7 +143,9 @@ func (p *player) wait(done int) (int, error) {
 		case "q", "\x03", "\x04", "":
 			return len(p.beats), nil
 		case "b", "\x7f", "\x1b[D", "\x1b[A", "\x1b[5~":
-			for done = max(1, done-1); done > 1 && p.beats[done-1].step == nil && (strings.TrimSpace(p.beats[done-1].prose) == "" || p.beats[done-1].exercise); {
+			done = max(1, done-1)
+			for done > 1 && p.beats[done-1].step == nil &&
+				(strings.TrimSpace(p.beats[done-1].prose) == "" || p.beats[done-1].exercise) {
 				done--
 			}
 			fmt.Fprint(p.out.Writer, "\x1b[H\x1b[2J")
@@ -154,7 +172,8 @@ func readKey() (key string) {
 		if n, _ := os.Stdin.Read(b); n == 0 {
 			return ""
 		}
-		if key += string(b); key[0] != 0x1b || len(key) > 2 && b[0] >= '@' || len(key) == 2 && b[0] != '[' {
+		key += string(b)
+		if key[0] != 0x1b || len(key) > 2 && b[0] >= '@' || len(key) == 2 && b[0] != '[' {
 			return key
 		}
 	}
@@ -182,7 +201,8 @@ func (p *player) exercise(at int) error {
 	err := p.handOver(&terminal.Prompt{
 		Done: func() bool { return gaveUp || p.solved(b.part) },
 		Intercept: func(line string) bool {
-			if gaveUp = line == "solution" || line == "skip"; line == "hint" {
+			gaveUp = line == "solution" || line == "skip"
+			if line == "hint" {
 				p.out.Draw(viz.Text(viz.Warn, b.hint))
 			}
 			return gaveUp || line == "hint"
@@ -196,6 +216,10 @@ func (p *player) exercise(at int) error {
 	if err != nil {
 		return err
 	}
-	p.out.Draw(map[bool]viz.Picture{true: viz.Text(viz.Good, "✓ That is right. The lesson's own answer:"), false: viz.Text(viz.Dim, "The answer:")}[solved])
+	verdict := viz.Text(viz.Dim, "The answer:")
+	if solved {
+		verdict = viz.Text(viz.Good, "✓ That is right. The lesson's own answer:")
+	}
+	p.out.Draw(verdict)
 	return p.show(at, false)
 }

@@ -30,7 +30,11 @@ func blocks(parent ast.Node, source []byte, columns int) (p viz.Picture) {
 		switch n := n.(type) {
 		case *ast.Heading:
 			own = inlines(n, source, viz.Bold).Wrap(columns, 0)
-			own.Add(viz.Blue.Of(strings.Repeat(map[bool]string{true: "━", false: "─"}[n.Level == 1], own.Width())))
+			rule := "─"
+			if n.Level == 1 {
+				rule = "━"
+			}
+			own.Add(viz.Blue.Of(strings.Repeat(rule, own.Width())))
 		case *ast.Paragraph, *ast.TextBlock:
 			if raw := string(n.Lines().Value(source)); strings.HasPrefix(raw, "|") { // a table reads well as it is
 				own = viz.Text(viz.Plain, raw)
@@ -70,7 +74,8 @@ func inlines(parent ast.Node, source []byte, style viz.Style) (line viz.Line) {
 			if !n.IsRaw() {
 				words = util.ResolveEntityNames(util.UnescapePunctuations(words))
 			}
-			if line = append(line, style.Of(strings.ReplaceAll(string(words), "\n", " "))); n.SoftLineBreak() || n.HardLineBreak() {
+			line = append(line, style.Of(strings.ReplaceAll(string(words), "\n", " ")))
+			if n.SoftLineBreak() || n.HardLineBreak() {
 				line = append(line, style.Of(" "))
 			}
 		case *ast.CodeSpan:

@@ -72,7 +72,8 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 	g := &stage{Lesson: l, interrupt: interrupt}
 	defer g.close()
 	for _, p := range l.parts {
-		if prose(p); p.open == "" {
+		prose(p)
+		if p.open == "" {
 			continue
 		}
 		if err := g.enter(p); err != nil {
@@ -80,12 +81,14 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 		}
 		before := p.exercise && g.solved(p)
 		for _, s := range p.steps {
-			if shown(p, s, g.perform(s)); g.session.Debugger.Interrupted() {
+			shown(p, s, g.perform(s))
+			if g.session.Debugger.Interrupted() {
 				return errInterrupted
 			}
 		}
 		if p.exercise && (before || !g.solved(p)) {
-			return fmt.Errorf("%s:%d: the exercise's check must be false before its solution, and true after: %s", l.Name, p.line, p.check)
+			return fmt.Errorf("%s:%d: the exercise's check must be false before its solution, and true after: %s",
+				l.Name, p.line, p.check)
 		}
 	}
 	return nil
@@ -118,7 +121,8 @@ func (l *Lesson) Check(interrupt *atomic.Bool) (diff viz.Picture, err error) {
 			}
 		}
 		for i, line := range actual {
-			if slices.Contains(recorded, line) && i < len(recorded) && (recorded[i] == line || len(recorded) != len(actual)) {
+			if slices.Contains(recorded, line) && i < len(recorded) &&
+				(recorded[i] == line || len(recorded) != len(actual)) {
 				diff.Add(viz.Dim.Of("  " + line))
 			} else {
 				diff.Add(viz.Good.Of("+ " + line))
@@ -132,7 +136,11 @@ func (l *Lesson) Check(interrupt *atomic.Bool) (diff viz.Picture, err error) {
 // echo draws what a step types.
 func (s *step) echo() (p viz.Picture) {
 	for i, line := range strings.Split(s.text(), "\n") {
-		p.Add(viz.Highlight(viz.Line{viz.Dim.Of(map[bool]string{true: prompt, false: continuation}[i == 0]), viz.Bold.Of(line)})...)
+		prefix := continuation
+		if i == 0 {
+			prefix = prompt
+		}
+		p.Add(viz.Highlight(viz.Line{viz.Dim.Of(prefix), viz.Bold.Of(line)})...)
 	}
 	return p
 }

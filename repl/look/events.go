@@ -51,7 +51,8 @@ func Transfer(q Query) (viz.Picture, error) {
 	if len(q.Args) > 0 {
 		n, err := strconv.Atoi(q.text())
 		if err != nil || n < d.Log().Oldest() || n > from {
-			return nil, fmt.Errorf("transfer takes the number of an event, %d to %d, from `timeline`", d.Log().Oldest(), from)
+			return nil, fmt.Errorf("transfer takes the number of an event, %d to %d, from `timeline`",
+				d.Log().Oldest(), from)
 		}
 		from = d.Delivery(n)
 		if from == 0 {

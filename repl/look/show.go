@@ -174,7 +174,8 @@ func Show(q Query) (viz.Picture, error) {
 		q.Args = q.Args[:last]
 	}
 	if len(q.Args) == 0 {
-		return nil, errors.New("show needs something to draw: a datatype, buffer, window, communicator, keyval or block")
+		return nil, errors.New("show needs something to draw: " +
+			"a datatype, buffer, window, communicator, keyval or block")
 	}
 	ranks, of, err := q.operands(q.Ranks, q.text())
 	if err != nil {

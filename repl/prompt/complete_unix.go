@@ -33,7 +33,8 @@ func (p *Prompt) options() []goprompt.Option {
 		text, back, chosen, prefix = goprompt.White, goprompt.DarkGray, goprompt.DarkBlue, goprompt.Blue
 	}
 	return []goprompt.Option{
-		goprompt.OptionLivePrefix(p.prefix), goprompt.OptionHistory(history()), goprompt.OptionCompletionWordSeparator(separators),
+		goprompt.OptionLivePrefix(p.prefix), goprompt.OptionHistory(history()),
+		goprompt.OptionCompletionWordSeparator(separators),
 		goprompt.OptionPrefixTextColor(prefix), goprompt.OptionPreviewSuggestionTextColor(prefix),
 		goprompt.OptionSuggestionTextColor(text), goprompt.OptionSuggestionBGColor(back),
 		goprompt.OptionDescriptionTextColor(text), goprompt.OptionDescriptionBGColor(back),
@@ -49,7 +50,8 @@ const maxHistory = 2000
 func history() (lines []string) {
 	data, _ := os.ReadFile(historyPath()) // there is none the first time
 	for line := range strings.Lines(string(data)) {
-		if line = viz.Clean(strings.TrimRight(line, "\r\n")); line != "" && (len(lines) == 0 || line != lines[len(lines)-1]) {
+		line = viz.Clean(strings.TrimRight(line, "\r\n"))
+		if line != "" && (len(lines) == 0 || line != lines[len(lines)-1]) {
 			lines = append(lines, line)
 		}
 	}

@@ -89,7 +89,8 @@ func (p *Prompt) editor() func() (string, arrival) {
 func (k *keys) Setup() (err error) {
 	k.last = typed
 	k.held.Store(false)
-	if k.saved, err = term.MakeRaw(0); err != nil {
+	k.saved, err = term.MakeRaw(0)
+	if err != nil {
 		return nil // the terminal has gone, which Read will find
 	}
 	// go-prompt expects a newline to return the carriage too.
@@ -103,7 +104,8 @@ func (k *keys) Setup() (err error) {
 
 // TearDown implements go-prompt's ConsoleParser.
 func (k *keys) TearDown() error {
-	if fmt.Print(pasteOff); k.saved != nil {
+	fmt.Print(pasteOff)
+	if k.saved != nil {
 		_ = term.Restore(0, k.saved)
 	}
 	return nil
@@ -220,7 +222,8 @@ func (k *keys) Read() ([]byte, error) {
 // text takes a run of printable characters.
 func (k *keys) text() []byte {
 	n := 0
-	for (n < len(k.ahead) || k.more(0) || !utf8.Valid(k.ahead) && k.more(20)) && k.ahead[n] >= ' ' && k.ahead[n] != 0x7f {
+	for (n < len(k.ahead) || k.more(0) || !utf8.Valid(k.ahead) && k.more(20)) && k.ahead[n] >= ' ' &&
+		k.ahead[n] != 0x7f {
 		n++
 	}
 	if len(bytes.TrimSpace(k.ahead[:n])) > 0 {
@@ -234,7 +237,8 @@ func (k *keys) sequence() ([]byte, error) {
 	n := 1
 	for n < len(k.ahead) || k.more(25) {
 		c := k.ahead[n]
-		if n++; n == 2 && c != '[' && c != 'O' || n > 2 && c >= '@' {
+		n++
+		if n == 2 && c != '[' && c != 'O' || n > 2 && c >= '@' {
 			break
 		}
 	}

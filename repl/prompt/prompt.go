@@ -54,7 +54,12 @@ func Pipe(s *repl.Session, in io.Reader) {
 
 // Greeting suggests what to try first.
 func Greeting(s *repl.Session, columns int) viz.Picture {
-	p := viz.Picture{{viz.Bold.Of("mpish"), viz.Plain.Ofs(": an MPI world of %d ranks. Tab completes, Ctrl-D leaves. Try:", s.Debugger.Size())}}
+	p := viz.Picture{
+		{
+			viz.Bold.Of("mpish"), viz.Plain.Ofs(": an MPI world of %d ranks. Tab completes, Ctrl-D leaves. Try:",
+				s.Debugger.Size()),
+		},
+	}
 	return append(p.Wrap(columns, 0), viz.Table(columns, [][]viz.Span{
 		{viz.Cyan.Of("  show MPI_Type_vector(4, 1, 4, MPI_INT)"), viz.Dim.Of("draw a datatype")},
 		{viz.Cyan.Of("  @0 MPI_Barrier()"), viz.Dim.Of("block one rank; `cancel` frees it")},
@@ -75,7 +80,8 @@ func (p *Prompt) Run() error {
 	read := p.editor()
 	for !s.Quit && (p.Done == nil || !p.Done()) {
 		if s.FullScreen {
-			if s.FullScreen = false; p.FullScreen != nil {
+			s.FullScreen = false
+			if p.FullScreen != nil {
 				if err := p.FullScreen(s); err != nil {
 					return err
 				}

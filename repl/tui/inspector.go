@@ -112,7 +112,8 @@ func inspectObject(q look.Query, like *event.Object) viz.Picture {
 		return drawn(look.Operands(ranks, of, q.Columns))
 	}
 	shape := viz.MemoryView{Count: 32, Changed: justWritten(q.Debugger, ranks)}
-	p := viz.Memories(like.String(), ranks, func(rank int) *event.Memory { return of[rank].Contents() }, shape, q.Columns)
+	p := viz.Memories(like.String(), ranks, func(rank int) *event.Memory { return of[rank].Contents() },
+		shape, q.Columns)
 	return append(p, drawn(look.Pending(q))...)
 }
 

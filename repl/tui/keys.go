@@ -151,12 +151,14 @@ func (m *model) edit(msg tea.KeyPressMsg) (cmd tea.Cmd) {
 		}
 	case "enter":
 		chunks := m.reader.Feed(m.input.Value(), true)
-		if m.input.Reset(); m.reader.Pending() {
+		m.input.Reset()
+		if m.reader.Pending() {
 			m.input.Prompt = "  ...> "
 		} else {
 			m.input.Blur()
 		}
-		if m.typed = true; len(chunks) > 0 {
+		m.typed = true
+		if len(chunks) > 0 {
 			return m.run(func() {
 				for _, c := range chunks {
 					m.session.Execute(c.Text)

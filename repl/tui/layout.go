@@ -49,7 +49,8 @@ func (m *model) query(columns int) look.Query {
 func (m *model) stack(x, y, width, height int, panes ...*pane) {
 	sharing := 0
 	for _, p := range panes {
-		if height -= p.height + 1; p.height == 0 {
+		height -= p.height + 1
+		if p.height == 0 {
 			sharing++
 		}
 	}
@@ -79,7 +80,8 @@ func (m *model) layOut() {
 	upper := height - timeline.height - 1
 	if width >= wide {
 		left := width * 2 / 5
-		output.height, ranks.height, stack.height, findings.height = upper/3, max(2, upper/9), max(3, upper/7), max(2, upper/9)
+		output.height, ranks.height, stack.height, findings.height = upper/3, max(2, upper/9), max(3, upper/7),
+			max(2, upper/9)
 		m.stack(0, 0, left, upper, source, output)
 		m.stack(left+2, 0, width-left-2, upper, ranks, stack, inspector, findings)
 	} else {

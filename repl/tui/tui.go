@@ -23,7 +23,8 @@ type screen struct {
 const maxOutput = 10000
 
 func (s *screen) Draw(p viz.Picture) {
-	if s.Capture.Draw(p); len(s.Picture) > 2*maxOutput {
+	s.Capture.Draw(p)
+	if len(s.Picture) > 2*maxOutput {
 		s.Picture = append(viz.Text(viz.Dim, "… earlier lines are not kept"), s.Picture[len(s.Picture)-maxOutput:]...)
 	}
 }
@@ -64,7 +65,10 @@ func Run(s *repl.Session) error {
 }
 
 func newModel(s *repl.Session) *model {
-	m := &model{session: s, screen: &screen{}, colour: repl.NewConsole(os.Stdout).Colour, scrolls: map[string]int{}, input: textinput.New()}
+	m := &model{
+		session: s, screen: &screen{}, colour: repl.NewConsole(os.Stdout).Colour, scrolls: map[string]int{},
+		input: textinput.New(),
+	}
 	m.input.SetStyles(textinput.Styles{})
 	return m
 }
@@ -117,10 +121,12 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) finish() (cmd tea.Cmd) {
 	m.busy, m.output, m.scrolls = false, m.screen.Picture, map[string]int{}
-	if m.session.FullScreen = false; m.session.Quit {
+	m.session.FullScreen = false
+	if m.session.Quit {
 		return tea.Quit
 	}
-	if m.layOut(); len(m.output) > m.pane(outputTitle).height+2 && (m.typed || m.session.Failed() != m.failed && m.width < wide) {
+	m.layOut()
+	if len(m.output) > m.pane(outputTitle).height+2 && (m.typed || m.session.Failed() != m.failed && m.width < wide) {
 		m.cover(outputTitle, m.output)
 	}
 	m.typed, m.failed = false, m.session.Failed()
@@ -163,7 +169,8 @@ func (m *model) at() int {
 
 func (m *model) scrub(direction int) {
 	was := m.at()
-	if m.cursor = scrubbed(m.session.Debugger, was, direction); m.cursor == was && direction > 0 {
+	m.cursor = scrubbed(m.session.Debugger, was, direction)
+	if m.cursor == was && direction > 0 {
 		m.cursor = 0
 	}
 }

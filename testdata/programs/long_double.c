@@ -13,6 +13,7 @@ int main(void) {
   MPI_Aint at = 0, from = 0;
   MPI_Pack_external("external32", &two, 1, MPI_LONG_DOUBLE, packed, 16, &at);
   MPI_Unpack_external("external32", packed, 16, &from, &back, 1, MPI_LONG_DOUBLE);
-  if (rank == 0) printf("%d %d %02x%02x%02x\n", sum == 1 / 3.0L + 2 / 3.0L, back == two, packed[0], packed[1], packed[2]);
+  if (rank == 0)
+    printf("%d %d %02x%02x%02x\n", sum == 1 / 3.0L + 2 / 3.0L, back == two, packed[0], packed[1], packed[2]);
   MPI_Finalize();
 }

@@ -27,22 +27,26 @@ func main() {
 // files returns the generated files, by their paths from core/calls.
 func files() map[string][]byte {
 	var dispatch, forms bytes.Buffer
-	dispatch.WriteString(header + "package calls\n\nimport (\n\"github.com/mpish/mpish/core/event\"\n\"github.com/mpish/mpish/core/mpi\"\n)\n\n")
+	dispatch.WriteString(header +
+		"package calls\n\nimport (\n\"github.com/mpish/mpish/core/event\"\n\"github.com/mpish/mpish/core/mpi\"\n)\n\n")
 	dispatch.WriteString("func dispatch(name string) func(*mpi.Rank, Args) error {\nswitch name {\n")
 	forms.WriteString(header + "package mpi\n\nimport \"github.com/mpish/mpish/core/mem\"\n")
 	for _, c := range table.Calls() {
 		if c.Runs != c.Name {
 			continue
 		}
-		if writeDispatch(&dispatch, c); c.Base != nil {
+		writeDispatch(&dispatch, c)
+		if c.Base != nil {
 			writeForm(&forms, c)
 		}
 	}
 	dispatch.WriteString("}\nreturn nil\n}\n")
 	out := map[string][]byte{}
-	for path, source := range map[string][]byte{"dispatch_gen.go": dispatch.Bytes(), "../mpi/forms_gen.go": forms.Bytes()} {
+	for path, source := range map[string][]byte{"dispatch_gen.go": dispatch.Bytes(),
+		"../mpi/forms_gen.go": forms.Bytes()} {
 		var err error
-		if out[path], err = format.Source(source); err != nil {
+		out[path], err = format.Source(source)
+		if err != nil {
 			log.Fatal(path, ": ", err)
 		}
 	}
@@ -63,7 +67,8 @@ func method(c *table.Call) (name string, ofWin bool) {
 
 // accessor names the methods of calls.Args that read and write a parameter.
 func accessor(p *table.Param) string {
-	name := map[string]string{"int": "Int", "bool": "Bool", "float64": "Float", "string": "String", "mem.Ptr": "Buffer", "any": "Value"}[p.Go]
+	name := map[string]string{"int": "Int", "bool": "Bool", "float64": "Float", "string": "String", "mem.Ptr": "Buffer",
+		"any": "Value"}[p.Go]
 	if name == "" {
 		name = p.Go
 	}
@@ -84,8 +89,12 @@ func writeDispatch(b *bytes.Buffer, c *table.Call) {
 		p := &c.Params[i]
 		get, set := fmt.Sprintf("a.%s(%d)", accessor(p), i), fmt.Sprintf("a.Set%s(%d, r%d)", accessor(p), i, i)
 		if p.IsHandle {
-			plural := map[bool]string{true: "s"}[p.Array]
-			get, set = fmt.Sprintf("handle%s[*mpi.%s](a, %d)", plural, p.Go[1:], i), fmt.Sprintf("setHandle%s(a, %d, r%d)", plural, i, i)
+			plural := ""
+			if p.Array {
+				plural = "s"
+			}
+			get, set = fmt.Sprintf("handle%s[*mpi.%s](a, %d)", plural, p.Go[1:], i),
+				fmt.Sprintf("setHandle%s(a, %d, r%d)", plural, i, i)
 		}
 		if p.Passed() && ofWin && p.KindName == "win" {
 			receiver = fmt.Sprintf("window(r, a, %d)", i)
@@ -134,7 +143,11 @@ func writeForm(b *bytes.Buffer, c *table.Call) {
 				words[j] = strings.ToUpper(words[j][:1]) + words[j][1:]
 			}
 			args = append(args, strings.Join(words, ""))
-			params = append(params, args[len(args)-1]+" "+map[bool]string{true: "[]"}[p.Array]+p.Go)
+			goType := p.Go
+			if p.Array {
+				goType = "[]" + goType
+			}
+			params = append(params, args[len(args)-1]+" "+goType)
 		case p.KindName == "status":
 			targets = append(targets, "_")
 		case p.Returned():
@@ -143,7 +156,8 @@ func writeForm(b *bytes.Buffer, c *table.Call) {
 	}
 	form := "nonblocking"
 	if c.Persistent {
-		if form = "persistent"; c.Collective {
+		form = "persistent"
+		if c.Collective {
 			params = append(params, "_ *Info")
 		}
 	}

@@ -182,7 +182,8 @@ func (c *Call) requestForm(name string, persistent bool) *Call {
 	form := *c
 	form.Name, form.Runs, form.Base, form.Persistent = name, name, c, persistent
 	form.Params = slices.DeleteFunc(slices.Clone(c.Params), func(p Param) bool { return p.KindName == "status" })
-	if form.Help = "Starts " + c.Name + ", and returns a request."; persistent {
+	form.Help = "Starts " + c.Name + ", and returns a request."
+	if persistent {
 		form.Help = "Sets " + c.Name + " up as a persistent request, for MPI_Start."
 	}
 	if persistent && c.Collective {
@@ -218,7 +219,8 @@ func (c *Call) Arguments() (places []int, required int) {
 			continue
 		}
 		places = append(places, i)
-		if Defaults[p.Name] == "" || p.Direction != In || strings.HasPrefix(c.Name, "MPI_Info_") || strings.HasSuffix(c.Name, "_f2c") {
+		if Defaults[p.Name] == "" || p.Direction != In || strings.HasPrefix(c.Name, "MPI_Info_") ||
+			strings.HasSuffix(c.Name, "_f2c") {
 			required = len(places)
 		}
 	}
@@ -230,7 +232,8 @@ func (c *Call) Signature() string {
 	var args, results []string
 	places, required := c.Arguments()
 	for n, i := range places {
-		if args = append(args, c.Params[i].Name); n >= required {
+		args = append(args, c.Params[i].Name)
+		if n >= required {
 			args[n] += "=" + Defaults[args[n]]
 		}
 	}

@@ -88,7 +88,7 @@ func (l Library) Source(name string, diagnostics io.Writer) (string, error) {
 	}
 	var text, complaints bytes.Buffer
 	if err := cc.run(l.Dir, &text, &complaints, l.arguments(cc, []string{"-E", file})...); err != nil {
-		_, _ = complaints.WriteTo(diagnostics) // the error matters more
+		_, _ = diagnostics.Write(complaints.Bytes()) // the error matters more
 		return "", failure(err, complaints.String(), name)
 	}
 	here, _ := os.Getwd()
@@ -115,7 +115,8 @@ func failure(err error, complaints, name string) error {
 		return err
 	}
 	e := Error{error: explainBindings(err, name), File: name, Message: err.Error()}
-	if m := regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)`).FindStringSubmatch(complaints); m != nil {
+	complaint := regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)`)
+	if m := complaint.FindStringSubmatch(complaints); m != nil {
 		e.File, e.Message = m[1], m[3]
 		e.Line, _ = strconv.Atoi(m[2]) // it is digits
 	}

@@ -79,7 +79,9 @@ func (u *unit) declare(e *dwarf.Entry, outer scope, addresses []byte) scope {
 		inner.ranges, _ = d.data.Ranges(e)
 		inner.frameBase = locateFrame(e.Val(dwarf.AttrFrameBase))
 		inner.function = len(d.functions)
-		d.functions = append(d.functions, function{ranges: inner.ranges, returns: d.inherited(e, dwarf.AttrType) != nil})
+		d.functions = append(d.functions, function{
+			ranges: inner.ranges, returns: d.inherited(e, dwarf.AttrType) != nil,
+		})
 	case dwarf.TagLexDwarfBlock:
 		inner.ranges, _ = d.data.Ranges(e)
 	case dwarf.TagInlinedSubroutine:
@@ -87,7 +89,9 @@ func (u *unit) declare(e *dwarf.Entry, outer scope, addresses []byte) scope {
 		file, _ := e.Val(dwarf.AttrCallFile).(int64)
 		line, _ := e.Val(dwarf.AttrCallLine).(int64)
 		if file >= 0 && int(file) < len(u.files) && u.files[file] != nil {
-			d.inlined = append(d.inlined, inlinedCall{inner.ranges, position{file: u.pathOf(u.files[file]), line: int(line)}})
+			d.inlined = append(d.inlined, inlinedCall{
+				inner.ranges, position{file: u.pathOf(u.files[file]), line: int(line)},
+			})
 		}
 	case dwarf.TagVariable, dwarf.TagFormalParameter, dwarf.TagMember:
 		if e.Tag == dwarf.TagFormalParameter && outer.function >= 0 {
@@ -142,7 +146,9 @@ func (d *declarations) addVariable(e *dwarf.Entry, in scope, addresses []byte) {
 	if t == nil || t.Size() <= 0 {
 		return
 	}
-	v := &variable{name: d.nameOf(e), size: int(t.Size()), open: endsOpen(t), cell: cellOf(t), scope: in.ranges, place: at}
+	v := &variable{
+		name: d.nameOf(e), size: int(t.Size()), open: endsOpen(t), cell: cellOf(t), scope: in.ranges, place: at,
+	}
 	if at.base == inModule {
 		d.globals = append(d.globals, v)
 	} else {
@@ -173,8 +179,9 @@ func endsOpen(t dwarf.Type) bool {
 
 // cells maps the names that GCC and Clang give to C's types to MPI's.
 var cells = map[string]string{
-	"char": "MPI_CHAR", "short int": "MPI_SHORT", "short": "MPI_SHORT", "int": "MPI_INT", "unsigned int": "MPI_UNSIGNED",
-	"long int": "MPI_LONG", "long": "MPI_LONG", "long unsigned int": "MPI_UNSIGNED_LONG",
+	"char": "MPI_CHAR", "short int": "MPI_SHORT", "short": "MPI_SHORT", "int": "MPI_INT",
+	"unsigned int": "MPI_UNSIGNED",
+	"long int":     "MPI_LONG", "long": "MPI_LONG", "long unsigned int": "MPI_UNSIGNED_LONG",
 	"unsigned long": "MPI_UNSIGNED_LONG", "long long int": "MPI_LONG_LONG_INT", "long long": "MPI_LONG_LONG_INT",
 	"float": "MPI_FLOAT", "double": "MPI_DOUBLE",
 }

@@ -100,7 +100,8 @@ func (im *Image) Function(name string) (found *Function, names []string) {
 			found = cmp.Or(found, &Function{})
 			found.Calls = append(found.Calls, im.files.callSites(m, symbol)...)
 			f := m.functionAt(int(symbol.Value))
-			found.Callback = found.Callback || f == nil || f.returns && (len(f.parameters) == 4 || len(f.parameters) == 6)
+			found.Callback = found.Callback || f == nil ||
+				f.returns && (len(f.parameters) == 4 || len(f.parameters) == 6)
 		}
 	}
 	return found, names

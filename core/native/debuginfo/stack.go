@@ -146,13 +146,14 @@ func (im *Image) follow(rule frame.DWRule, f Frame) (value int) {
 
 // evaluate returns what a DWARF expression gives in a frame, or 0.
 func (im *Image) evaluate(program []byte, f Frame) int {
-	value, _, err := op.ExecuteStackProgram(dwarfRegisters(f.SP, f.FP), program, 8, func(into []byte, addr uint64) (int, error) {
-		word, ok := im.process.Word(int(addr))
-		if !ok {
-			return 0, mem.ErrFault
-		}
-		return copy(into, binary.LittleEndian.AppendUint64(nil, uint64(word))), nil
-	})
+	value, _, err := op.ExecuteStackProgram(dwarfRegisters(f.SP, f.FP), program, 8,
+		func(into []byte, addr uint64) (int, error) {
+			word, ok := im.process.Word(int(addr))
+			if !ok {
+				return 0, mem.ErrFault
+			}
+			return copy(into, binary.LittleEndian.AppendUint64(nil, uint64(word))), nil
+		})
 	if err != nil {
 		return 0
 	}

@@ -32,7 +32,8 @@ func Files(a *abi.ABI) map[string]string {
 		text, _ := parts.ReadFile("c/" + entry.Name())
 		files[entry.Name()] = string(text)
 	}
-	for name := range strings.FieldsSeq("rank.h connect.c parcel.c records.c heap.c hooks.c locks.c channel.c local.c") {
+	for name := range strings.FieldsSeq("rank.h connect.c parcel.c records.c heap.c hooks.c locks.c " +
+		"channel.c local.c") {
 		files[Main] += fmt.Sprintf("#include %q\n", name)
 	}
 	files[Main] += stubs()

@@ -38,7 +38,8 @@ func measure(rounds int, commands ...string) []sample {
 			}
 			times[i] = append(times[i], time.Since(start).Seconds())
 			usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-			samples[i].megabytes, samples[i].output = max(samples[i].megabytes, float64(usage.Maxrss)/1024), out.String()
+			samples[i].megabytes, samples[i].output = max(samples[i].megabytes, float64(usage.Maxrss)/1024),
+				out.String()
 		}
 	}
 	for i := range samples {
@@ -61,20 +62,28 @@ func main() {
 	peers := os.Args[1]
 	in := func(path string) string { return filepath.Join(peers, path) }
 	mpish, mpiexec := in("mpish")+" run -n ", in("mpich/bin/mpiexec")+" -n "
-	simgrid := "smpirun -platform cluster.xml --cfg=smpi/simulate-computation:no --cfg=smpi/coll-selector:ompi -np %d " + in("halo-simgrid") + " 10"
+	simgrid := "smpirun -platform cluster.xml --cfg=smpi/simulate-computation:no " +
+		"--cfg=smpi/coll-selector:ompi -np %d " + in("halo-simgrid") + " 10"
 	python := " " + in("mpich/bin/python")
 	fmt.Println("| Workload | mpish | Peer | Its time | Ratio | Goal |\n| --- | --- | --- | --- | --- | --- |")
 	compare(9, "`halo`, 4 ranks, 10 steps", "SimGrid", "4×", mpish+"4 halo.mpish 10", fmt.Sprintf(simgrid, 4))
-	compare(11, "`halo`, 1,024 ranks, 10 steps", "SimGrid", "20×, half the memory", mpish+"1024 halo.mpish 10", fmt.Sprintf(simgrid, 1024))
-	compare(9, "`halo`, 2 ranks, 100,000 steps", "mpi4py", "2×", mpish+"2 halo.mpish 100000", mpiexec+"2"+python+" halo.py 100000")
-	compare(9, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "2×", mpish+"1 attrs.mpish 100000", mpiexec+"1"+python+" attrs.py 100000")
-	compare(9, "`halo.c`, 4 ranks, 10 steps", "MPICH", "10×", mpish+"4 "+in("halo-mpish")+" 10", mpiexec+"4 "+in("halo-mpich")+" 10")
-	compare(3, "`halo.c`, 2 ranks, 100,000 steps", "MPICH", "0.1×", mpish+"2 "+in("halo-mpish")+" 100000", mpiexec+"2 "+in("halo-mpich")+" 100000")
+	compare(11, "`halo`, 1,024 ranks, 10 steps", "SimGrid", "20×, half the memory", mpish+"1024 halo.mpish 10",
+		fmt.Sprintf(simgrid, 1024))
+	compare(9, "`halo`, 2 ranks, 100,000 steps", "mpi4py", "2×", mpish+"2 halo.mpish 100000",
+		mpiexec+"2"+python+" halo.py 100000")
+	compare(9, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "2×", mpish+"1 attrs.mpish 100000",
+		mpiexec+"1"+python+" attrs.py 100000")
+	compare(9, "`halo.c`, 4 ranks, 10 steps", "MPICH", "10×", mpish+"4 "+in("halo-mpish")+" 10",
+		mpiexec+"4 "+in("halo-mpich")+" 10")
+	compare(3, "`halo.c`, 2 ranks, 100,000 steps", "MPICH", "0.1×", mpish+"2 "+in("halo-mpish")+" 100000",
+		mpiexec+"2 "+in("halo-mpich")+" 100000")
 	s := measure(3, mpish+"10000 halo.mpish 10", mpish+"100000 halo.mpish 10")
-	fmt.Printf("| `halo`, 100,000 ranks, 10 steps | %.1f s, %.0f MB | 10,000 ranks | %.2f s | %.1f× the time | under 2 GB, 15× |\n",
+	fmt.Printf("| `halo`, 100,000 ranks, 10 steps | %.1f s, %.0f MB | 10,000 ranks | %.2f s | %.1f× the time | "+
+		"under 2 GB, 15× |\n",
 		s[1].seconds, s[1].megabytes, s[0].seconds, s[1].seconds/s[0].seconds)
 
-	fmt.Println("\n| µs to pack and unpack | mpish | MPICH | Open MPI | Ratio to the faster |\n| --- | --- | --- | --- | --- |")
+	fmt.Println("\n| µs to pack and unpack | mpish | MPICH | Open MPI | Ratio to the faster |\n" +
+		"| --- | --- | --- | --- | --- |")
 	// Each is repeated for about a second of the faster peer, which drowns the jitter of starting it.
 	layouts, product := []struct {
 		name    string
@@ -87,7 +96,8 @@ func main() {
 		layout, repeats := l.name, l.repeats
 		var commands []string
 		for _, program := range []string{mpish + "1 pack.mpish", in("pack-mpich"), in("pack-openmpi")} {
-			commands = append(commands, fmt.Sprint(program, " ", layout, " ", repeats+1), fmt.Sprint(program, " ", layout, " 1"))
+			commands = append(commands, fmt.Sprint(program, " ", layout, " ", repeats+1),
+				fmt.Sprint(program, " ", layout, " 1"))
 		}
 		s := measure(5, commands...)
 		each := func(i int) float64 { return (s[2*i].seconds - s[2*i+1].seconds) * 1e6 / float64(repeats) }
@@ -112,6 +122,7 @@ func growth(mpish string) {
 			command, size, shown = mpish+"2 growth.mpish "+name+" %d", 100000, "100,000"
 		}
 		s := measure(3, fmt.Sprintf(command, size/10), fmt.Sprintf(command, size))
-		fmt.Printf("| %s | %s %s | %.2f s | %.0f MB | %.0f× |\n", name, shown, unit, s[1].seconds, s[1].megabytes, s[1].seconds/s[0].seconds)
+		fmt.Printf("| %s | %s %s | %.2f s | %.0f MB | %.0f× |\n", name, shown, unit, s[1].seconds, s[1].megabytes,
+			s[1].seconds/s[0].seconds)
 	}
 }

@@ -77,7 +77,8 @@ static inline void synchronises(const volatile void *p)
         synchronises(p); \
         return load; \
     } \
-    ATOMIC uint##n##_t __tsan_atomic##n##_compare_exchange_val(volatile uint##n##_t *p, uint##n##_t old, uint##n##_t v) \
+    ATOMIC uint##n##_t __tsan_atomic##n##_compare_exchange_val( \
+        volatile uint##n##_t *p, uint##n##_t old, uint##n##_t v) \
     { \
         synchronises(p); \
         return __sync_val_compare_and_swap(p, old, v); \

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/rma"
@@ -50,7 +48,8 @@ func (r *Rank) objects() (all []*Object) {
 		}
 	}
 	if r.extras != nil {
-		all = append(all, slices.DeleteFunc(slices.Clone(r.order), func(o *Object) bool { return o.attrs.Len() == 0 })...)
+		all = append(all, slices.DeleteFunc(slices.Clone(r.order),
+			func(o *Object) bool { return o.attrs.Len() == 0 })...)
 	}
 	for o := r.first; o != nil; o = o.next {
 		all = append(all, o)
@@ -147,32 +146,6 @@ func (r *Rank) ownObject(h Handle) *Object {
 	return o
 }
 
-// Window describes the rank's part of a window, or returns nil if that has been freed.
-func (view View) Window(w *Win) *event.Memory {
-	if w.s.dead {
-		return nil
-	}
-	at, size := w.s.shown()
-	return view.Memory(at, size, nil)
-}
-
-// shown returns the memory that a window's picture is of.
-func (s *window) shown() (at mem.Ptr, size int) {
-	if first := s.exposed.First(0, math.MaxInt); s.flavor == WinFlavorDynamic && first != nil {
-		return first.Value.Ptr, first.Value.Count
-	}
-	return s.base, s.size
-}
-
-// Shown lists the bytes that the pictures of the rank's windows have.
-func (view View) Shown() (runs []datatype.Run) {
-	for _, s := range view.rank.windows() {
-		at, size := s.shown()
-		runs = append(runs, datatype.Run{Offset: at.Addr, Length: min(size, maxMemory)})
-	}
-	return runs
-}
-
 // BlockState says what a heap block holds.
 func BlockState(b *mem.Block) string {
 	switch {
@@ -212,7 +185,8 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) eve
 			t.Parts = append(t.Parts, part.String())
 		}
 	case *Comm:
-		if fact("group", h.s.near().String()); h.s.inter() {
+		fact("group", h.s.near().String())
+		if h.s.inter() {
 			fact("remote group", h.s.far().String())
 		}
 		if g := h.s.grid; g != nil {
@@ -228,7 +202,8 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) eve
 		fact("access epoch", h.s.epochs.String())
 		fact("error handler", fmt.Sprint(o.effective()))
 	case *Keyval:
-		if fact("for", h.s.serves.Noun()+"s"); h.s.value == nil {
+		fact("for", h.s.serves.Noun()+"s")
+		if h.s.value == nil {
 			fact("on dup", h.s.onDup().String())
 			fact("on free", h.s.onFree().String())
 			fact("attributes", strconv.Itoa(o.refs-o.handles))
@@ -238,7 +213,7 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) eve
 	case *Info:
 		fact("hints", h.s.hints.String())
 	case *Request:
-		fact("state", either(h.s.op == nil, "inactive", either(h.s.op != nil && h.s.op.cleared(), "ready to complete", "pending")))
+		fact("state", h.s.state())
 	case *Op:
 		fact("function", h.s.fn.String())
 	case *Errhandler:
@@ -247,13 +222,28 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) eve
 	return t
 }
 
-func (o *roster) String() string {
+func (q *request) state() string {
+	switch {
+	case q.op == nil:
+		return "inactive"
+	case q.op.cleared():
+		return "ready to complete"
+	}
+	return "pending"
+}
+
+func (o *rankList) String() string {
 	switch {
 	case o.text != "":
 	case slices.IsSorted(o.ranks):
 		o.text = "world " + event.Ranks(o.ranks).Phrase()
 	default:
-		o.text = fmt.Sprint("world ranks ", strings.ReplaceAll(strings.Trim(fmt.Sprint(o.ranks[:min(len(o.ranks), 16)]), "[]"), " ", ", "), either(len(o.ranks) > 16, " …", ""))
+		const most = 16
+		first := strings.Trim(fmt.Sprint(o.ranks[:min(len(o.ranks), most)]), "[]")
+		o.text = "world ranks " + strings.ReplaceAll(first, " ", ", ")
+		if len(o.ranks) > most {
+			o.text += " …"
+		}
 	}
 	return o.text
 }
@@ -266,7 +256,10 @@ func (o *Object) Attrs() []event.Attr {
 	attrs := make([]event.Attr, 0, o.attrs.Len())
 	for _, e := range o.attrs.Entries() {
 		k, detail := e.Key, attrDetail(e.Value)
-		a := event.Attr{Keyval: new(k.Object.Object), Value: detail.Value, Block: detail.Block, OnDup: k.onDup().String(), OnFree: k.onFree().String(), Set: e.Set, Copied: e.Copied}
+		a := event.Attr{
+			Keyval: new(k.Object.Object), Value: detail.Value, Block: detail.Block, OnDup: k.onDup().String(),
+			OnFree: k.onFree().String(), Set: e.Set, Copied: e.Copied,
+		}
 		switch b := heapOf(e.Value); {
 		case b != nil && b.Freed != nil:
 			a.Value += " (freed)"
@@ -281,125 +274,6 @@ func (o *Object) Attrs() []event.Attr {
 		attrs = append(attrs, a)
 	}
 	return attrs
-}
-
-// maxMemory is the most of a buffer that a description holds.
-const maxMemory = 1 << 16
-
-// Memory describes size bytes, to be read as cells of a type if one is known.
-func (view View) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory {
-	r := view.rank
-	g := mem.Region{Ptr: at, Count: min(size, maxMemory), Type: datatype.Byte, Space: r.space}
-	m := &event.Memory{Size: size, Cell: cell}
-	if data, err := g.Peek(0, g.Count); err == nil {
-		m.Data = data
-	}
-	if m.Cell == nil && at.Block != nil {
-		m.Cell = at.Block.Cell
-	}
-	mark := func(written *mem.Region) {
-		for run := range written.Type.Runs(written.Count) {
-			if run.Offset += written.Addr - at.Addr; len(m.Pending) > maxMemory {
-				break
-			}
-			m.Pending = append(m.Pending, run)
-		}
-		if m.Cell == nil || m.Cell == datatype.Byte {
-			m.Cell = written.Type.Base
-		}
-	}
-	for _, w := range r.windows() {
-		for _, t := range w.incoming() {
-			if t.origin.Type != nil && near(&t.remote, &g) {
-				mark(&t.remote)
-			}
-		}
-		for _, t := range w.pending.To(rma.All) {
-			if t.fetch != nil && !t.applied && near(&t.result, &g) {
-				mark(&t.result)
-			}
-		}
-	}
-	return m
-}
-
-// incoming lists the transfers that have yet to reach this rank's part of the window.
-func (s *window) incoming() (all []*transfer) {
-	if s.exposure != nil {
-		all = slices.Clone(s.exposure.transfers)
-	}
-	if s.shared.byTarget == nil {
-		s.shared.byTarget = map[*window][]*transfer{}
-		for _, origin := range s.shared.parts {
-			for _, t := range origin.pending.To(rma.All) {
-				s.shared.byTarget[t.to] = append(s.shared.byTarget[t.to], t)
-			}
-		}
-	}
-	return slices.DeleteFunc(append(all, s.shared.byTarget[s]...), func(t *transfer) bool { return t.applied })
-}
-
-// Epochs describes the rank's state on each of its windows.
-func (view View) Epochs() (all []event.Epochs) {
-	r := view.rank
-	for _, s := range r.windows() {
-		e := event.Epochs{Win: new(s.Object.Object), Access: s.epochs.String(), Exposure: "none"}
-		e.Accessing, e.Exposed = s.epochs.Access != rma.None, s.epochs.Exposed || s.epochs.Fenced()
-		if s.epochs.Exposed {
-			e.Exposure = "post to " + s.epochs.Origins.Phrase()
-		} else if s.epochs.Fenced() {
-			e.Exposure = fmt.Sprint("fence ", s.epochs.Fences)
-		}
-		mine := &rma.Request{Target: s.me, Exclusive: true}
-		var holders event.Ranks
-		for _, q := range s.shared.locks.Holders(mine) {
-			holders, e.Holders = append(holders, q.Origin), either(q.Exclusive, " (exclusive)", " (shared)")
-		}
-		if len(holders) > 0 {
-			e.Holders = holders.Phrase() + e.Holders
-		}
-		for q := range s.shared.locks.Queue(s.me) {
-			if len(e.Queue) >= maxValueText {
-				break
-			}
-			e.Queue += fmt.Sprintf("%s%d (%s)", either(e.Queue == "", "", ", "), q.Origin, either(q.Exclusive, "exclusive", "shared"))
-		}
-		all = append(all, e)
-	}
-	return all
-}
-
-// Pending describes the first so many transfers that this rank's calls will complete, and counts them all.
-func (view View) Pending(limit int) (first []event.Pending, total int) {
-	r := view.rank
-	for _, s := range r.windows() {
-		own := s.pending.To(rma.All)
-		transfers := own
-		if s.exposure != nil {
-			transfers = slices.Concat(own, s.exposure.transfers)
-		}
-		for i, t := range transfers {
-			if t.applied {
-				continue
-			}
-			if total++; len(first) >= limit {
-				continue
-			}
-			until := s.epochs.Closer()
-			switch {
-			case i >= len(own), s.epochs.Access == rma.Start && t.fetch == nil:
-				until = fmt.Sprint("MPI_Win_wait on rank ", t.to.rank.id)
-			case s.epochs.Access >= rma.Lock:
-				until += " or a flush"
-			}
-			lo, hi := t.remote.Span()
-			first = append(first, event.Pending{
-				Win: new(s.Object.Object), Call: t.call, Site: t.site, Origin: t.from.rank.id, Target: t.to.rank.id, Disp: t.disp, Unit: t.to.unit,
-				Lo: lo - t.to.base.Addr, Hi: hi - t.to.base.Addr, Size: t.remote.Size(), Local: t.local, Until: until,
-			})
-		}
-	}
-	return first, total
 }
 
 // Status says what the rank is doing.

@@ -11,8 +11,8 @@ import (
 // context is what the ranks of a communicator or window share.
 type context struct {
 	id      int
-	sides   [2]*roster // the second is nil unless it is an intercommunicator
-	open    []*meeting // those that some member has yet to join, oldest first
+	sides   [2]*rankList  // the second is nil unless it is an intercommunicator
+	open    []*collective // those that some member has yet to join, oldest first
 	closed  int
 	recent  [3]past // the last collectives, by their number modulo 3
 	inboxes []*inbox
@@ -26,9 +26,9 @@ type past struct {
 	call string
 }
 
-func (w *World) newContext(a, b *roster) *context {
+func (w *World) newContext(a, b *rankList) *context {
 	w.contexts++
-	return &context{id: w.contexts, sides: [2]*roster{a, b}}
+	return &context{id: w.contexts, sides: [2]*rankList{a, b}}
 }
 
 func (c *context) size() int {
@@ -38,12 +38,12 @@ func (c *context) size() int {
 	return len(c.sides[0].ranks) + len(c.sides[1].ranks)
 }
 
-// worldRank turns a seat, which counts through both sides, into a world rank.
-func (c *context) worldRank(seat int) int {
-	if n := len(c.sides[0].ranks); seat >= n {
-		return c.sides[1].ranks[seat-n]
+// worldRank turns a slot, which counts through both sides, into a world rank.
+func (c *context) worldRank(slot int) int {
+	if n := len(c.sides[0].ranks); slot >= n {
+		return c.sides[1].ranks[slot-n]
 	}
-	return c.sides[0].ranks[seat]
+	return c.sides[0].ranks[slot]
 }
 
 // member is one rank's place in a context.
@@ -58,27 +58,33 @@ type member struct {
 
 func (m *member) needReady() {
 	if m.unready {
-		fail(errs.Invalid(errs.Comm, "comm", "still being made", "the request of its MPI_Comm_idup to be completed first"))
+		fail(errs.Invalid(errs.Comm, "comm", "still being made",
+			"the request of its MPI_Comm_idup to be completed first"))
 	}
 }
 
-func (m *member) inter() bool   { return m.sides[1] != nil }
-func (m *member) near() *roster { return m.sides[m.half] }
+func (m *member) inter() bool     { return m.sides[1] != nil }
+func (m *member) near() *rankList { return m.sides[m.half] }
 
 // far is the group that ranks in this member's calls refer to.
-func (m *member) far() *roster { return m.sides[m.farHalf()] }
+func (m *member) far() *rankList { return m.sides[m.farHalf()] }
 
-func (m *member) farHalf() int { return either(m.inter(), 1-m.half, 0) }
+func (m *member) farHalf() int {
+	if m.inter() {
+		return 1 - m.half
+	}
+	return 0
+}
 
-func (c *context) seatOf(half, rank int) int { return half*len(c.sides[0].ranks) + rank }
+func (c *context) slotOf(half, rank int) int { return half*len(c.sides[0].ranks) + rank }
 
-func (m *member) seat() int { return m.seatOf(m.half, m.me) }
+func (m *member) slot() int { return m.slotOf(m.half, m.me) }
 
-// meeting is one collective call, as all its ranks make it.
-type meeting struct {
+// collective is one collective call, as all its ranks make it.
+type collective struct {
 	in      *context
 	number  int
-	parts   []*part  // by seat
+	parts   []*part  // by slot
 	room    [2]*part // for those, if they are few
 	arrived int
 	first   *part
@@ -86,16 +92,16 @@ type meeting struct {
 	sync    event.Sync
 
 	// What the first rank to leave works out for all.
-	members []*member // by seat
+	members []*member // by slot
 	twin    *context
 	window  *sharedWindow
 	*results
 }
 
-// part is one rank's share of a meeting.
+// part is one rank's share of a collective.
 type part struct {
 	rank            *Rank
-	meeting         *meeting
+	collective      *collective
 	call, plainName string
 	site            *event.Site
 	cause           string  // the callback that made the call, as a clause
@@ -107,20 +113,20 @@ type part struct {
 	about           string  // and its name
 	color           int
 	key             int
-	roster          *roster
+	rankList        *rankList
 	joint           *context
 	window          *window
 	data            *exchange
 }
 
-func (p *part) cleared() bool { return p.early || p.meeting.arrived == len(p.meeting.parts) }
+func (p *part) cleared() bool { return p.early || p.collective.arrived == len(p.collective.parts) }
 
 func (p *part) peers() ([]int, bool) {
-	m := p.meeting
+	m := p.collective
 	if m.missing == nil {
-		for seat, other := range m.parts {
+		for slot, other := range m.parts {
 			if other == nil {
-				m.missing = append(m.missing, m.in.worldRank(seat))
+				m.missing = append(m.missing, m.in.worldRank(slot))
 			}
 		}
 		slices.Sort(m.missing)
@@ -130,8 +136,8 @@ func (p *part) peers() ([]int, bool) {
 
 // mayLeave reports whether all the data that this rank needs is there.
 func (p *part) mayLeave() bool {
-	return p.data != nil && !p.orders && !slices.ContainsFunc(p.data.sources(), func(seat int) bool {
-		return seat != ProcNull && p.meeting.parts[seat] == nil
+	return p.data != nil && !p.orders && !slices.ContainsFunc(p.data.sources(), func(slot int) bool {
+		return slot != ProcNull && p.collective.parts[slot] == nil
 	})
 }
 
@@ -144,8 +150,8 @@ func (p *part) mention(role, text string) event.Mention {
 	return event.Mention{Role: role, Ranks: event.Ranks{p.rank.id}, Site: p.site, Call: p.call, Text: text}
 }
 
-func (m *member) newMeeting() *meeting {
-	fresh := &meeting{in: m.context, number: m.joined + 1}
+func (m *member) newCollective() *collective {
+	fresh := &collective{in: m.context, number: m.joined + 1}
 	fresh.parts = slices.Grow(fresh.room[:0], m.size())[:m.size()]
 	return fresh
 }
@@ -157,16 +163,18 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	p.plainName = r.top().plainName
 	i := in.joined - in.closed
 	if i == len(in.open) {
-		in.open = append(in.open, in.newMeeting())
+		in.open = append(in.open, in.newCollective())
 	}
 	m := in.open[i]
-	if p.meeting = m; m.first == nil {
+	p.collective = m
+	if m.first == nil {
 		m.first, p.cause = p, r.inCallback()
 	} else if problem := m.first.differs(p); problem != "" {
 		r.disagree(in, m.first, problem)
 	}
-	m.parts[in.seat()], m.missing = p, nil
-	if in.joined++; p.orders {
+	m.parts[in.slot()], m.missing = p, nil
+	in.joined++
+	if p.orders {
 		r.signal(&m.sync)
 	}
 	if !p.passing {
@@ -184,39 +192,44 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 		return nil
 	}
 	return func() {
-		m.parts[in.seat()], m.missing, m.arrived, in.joined = nil, nil, m.arrived-1, in.joined-1
-		if m.first = nil; m.arrived > 0 {
+		m.parts[in.slot()], m.missing, m.arrived, in.joined = nil, nil, m.arrived-1, in.joined-1
+		m.first = nil
+		if m.arrived > 0 {
 			m.first = m.parts[slices.IndexFunc(m.parts, func(p *part) bool { return p != nil })]
 		}
 	}
 }
 
-// venue returns the place where a collective on a communicator meets. A persistent one is matched
+// matchingContext returns the place where a collective on a communicator meets. A persistent one is matched
 // when it is set up, and has a context of its own for its starts (MPI 4.1, section 6.13).
-func (r *Rank) venue(c *Comm) *member {
+func (r *Rank) matchingContext(c *Comm) *member {
 	if r.top().form != persistent {
 		return &c.s.member
 	}
 	p := &part{passing: true}
 	r.join(&c.s.member, p)
-	if p.meeting.twin == nil {
-		p.meeting.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
+	if p.collective.twin == nil {
+		p.collective.twin = r.w.newContext(c.s.sides[0], c.s.sides[1])
 	}
-	return &member{context: p.meeting.twin, half: c.s.half, me: c.s.me}
+	return &member{context: p.collective.twin, half: c.s.half, me: c.s.me}
 }
 
-// meet is a blocking collective that moves no data of the program's.
-func (r *Rank) meet(in *member, p *part) *meeting {
+// joinCollective is a blocking collective that moves no data of the program's.
+func (r *Rank) joinCollective(in *member, p *part) *collective {
 	r.await(p, r.join(in, p))
 	r.followAll(p)
-	return p.meeting
+	return p.collective
 }
 
 func (r *Rank) followAll(p *part) {
 	if p.orders && r.w.ordering() {
-		m := p.meeting
+		m := p.collective
 		closed := len(m.parts) == r.w.Ranks || m.in.sides[0] == r.neighbours
-		r.orders(event.Await, &m.sync, either(closed && r.top().Call == p.call, len(m.parts), 0)) // the same call, so they all block
+		together := 0
+		if closed && r.top().Call == p.call {
+			together = len(m.parts) // the same call, so they all block
+		}
+		r.orders(event.Await, &m.sync, together)
 	}
 }
 
@@ -237,7 +250,9 @@ func (r *Rank) disagree(in *member, first *part, problem string) {
 	var related []event.Mention
 	for n := max(0, in.closed-len(in.recent)); n < in.closed; n++ {
 		old := in.recent[n%len(in.recent)]
-		related = append(related, event.Mention{Role: "agreed", Site: old.site, Text: fmt.Sprintf("collective %d: %s", n+1, old.call)})
+		related = append(related, event.Mention{
+			Role: "agreed", Site: old.site, Text: fmt.Sprintf("collective %d: %s", n+1, old.call),
+		})
 	}
 	text := fmt.Sprintf("collective %d: ", in.joined+1)
 	mine := r.here("differs")

@@ -1,4 +1,4 @@
-package repl
+package main
 
 import (
 	"runtime"
@@ -6,12 +6,10 @@ import (
 	"runtime/metrics"
 )
 
-// This file sets the process up for a front.
-
-// TuneCollector lets the heap grow by some megabytes between collections, however
+// tuneCollector lets the heap grow by some megabytes between collections, however
 // small it is. Scripts make much short-lived garbage beside little that lives.
 // A large heap is held closer instead.
-func TuneCollector() {
+func tuneCollector() {
 	const headroom, large = 24 << 20, 256 << 20
 	var retune func(struct{})
 	retune = func(struct{}) {
