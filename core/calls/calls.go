@@ -54,14 +54,17 @@ type BadArgument struct{ *errs.Error }
 // Call is a row of the table that can be run.
 type Call struct {
 	*table.Call
-	run func(*mpi.Rank, Args) error
+	run             func(*mpi.Rank, Args) error
+	plain, catching mpi.Invocation
 }
 
 // All returns every call, in the order of the table.
 var All = sync.OnceValue(func() []*Call {
 	all := make([]*Call, len(table.Calls()))
 	for i, c := range table.Calls() {
-		all[i] = &Call{c, dispatch(c.Runs)}
+		all[i] = &Call{Call: c, run: dispatch(c.Runs)}
+		all[i].plain = mpi.Invocation{Name: c.Name, Large: c.LargeCount}
+		all[i].catching = mpi.Invocation{Name: c.Name, Large: c.LargeCount, Catching: true}
 	}
 	return all
 })
@@ -77,8 +80,11 @@ func Find(name string) *Call {
 }
 
 // Invocation says how the call is made. With catching, the program looks at its return code.
-func (c *Call) Invocation(catching bool) mpi.Invocation {
-	return mpi.Invocation{Name: c.Name, Large: c.LargeCount, Catching: catching}
+func (c *Call) Invocation(catching bool) *mpi.Invocation {
+	if catching {
+		return &c.catching
+	}
+	return &c.plain
 }
 
 // Run makes the call on a thread.
@@ -93,7 +99,10 @@ func (c *Call) Run(t mpi.Thread, a Args, catching bool) (err error) {
 			panic(p)
 		}
 	}()
-	return t.Invoke(how, func() error { return c.run(t.Rank(), a) })
+	t.Invoke(how)
+	err = c.run(t.Rank(), a)
+	t.Invoke(nil) // a call that cannot fail has not taken it
+	return err
 }
 
 // Subject returns the communicator or window whose error handler a bad argument goes to.

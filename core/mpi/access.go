@@ -58,7 +58,7 @@ func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
 	a.RMA = rma
 	r.watching++
 	r.space.Watch(g, mode, 1)
-	return use{g, mode, r.beginUse(a)}
+	return use{g, mode, r.beginUse(&a)}
 }
 
 func (r *Rank) end(u *use) {

@@ -23,15 +23,15 @@ func (w *World) send(e *event.Event) {
 }
 
 // emitAccess, endUse and orders emit the events that every transfer has several of, without filling a whole one.
-func (r *Rank) emitAccess(kind event.Kind, a event.Access) {
+func (r *Rank) emitAccess(kind event.Kind, a *event.Access) {
 	w := r.w
-	w.briefAccess = a
+	w.briefAccess = *a
 	w.brief.Kind, w.brief.Rank, w.brief.Access = kind, r.id, &w.briefAccess
 	w.send(&w.brief)
 }
 
 // beginUse says that an operation starts to use memory, and returns the number for endUse.
-func (r *Rank) beginUse(a event.Access) (number int) {
+func (r *Rank) beginUse(a *event.Access) (number int) {
 	w := r.w
 	if last := len(w.spareUses) - 1; last >= 0 {
 		number, w.spareUses = w.spareUses[last], w.spareUses[:last]

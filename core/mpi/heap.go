@@ -62,7 +62,7 @@ func (r *Rank) forget(b *mem.Block) bool {
 	if r.watching > 0 {
 		a := r.ownAccess(mem.Ptr{Addr: b.Base, Block: b}, b.Size, datatype.Byte, event.Store)
 		a.Call, a.Frees = "free", true
-		r.emitAccess(event.Touched, a)
+		r.emitAccess(event.Touched, &a)
 	}
 	b.Freed = new(r.here("freed"))
 	if len(r.frames) > 0 {

@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/mpish/mpish/core/errs"
@@ -93,16 +92,23 @@ func (r *Rank) top() *frame { return &r.frames[len(r.frames)-1] }
 
 // push begins a call that is allowed at any time.
 func (r *Rank) push(call string) {
-	how := r.invoked
-	r.invoked = invocation{}
-	plainName := cmp.Or(how.formName, call)
 	if !r.w.Driven {
 		r.site = goSite()
 	}
-	r.frames = append(r.frames, frame{
-		Frame: event.Frame{Call: cmp.Or(how.Name, plainName), Site: r.site}, plainName: plainName,
-		form: how.form, large: how.Large, catching: how.Catching || !r.w.Driven,
-	})
+	r.frames = append(r.frames, frame{})
+	f := r.top()
+	f.form = r.invoked.form
+	if f.form != blocking {
+		call = r.invoked.formName
+	}
+	f.Call, f.plainName, f.Site, f.catching = call, call, r.site, !r.w.Driven
+	if how := r.invoked.Invocation; how != nil {
+		f.large, f.catching = how.Large, how.Catching
+		if how.Name != "" {
+			f.Call = how.Name
+		}
+	}
+	r.invoked = invocation{}
 	if len(r.frames) > MaxNesting {
 		must(errs.New(errs.Other, errs.Limit, "callbacks nest deeper than the limit of %d calls", MaxNesting))
 	}
@@ -184,7 +190,7 @@ func (r *Rank) raise(f *fault) error {
 }
 
 // Reject fails a call whose arguments a driver could not convert.
-func (t Thread) Reject(how Invocation, subject Handle, cause error) (err error) {
+func (t Thread) Reject(how *Invocation, subject Handle, cause error) (err error) {
 	r := t.rank
 	defer r.leave(&err)
 	r.invoked = invocation{Invocation: how}

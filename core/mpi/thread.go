@@ -29,7 +29,7 @@ type Invocation struct {
 }
 
 type invocation struct {
-	Invocation
+	*Invocation
 	form     form
 	formName string
 }
@@ -46,14 +46,8 @@ func (t Thread) Rank() *Rank { return t.rank }
 // View returns the view of that.
 func (t Thread) View() View { return View(t) }
 
-// Invoke runs call, which makes one MPI call.
-func (t Thread) Invoke(how Invocation, call func() error) error {
-	r := t.rank
-	outer := r.invoked
-	r.invoked = invocation{Invocation: how}
-	defer func() { r.invoked = outer }()
-	return call()
-}
+// Invoke says how the next call is made; or for nil, that it is a plain one.
+func (t Thread) Invoke(how *Invocation) { t.rank.invoked.Invocation = how }
 
 // MoveTo says where the program is.
 func (t Thread) MoveTo(site *event.Site) { t.rank.site = site }

@@ -13,7 +13,7 @@ import (
 func (t Thread) Touch(at mem.Ptr, size int, mode event.Mode) {
 	r := t.rank
 	if r.reports(mode) {
-		r.emitAccess(event.Touched, r.ownAccess(at, size, datatype.Byte, mode))
+		r.emitAccess(event.Touched, new(r.ownAccess(at, size, datatype.Byte, mode)))
 	}
 }
 
@@ -23,7 +23,7 @@ func (t Thread) TouchFlag(at mem.Ptr, size int, probe event.Probe) {
 	if r.reports(event.Load) {
 		a := r.ownAccess(at, size, datatype.Byte, event.Load)
 		a.Probe = &probe
-		r.emitAccess(event.Touched, a)
+		r.emitAccess(event.Touched, &a)
 	}
 }
 
@@ -51,7 +51,7 @@ func (t Thread) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) 
 		// it lies in memory, so it fits
 		r.w.loops[key], _ = datatype.Rules{}.Vector(datatype.Hvector, count, size, stride, datatype.Byte)
 	}
-	r.emitAccess(event.Touched, r.ownAccess(at, 1, r.w.loops[key], mode))
+	r.emitAccess(event.Touched, new(r.ownAccess(at, 1, r.w.loops[key], mode)))
 }
 
 // reports leaves out what is read by injected code: that is read by the debugger's user, not by the program.

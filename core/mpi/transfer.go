@@ -345,7 +345,7 @@ func (s *window) begin(t *transfer, o *order) {
 	}
 	t.holds = r.retainAll(t.room[:0], nil, types[:])
 	if t.remote.Size() > 0 {
-		t.targetUse = r.beginUse(t.targetAccess())
+		t.targetUse = r.beginUse(new(t.targetAccess()))
 	}
 	s.shared.byTarget = nil
 	s.pending.Add(o.target, t)

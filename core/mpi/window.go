@@ -224,7 +224,7 @@ func (s *window) announce(kind event.Kind, g *mem.Region, delta int) {
 	r.space.Watch(g, event.Store, delta)
 	a := event.Access{Memory: r.id, Addr: g.Addr, Count: g.Count, Type: g.Type}
 	moveToSegment(&a, g.Block)
-	r.emitAccess(kind, a)
+	r.emitAccess(kind, &a)
 }
 
 // WinCreate makes a window of memory that the program has.

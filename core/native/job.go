@@ -169,7 +169,7 @@ func (j *job) Close() {
 			}
 		}
 		children.killOrphans()
-		j.output.close()
+		j.closePipes()
 		if j.door != nil {
 			j.door.close()
 		}

@@ -97,7 +97,7 @@ func (o *output) passOn() {
 	}
 }
 
-func (o *output) close() {
+func (o *output) closePipes() {
 	for _, p := range o.pipes {
 		p.drain()
 		_ = p.from.Close()

@@ -31,7 +31,7 @@ type process struct {
 	since  time.Time // when it was first waited for
 	absent bool      // it did not take the last parcel
 
-	frames   []*frame // outermost first
+	frames   []frame // outermost first
 	routines map[int]*replay.Routine
 	watched  map[libmpi.Watch]int
 	changed  bool // since those were put in the mailbox

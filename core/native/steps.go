@@ -66,8 +66,8 @@ func (p *process) act(r libmpi.Record) replay.Act {
 }
 
 func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) replay.Shape) {
-	f := &frame{raw: m.Args, stack: debuginfo.Stack{Caller: m.Caller, Top: m.StackTop}}
-	p.frames = append(p.frames, f)
+	p.frames = append(p.frames, frame{raw: m.Args, stack: debuginfo.Stack{Caller: m.Caller, Top: m.StackTop}})
+	f := p.innermost()
 	c.Site, c.OffMainThread = p.Site(m.Caller.PC), m.OffMainThread
 	if p.job.debugging && len(p.frames) == 1 {
 		c.Callers = p.callers(&f.stack)
@@ -81,7 +81,7 @@ func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) 
 	c.Args = p.readArguments(f, c.Args, shapeOf)
 }
 
-func (p *process) innermost() *frame { return p.frames[len(p.frames)-1] }
+func (p *process) innermost() *frame { return &p.frames[len(p.frames)-1] }
 
 func (p *process) Return(code int) {
 	p.frames = p.frames[:len(p.frames)-1]

@@ -16,6 +16,18 @@ type access struct {
 	gone  bool         // it can no longer race with anything
 }
 
+// slab allocates a few values at a time, for those that begin and end at about the same moment.
+type slab[T any] []T
+
+func (s *slab[T]) next() *T {
+	if len(*s) == 0 {
+		*s = make([]T, 16)
+	}
+	first := &(*s)[0]
+	*s = (*s)[1:]
+	return first
+}
+
 func (d *Detector) begin(a *access, use int) {
 	for len(d.uses) <= use {
 		d.uses = append(d.uses, nil)
@@ -23,7 +35,8 @@ func (d *Detector) begin(a *access, use int) {
 	d.uses[use] = a
 	m := d.memory(a.Memory)
 	if a.Remote && !a.Reads() {
-		a.start = new(d.ranks[a.Rank].clock.Snapshot())
+		a.start = d.starts.next()
+		*a.start = d.ranks[a.Rank].clock.Snapshot()
 	}
 	d.close(m)
 	d.check(m, a)
@@ -83,7 +96,7 @@ func (d *Detector) check(m *memory, a *access) {
 	// What a write covers and follows need not be kept: whatever races with that races with the write.
 	covers := a.Remote && a.Mode == event.Store
 	for _, class := range m.classes {
-		if !k.conflicts(class.kind) {
+		if class.coarse.Len()+class.exact.Len() == 0 || !k.conflicts(class.kind) {
 			continue
 		}
 		if class.coarse.worn() {
@@ -96,7 +109,7 @@ func (d *Detector) check(m *memory, a *access) {
 			return d.Knows(a.Rank, old.done) || old.Rank == a.Rank && k.aligned(class.kind)
 		}
 		var near []*span
-		class.coarse.collective(lo, hi, func(s *span) bool {
+		class.coarse.overlapping(lo, hi, func(s *span) bool {
 			if !ordered(s.Value) {
 				near = append(near, s)
 			} else if covers && sameBytes(s.Value, a) {
@@ -107,13 +120,13 @@ func (d *Detector) check(m *memory, a *access) {
 		for _, s := range near {
 			d.shatter(m, class, s)
 		}
-		if class.exact.collective(lo, hi, func(*span) bool { return false }) {
+		if class.exact.overlapping(lo, hi, func(*span) bool { return false }) {
 			continue
 		}
 		var partners []*access
 		for run := range a.Type.Runs(a.Count) {
 			from, to := a.Addr+run.Offset, a.Addr+run.Offset+run.Length
-			class.exact.collective(from, to, func(s *span) bool {
+			class.exact.overlapping(from, to, func(s *span) bool {
 				switch old := s.Value; {
 				case ordered(old):
 					if covers && from <= s.Lo && s.Hi <= to {

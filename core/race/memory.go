@@ -103,7 +103,7 @@ func (m *memory) forget(lo, hi int) {
 	m.open = slices.DeleteFunc(m.open, func(a *access) bool { return !m.exposes(a) })
 	for _, class := range m.classes {
 		for _, t := range []*tree{&class.coarse, &class.exact} {
-			t.collective(lo, hi, func(s *span) bool {
+			t.overlapping(lo, hi, func(s *span) bool {
 				s.Value.gone = s.Value.done.Tick > 0 && !m.exposes(s.Value)
 				return true
 			})

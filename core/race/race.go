@@ -29,6 +29,8 @@ type Detector struct {
 	findings Findings
 	ranks    []rankState
 	uses     []*access // that have begun and not ended, by event.Event.Use
+	accesses slab[access]
+	starts   slab[event.Clock]
 	segments map[int]*memory
 	used     []*memory                   // the segments accessed since all ranks last met
 	raced    map[racePair]*event.Finding // so that a repeat costs only a count
@@ -58,7 +60,9 @@ func (d *Detector) Handle(e *event.Event) {
 		}
 		d.await(e.Rank, e.Sync, e.Together > 0, e.Together == len(d.ranks))
 	case event.Began:
-		d.begin(&access{Access: *e.Access}, e.Use)
+		a := d.accesses.next()
+		a.Access = *e.Access
+		d.begin(a, e.Use)
 	case event.Ended:
 		d.end(e.Rank, e.Use)
 	case event.Touched:

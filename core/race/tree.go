@@ -16,8 +16,8 @@ type tree struct {
 	visits         int // to its spans, since the last sweep
 }
 
-// collective visits the live spans that meet lo to hi, while visit returns true.
-func (t *tree) collective(lo, hi int, visit func(*span) bool) bool {
+// overlapping visits the live spans that meet lo to hi, while visit returns true.
+func (t *tree) overlapping(lo, hi int, visit func(*span) bool) bool {
 	return t.Len() == 0 || t.Overlapping(lo, hi, func(s *span) bool {
 		t.visits++
 		return !live(s.Value) || visit(s)

@@ -35,7 +35,7 @@ type given struct {
 func (in *invocation) run() error {
 	thread := in.rank.thread
 	if in.Call.Call == nil {
-		return thread.Reject(mpi.Invocation{Name: in.Lacking, Catching: true}, nil, errs.Lacks("this call"))
+		return thread.Reject(&mpi.Invocation{Name: in.Lacking, Catching: true}, nil, errs.Lacks("this call"))
 	}
 	if in.OffMainThread && !in.Anytime {
 		thread.CalledOffMainThread(in.Name)

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -136,16 +137,27 @@ func (r *rank) ask(q Request, handles ...mpi.Handle) (Outcome, error) {
 
 // call makes one call. Its error is one that the program does not get back.
 func (r *rank) call(c *Call) (code int, err error) {
-	in := &invocation{rank: r, Call: c}
+	in := r.nextInvocation(c)
 	r.thread.MoveTo(c.Site)
 	r.watchFlag(0)
-	r.calls = append(r.calls, in)
 	err = in.run()
 	r.calls = r.calls[:len(r.calls)-1]
 	if e, ok := errors.AsType[*errs.Error](err); ok && !e.Fatal {
 		return int(e.Class), nil
 	}
 	return in.results.Code, err
+}
+
+// nextInvocation adds one to those in progress, in the room of the last at that depth.
+func (r *rank) nextInvocation(c *Call) *invocation {
+	depth := len(r.calls)
+	r.calls = slices.Grow(r.calls, 1)[:depth+1]
+	if r.calls[depth] == nil {
+		r.calls[depth] = &invocation{}
+	}
+	in := r.calls[depth]
+	*in = invocation{rank: r, Call: c, given: in.given[:0], made: in.made[:0]}
+	return in
 }
 
 // ended reports a process that has ended in any way but the right one.

@@ -143,11 +143,8 @@ func managedKeyval(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value
 		return nil, fmt.Errorf(`%w, or "object"`, err)
 	}
 	at := r.here()
-	var k *mpi.Keyval
-	err := r.Invoke(mpi.Invocation{Catching: r.catching}, func() (err error) {
-		k, err = r.Rank().ManagedKeyval(event.Sort(sort), m)
-		return err
-	})
+	r.Invoke(&mpi.Invocation{Catching: r.catching})
+	k, err := r.Rank().ManagedKeyval(event.Sort(sort), m)
 	if err != nil {
 		return nil, err
 	}
