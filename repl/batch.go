@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -55,6 +56,7 @@ func (b *Batch) once(search *explore.Run, s debug.Setup) (*debug.World, error) {
 		cfg.Chooser = explore.NewRun(*b.Schedule)
 	}
 	w := debug.NewWorld(cfg, target)
+	w.Checker.Suppressions = b.Suppress
 	if search != nil {
 		search.Order = w.Checker.Races
 	}
@@ -160,6 +162,7 @@ func (b *Batch) Run() int {
 	for _, f := range findings {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
 	}
+	b.Err.Draw(viz.Suppressed(w.Checker.Suppressed))
 	status, _ := w.Target.ExitStatus()
 	return cmp.Or(b.conclude(b.Err.Draw, findings, false), status)
 }
@@ -184,7 +187,11 @@ func (o *Options) Refuse(c *Console, err error) int {
 func (o *Options) conclude(complain func(viz.Picture), findings []*event.Finding, failed bool) int {
 	if o.Report != "" {
 		var report bytes.Buffer
-		_ = check.WriteReport(&report, findings) // to memory
+		write := check.WriteReport
+		if strings.EqualFold(filepath.Ext(o.Report), ".sarif") {
+			write = check.WriteSARIF
+		}
+		_ = write(&report, findings) // to memory
 		if err := WriteFile(o.Report, report.Bytes()); err != nil {
 			complain(viz.Text(viz.Bad, "mpish: --report: "+err.Error()))
 			return CannotStart

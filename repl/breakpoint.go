@@ -69,7 +69,7 @@ func parsePlace(d *debug.Debugger, args []string) (debug.Place, error) {
 }
 
 func isFunctionName(text string) bool {
-	text = strings.ReplaceAll(text, "::", "_")
+	text = strings.NewReplacer("::", "_", ".", "_", "~", "_").Replace(text)
 	return identifier(text) == text && (text[0] < '0' || text[0] > '9')
 }
 
@@ -100,7 +100,8 @@ func parseWatch(in input) *debug.Watch {
 	if m == nil {
 		return &debug.Watch{Operand: in.Text}
 	}
-	if x, err := in.Debugger.Operand(in.ranks[0], m[1]); err == nil && x.Contents() == nil {
+	if x, err := in.Debugger.Operand(in.ranks[0], m[1]); err == nil && x.Contents() == nil &&
+		x.Object() == nil && !x.Null {
 		return &debug.Watch{Operand: in.Text} // an item of a list
 	}
 	from, _ := strconv.Atoi(m[2])

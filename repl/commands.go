@@ -129,6 +129,10 @@ func Commands() []*Command {
 			Help: "Starts again, with the file as it is now and the same breakpoints.",
 		},
 		{
+			Name: "stepping", Group: moving, run: setStepping, Args: "lines|calls",
+			Help: "Makes the steps of a compiled or Python program its lines, or its MPI calls.",
+		},
+		{
 			Name: "break", Group: stopping, Short: []string{"b"}, run: setBreakpoint, Args: "WHERE [if CONDITION]",
 			Help: "Stops at a line, a function, an MPI call (MPI_Win_*), copy [KEYVAL], delete " +
 				"[KEYVAL] or epoch [WIN].",
@@ -243,6 +247,14 @@ func setTrace(in input) error {
 		return errors.New("write `trace on` or `trace off`")
 	}
 	in.Debugger.Tracing = in.Text == "on"
+	return nil
+}
+
+func setStepping(in input) error {
+	if in.Text != "lines" && in.Text != "calls" {
+		return errors.New("write `stepping lines` or `stepping calls`")
+	}
+	in.Debugger.ByCalls = in.Text == "calls"
 	return nil
 }
 

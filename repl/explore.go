@@ -27,6 +27,7 @@ type exploration struct {
 	output        spool.Spool
 	failure       error
 	findings      []*event.Finding // of the failing run, or the warnings of all
+	suppressed    []*event.Finding // in the run that had the most
 	status, rank  int              // that a process of the failing run exited with
 }
 
@@ -51,6 +52,7 @@ func (b *Batch) Explore(budget int) int {
 	for _, f := range x.findings {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
 	}
+	b.Err.Draw(viz.Suppressed(x.suppressed))
 	b.Err.Draw(x.verdict(result))
 	return b.conclude(b.Err.Draw, x.findings, result.Failing != nil)
 }
@@ -77,6 +79,9 @@ func (x *exploration) run(search *explore.Run, runs int) explore.Verdict {
 	w.Close()
 	closeInput()
 	found := w.Checker.Findings
+	if len(w.Checker.Suppressed) > len(x.suppressed) {
+		x.suppressed = w.Checker.Suppressed
+	}
 	x.status, x.rank = w.Target.ExitStatus()
 	switch {
 	case x.Interrupt.Load():

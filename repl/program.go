@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/explore"
@@ -32,6 +33,7 @@ type Options struct {
 	Schedule *explore.Schedule // nil for the usual one
 	Report   string
 	Strict   bool
+	Suppress check.Suppressions
 	Timeout  time.Duration
 	// Interrupt is set by Ctrl-C.
 	Interrupt *atomic.Bool
@@ -126,3 +128,12 @@ func newScript(argv []string, source string) *Program {
 func promptOnly() *Program { return newScript(nil, "") }
 
 func (o *Options) size(p *Program) int { return cmp.Or(o.Ranks, p.ranks, DefaultRanks) }
+
+// ReadSuppressions reads the file of --suppress.
+func ReadSuppressions(path string) (check.Suppressions, error) {
+	data, err := readSource(path)
+	if err != nil {
+		return nil, fmt.Errorf("--suppress: %w", err)
+	}
+	return check.ParseSuppressions(path, script.Decode(data))
+}

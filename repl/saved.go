@@ -15,8 +15,12 @@ import (
 
 // This file is the format of a saved session: the lines that make its actions again.
 
-// savedHeader starts one, and holds the version of its format.
-const savedHeader = "# mpish session, format 1"
+// savedHeader starts one, and is followed by the version of its format.
+// In version 1, the steps of a compiled program are its MPI calls.
+const (
+	savedHeader  = "# mpish session, format "
+	savedVersion = 2
+)
 
 func (s *Session) restore(path, text string) error {
 	if err := s.becomeLike(path, text); err != nil {
@@ -25,6 +29,10 @@ func (s *Session) restore(path, text string) error {
 	d := s.Debugger
 	defer func(was bool) { d.Restoring = was }(d.Restoring)
 	d.Focus, d.Restoring = event.AllRanks(d.Size()), true
+	d.ByCalls = strings.HasPrefix(text, savedHeader+"1")
+	if d.ByCalls {
+		defer func() { d.ByCalls = false }()
+	}
 	s.Source(path, strings.SplitSeq(text, "\n"))
 	return nil
 }
@@ -69,7 +77,7 @@ func spell(a *debug.Action, size int) string {
 // transcript returns the lines that lead to the present, and no further.
 func (s *Session) transcript() string {
 	d, w := s.Debugger, &transcriptWriter{}
-	w.line("%s\n# ranks: %d", savedHeader, d.Size())
+	w.line("%s%d\n# ranks: %d", savedHeader, savedVersion, d.Size())
 	if d.HasProgram() {
 		w.line("# source it in: mpish debug %s", viz.Clean(strings.Join(s.program.Argv, " ")))
 	}
@@ -80,6 +88,7 @@ func (s *Session) transcript() string {
 		w.action(a, d.Size())
 	}
 	w.breakpoints(d.Breakpoints())
+	w.stepping(d.ByCalls)
 	if len(d.Focus) < d.Size() {
 		w.line(":focus %v", d.Focus)
 	}
@@ -89,8 +98,20 @@ func (s *Session) transcript() string {
 // transcriptWriter follows the state of the session that will read its lines.
 type transcriptWriter struct {
 	strings.Builder
-	set   []*debug.Breakpoint // by their numbers there, from 1; nil once cleared
-	frame int
+	set     []*debug.Breakpoint // by their numbers there, from 1; nil once cleared
+	frame   int
+	byCalls bool
+}
+
+func (w *transcriptWriter) stepping(byCalls bool) {
+	switch {
+	case byCalls == w.byCalls:
+	case byCalls:
+		w.line(":stepping calls")
+	default:
+		w.line(":stepping lines")
+	}
+	w.byCalls = byCalls
 }
 
 func (w *transcriptWriter) line(format string, facts ...any) { fmt.Fprintf(w, format+"\n", facts...) }
@@ -104,6 +125,7 @@ func (w *transcriptWriter) breakpoints(wanted []*debug.Breakpoint) {
 	}
 	for _, b := range wanted {
 		if !slices.Contains(w.set, b) {
+			w.stepping(b.ByCalls)
 			w.line("%s", b.Command)
 			w.set = append(w.set, b)
 		}
@@ -112,6 +134,7 @@ func (w *transcriptWriter) breakpoints(wanted []*debug.Breakpoint) {
 
 func (w *transcriptWriter) action(a *debug.Action, size int) {
 	w.breakpoints(a.Stops)
+	w.stepping(a.ByCalls)
 	if a.Kind == debug.Typed {
 		w.selectFrame(a.Ranks, a.Frame)
 	}

@@ -56,6 +56,7 @@ func New(o Options, p *Program, screen Screen) (*Session, error) {
 
 func (s *Session) start(p *Program) error {
 	o := debug.Options{Ranks: s.size(p), Like: s.Like, Timeout: s.Timeout, Interrupt: s.Interrupt}
+	o.Suppress = s.Suppress
 	if s.Schedule != nil {
 		o.Chooser = func() sched.Chooser { return explore.NewRun(*s.Schedule) }
 	}
@@ -155,6 +156,9 @@ func (s *Session) End() int {
 		if a := s.Debugger.End(); a != nil {
 			s.report(a, nil)
 		}
+	}
+	if p := viz.Suppressed(s.Debugger.Suppressed()); len(p) > 0 {
+		s.Screen.Complain(p)
 	}
 	findings, status := s.Debugger.Verdict()
 	return cmp.Or(s.conclude(s.Screen.Complain, findings, s.failed), status)

@@ -175,7 +175,9 @@ func History(events []event.Numbered, columns int) Picture {
 			rows = append(rows, []Span{Dim.Ofs("… %s more", event.Plural(skipped, "event"))})
 		}
 		if i < maxRows/2 || i >= len(events)-maxRows/2 {
-			rows = append(rows, []Span{Dim.Ofs("%d", e.Number), Cyan.Of(e.Site.Brief()), Plain.Of(Sentence(e.Event))})
+			rows = append(rows, []Span{
+				Dim.Ofs("%d", e.Number), Cyan.Of(withCaller(e.Site.Brief(), e.Site)), Plain.Of(Sentence(e.Event)),
+			})
 		}
 	}
 	return Table(columns, rows)

@@ -42,6 +42,12 @@ func Finding(f *event.Finding, columns int) Picture {
 	if f.Site != nil && f.Site.Source != "" {
 		p.Add(SourceLine(f.Site.Line, f.Site.Source, Plain).Cut(columns)...)
 	}
+	if text := stackText(f.Site); text != "" {
+		p.Join(Line{Plain.Of("  " + text)}.Wrap(columns, 4))
+	}
+	if f.Site != nil && f.Site.Test != "" {
+		p.Join(Line{Plain.Of("  in the test " + f.Site.Test)}.Wrap(columns, 4))
+	}
 	shown := 0
 	for _, frame := range slices.Backward(f.Stack) {
 		if frame.Role == "" {
@@ -57,7 +63,7 @@ func Finding(f *event.Finding, columns int) Picture {
 			of = " of keyval `" + frame.Keyval.String() + "`"
 		}
 		p.Join(Line{Plain.Ofs("  in %s `%s`%s, run by %s at %s", frame.Role, frame.Callback, of, frame.Invocation(),
-			nearby(frame.Site, f.Site))}.Wrap(columns, 4))
+			nearby(frame.Site, f.Site)+callersText(frame.Site))}.Wrap(columns, 4))
 	}
 	var rows [][]Span
 	for _, m := range f.Related {
@@ -69,7 +75,11 @@ func Finding(f *event.Finding, columns int) Picture {
 		if m.Site != nil {
 			row = append(row, Cyan.Of(nearby(m.Site, f.Site)))
 		}
-		rows = append(rows, append(row, Plain.Of(m.Text)))
+		text := m.Text
+		if m.Site != f.Site {
+			text = strings.TrimPrefix(strings.TrimSpace(text)+callersText(m.Site), ", ")
+		}
+		rows = append(rows, append(row, Plain.Of(text)))
 	}
 	p.Join(Table(columns, rows))
 	if f.Figure != nil {
@@ -84,6 +94,8 @@ func Finding(f *event.Finding, columns int) Picture {
 func figure(f *event.Figure, columns int) Picture {
 	l := f.Layers[0]
 	switch {
+	case f.Declared != nil:
+		return declared(f.Declared, l, columns)
 	case f.Signatures:
 		return signatures(l, f.Layers[1], columns)
 	case len(f.Layers) == 1 && l.Count > 1 && !l.Type.Dense(l.Count):

@@ -157,7 +157,8 @@ func Objects(things []event.Thing, columns int) Picture {
 			names = append(names, "…")
 		}
 		rows = append(rows, []Span{
-			Dim.Of(o.site.String()), Plain.Of(o.call), Plain.Of(event.Plural(len(made[o]), made[o][0].Sort.Noun())),
+			Dim.Of(withCaller(o.site.String(), o.site)), Plain.Of(o.call),
+			Plain.Of(event.Plural(len(made[o]), made[o][0].Sort.Noun())),
 			Bold.Of(strings.Join(names, ", ")),
 		})
 	}
@@ -168,7 +169,7 @@ func Objects(things []event.Thing, columns int) Picture {
 func Thing(t event.Thing, columns int) (p Picture) {
 	about := t.Sort.Noun() + ", predefined"
 	if t.ID != 0 {
-		about = fmt.Sprintf("%s, from %s at %s", t.Sort.Noun(), t.Call, t.Made)
+		about = fmt.Sprintf("%s, from %s at %s%s", t.Sort.Noun(), t.Call, t.Made, callersText(t.Made))
 	}
 	p = flow(columns, Line{Bold.Of(t.String())}, Line{Dim.Of(about)})
 	var rows [][]Span

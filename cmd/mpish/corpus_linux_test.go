@@ -32,7 +32,7 @@ func judge(t *testing.T, source string, run ...string) {
 			t.Errorf("it prints %q, want %q\n%s", r.out, want, r.err)
 		}
 	}
-	mark := regexp.MustCompile(`// FAULT(?: ([a-z-]+)$)?`)
+	mark := regexp.MustCompile(`(?://|#) FAULT(?: ([a-z-]+)$)?`)
 	lines, marked, wanted := strings.Split(text, "\n"), false, ""
 	for _, f := range found {
 		for _, site := range f.Sites {

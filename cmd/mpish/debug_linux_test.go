@@ -40,10 +40,10 @@ func debugProgram(t *testing.T) func(lines string) result {
 func TestAStopThatCouldNeverFireIsRefused(t *testing.T) {
 	debug := debugProgram(t)
 	for line, want := range map[string]string{
-		"break 999": "nearest is at p.c:17", "break 5": "line 5 has no MPI call", "break other.c:7": "other.c",
-		"break nosuchfn": "no function nosuchfn", "break square": "makes no MPI call",
+		"break 999": "no code at or after line 999", "break other.c:7": "other.c",
+		"break nosuchfn":  "no function nosuchfn",
 		"break MPI_Wtime": "makes no event",
-		"watch nonsense":  "nonsense", "watch cell": "cell", "watch comm nonsense": "nonsense",
+		"watch nonsense":  "nonsense", "watch comm nonsense": "nonsense",
 		"break delete kye":     "did you mean key",
 		"break epoch nonsense": "nonsense",
 	} {
@@ -55,7 +55,7 @@ func TestAStopThatIsAcceptedFires(t *testing.T) {
 	debug := debugProgram(t)
 	for line, want := range map[string]string{
 		"break MPI_Get": "11 |", "break 8": " 8 |", "break MPI_Info_create": " 8 |", "break p.c:14": "14 |",
-		"break release": "deletes key", "break delete key": "deletes key", "break epoch win": "10 |",
+		"break release": " 3 |", "break delete key": "deletes key", "break epoch win": "10 |",
 		"watch comm key": "15 |",
 	} {
 		r := debug(line + "\ncontinue\n")

@@ -29,9 +29,9 @@ var version = "development"
 // app is what the subcommands share.
 type app struct {
 	repl.Options
-	like, schedule string
-	out, err       *repl.Console
-	status         int
+	like, schedule, suppress string
+	out, err                 *repl.Console
+	status                   int
 }
 
 func main() {
@@ -55,7 +55,7 @@ func main() {
 
 // longRankFlag rewrites mpiexec's -np, which pflag would read as -n p, among the flags before FILE.
 func longRankFlag(args []string) []string {
-	takeValues := []string{"-n", "--ranks", "--like", "--report", "--schedule", "--timeout", "--budget"}
+	takeValues := []string{"-n", "--ranks", "--like", "--report", "--schedule", "--timeout", "--budget", "--suppress"}
 	subcommands := []string{"run", "debug", "explore"}
 	args = slices.Clone(args)
 	for i, arg := range args {
@@ -74,7 +74,7 @@ func (a *app) root() *cobra.Command {
 		Use:   "mpish [FILE [ARG...]]",
 		Short: "A shell and debugger for MPI",
 		Long: "mpish holds a whole multi-rank MPI in one process. Without arguments it gives a prompt;\n" +
-			"with a FILE it is `mpish run`. FILE is a script, a C or C++ source, or an executable.",
+			"with a FILE it is `mpish run`. FILE is a script, a C, C++ or Python source, or an executable.",
 		Example: "  mpish                  the prompt\n  mpish play tour        a first lesson\n" +
 			"  mpish run -n 2 bug.c   run and check a program",
 		Version: version, Args: cobra.ArbitraryArgs, SilenceErrors: true, SilenceUsage: true,
@@ -137,7 +137,8 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 	flags.IntVarP(&a.Ranks, "ranks", "n", 0,
 		"the number of ranks, also -np (default: the file's \"ranks: N\" comment, or 4)")
 	flags.StringVar(&a.like, "like", "", "take a `library`'s choices: mpich, openmpi or simgrid")
-	flags.StringVar(&a.Report, "report", "", "also write the findings to a `file`, as JSON")
+	flags.StringVar(&a.Report, "report", "", "also write the findings to a `file`: JSON, or SARIF if it ends in .sarif")
+	flags.StringVar(&a.suppress, "suppress", "", "leave out the findings that the lines KIND:PATTERN of a `file` match")
 	flags.BoolVar(&a.Strict, "strict", false, "let warnings fail the run")
 	flags.StringVar(&a.schedule, "schedule", "", "repeat the run whose `token` explore printed")
 	flags.DurationVar(&a.Timeout, "timeout", 0, "stop after this long, and show where each rank is")
@@ -150,6 +151,9 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 		}
 		if a.Timeout < 0 {
 			err = fmt.Errorf("--timeout is %s; expected a time such as 10s", a.Timeout)
+		}
+		if err == nil && flags.Changed("suppress") {
+			a.Suppress, err = repl.ReadSuppressions(a.suppress)
 		}
 		if err == nil && flags.Changed("schedule") {
 			a.Schedule, err = explore.Parse(a.schedule)

@@ -144,7 +144,7 @@ func TestExitStatus(t *testing.T) {
 	mpish(t, "run", "--strict", leak).want(t, 1)
 	mpish(t, "run", "--strict",
 		write(t, "a.mpish", "m = MPI_Alloc_mem(8)\nw = MPI_Win_create(m, 8, 1)\nMPI_Free_mem(m)\n"+
-			"MPI_Win_free(w)")).want(t, 0, "note: use-after-free")
+			"MPI_Win_free(w)")).want(t, 1, "warning: portability")
 	mpish(t, "-np", "2", write(t, "a.mpish", "print(rank, size, argv[1:])"), "-n", "x").want(t, 0, `1 2 ["-n", "x"]`)
 	mpish(t, write(t, "a.mpish", "# ranks: 3\nprint(size)")).want(t, 0, "3\n3\n3\n")
 	mpish(t, "run", write(t, "a.mpish", "x = (")).want(t, 2, "a.mpish:1")
@@ -218,7 +218,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestImportsPointDown(t *testing.T) {
 	order := strings.Fields("cmd repl viz core/explore core/native core/replay core/script core/debug core/calls " +
 		"core/check core/race core/mpi core/deadlock core/match core/rma core/attr " +
-		"core/sched core/mem core/event core/reduce core/datatype core/interval core/errs")
+		"core/sched core/mem core/event core/cvalue core/ctype core/reduce core/datatype core/interval core/errs")
 	apart := []string{"viz", "core/race"} // from the runtime, though they are above it
 	layer := func(path string) int {
 		return slices.IndexFunc(order, func(name string) bool {

@@ -18,6 +18,9 @@ import (
 type Checker struct {
 	Findings []*event.Finding
 	Races    *race.Detector
+	// Suppressions, which must be set before the world runs, move findings to Suppressed.
+	Suppressions Suppressions
+	Suppressed   []*event.Finding
 
 	world   *mpi.World
 	folded  map[place][]variant

@@ -35,7 +35,7 @@ var Explanations = []Explanation{
 		releaser + "free(value)\nkey = MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, release)\n" + dupFree},
 	{errs.TypeMismatch, "Both ends of a message, collective or transfer must describe the same sequence of basic " +
 		"types. Displacements may differ, and a receive may be longer. MPI_BYTE matches only MPI_BYTE; " +
-		"MPI_PACKED matches everything.",
+		"MPI_PACKED matches everything. A datatype must also fit the type that its buffer is declared with.",
 		two + "MPI_Sendrecv(x, 1, MPI_INT, peer, 0, x + 1, 1, MPI_FLOAT, peer, 0)",
 		two + "MPI_Sendrecv(x, 1, MPI_INT, peer, 0, x + 1, 1, MPI_INT, peer, 0)"},
 	{errs.BufferOverflow, "A count and a type must stay inside their buffer, and a message inside its receive. " +
@@ -89,7 +89,8 @@ var Explanations = []Explanation{
 		"messages and hangs with large ones.",
 		two + "MPI_Send(x, 1, MPI_INT, peer, 0)\nMPI_Recv(x, 1, MPI_INT, peer, 0)",
 		two + "MPI_Sendrecv_replace(x, 1, MPI_INT, peer, 0, peer, 0)"},
-	{errs.Portability, "The program depends on a point where MPICH, Open MPI and SimGrid differ. " +
-		"The warning says what each does, and --like takes one's choices.",
+	{errs.Portability, "The program depends on a point where MPICH, Open MPI and SimGrid differ, or on " +
+		"something that " +
+		"they allow and the standard does not. The warning says which, and --like takes one library's choices.",
 		"MPI_Comm_get_attr(MPI_COMM_SELF, MPI_TAG_UB)", "MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB)"},
 }

@@ -17,7 +17,8 @@ import (
 type place struct {
 	kind          errs.Kind
 	severity      event.Severity
-	site, related *event.Site
+	site, related event.Place
+	suppressed    bool
 	message       string // without its digits
 }
 
@@ -40,7 +41,7 @@ var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 func classify(f *event.Finding) (place, subject) {
 	s := subject{Topic: event.TopicOf(f.Site, f.Subject, f.Bytes)}
 	s.message = numbers().ReplaceAllLiteralString(f.Message, "")
-	p := place{kind: f.Kind, severity: f.Severity, site: f.Site}
+	p := place{kind: f.Kind, severity: f.Severity, site: f.Site.Place(), suppressed: f.Suppressed}
 	p.message = strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) {
 			return -1
@@ -48,7 +49,7 @@ func classify(f *event.Finding) (place, subject) {
 		return r
 	}, s.message)
 	if len(f.Related) > 0 {
-		p.related = f.Related[0].Site
+		p.related = f.Related[0].Site.Place()
 	}
 	return p, s
 }
@@ -69,19 +70,27 @@ func (c *Checker) foldedInto(p place, s subject) *event.Finding {
 
 // add keeps a copy of a finding, or folds it into an earlier one.
 func (c *Checker) add(f *event.Finding) {
+	if c.Suppressions.Match(f) {
+		f = f.Clone()
+		f.Suppressed = true
+	}
 	p, s := classify(f)
 	first := c.foldedInto(p, s)
 	if first == nil {
 		f = f.Clone()
 		c.folded[p] = append(c.folded[p], variant{s, f})
-		c.Findings = append(c.Findings, f)
+		if f.Suppressed {
+			c.Suppressed = append(c.Suppressed, f)
+		} else {
+			c.Findings = append(c.Findings, f)
+		}
 		c.again(f)
 		return
 	}
 	merge(&first.Mention, &f.Mention)
 	for i := range min(len(first.Related), len(f.Related)) {
-		if first.Related[i].Site == f.Related[i].Site && first.Related[i].Text == f.Related[i].Text {
-			merge(&first.Related[i], &f.Related[i])
+		if old, m := &first.Related[i], &f.Related[i]; old.Site.Place() == m.Site.Place() && old.Text == m.Text {
+			merge(old, m)
 		}
 	}
 	c.again(first)
@@ -97,13 +106,14 @@ func (c *Checker) retract(f *event.Finding, times int) {
 	p, _ := classify(f)
 	c.folded[p] = slices.DeleteFunc(c.folded[p], func(v variant) bool { return same(v.finding) })
 	c.Findings = slices.DeleteFunc(c.Findings, same)
+	c.Suppressed = slices.DeleteFunc(c.Suppressed, same)
 	c.fresh = slices.DeleteFunc(c.fresh, same)
 }
 
 func (c *Checker) again(f *event.Finding) {
 	f.Count++
 	c.latest = f
-	if !c.isFresh[f] {
+	if !c.isFresh[f] && !f.Suppressed {
 		c.fresh, c.isFresh[f] = append(c.fresh, f), true
 	}
 }

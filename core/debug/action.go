@@ -55,6 +55,8 @@ type Action struct {
 	Frame int
 	Stops []*Breakpoint
 	Halt  Halt
+	// ByCalls is the debugger's at the time.
+	ByCalls bool
 	// Failed says that it has met an error, or run out of time.
 	Failed bool
 
@@ -74,7 +76,7 @@ func (d *Debugger) do(a *Action) *Action {
 		d.Frame = 0
 	}
 	a.Stops, a.hits = slices.Clone(d.breakpoints), map[int]Reason{}
-	a.Halt, d.halt = d.halt, Halt{}
+	a.Halt, d.halt, a.ByCalls = d.halt, Halt{}, d.ByCalls
 	d.journal = append(d.journal, a)
 	d.run.begin(a)
 	if d.options.Timeout > 0 {
@@ -86,6 +88,7 @@ func (d *Debugger) do(a *Action) *Action {
 	}
 	d.run.drive()
 	d.run.finishLines()
+	d.run.Target.Remember()
 	return a
 }
 

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,7 @@ type Breakpoint struct {
 	Condition string
 	Watch     *Watch // instead of those, with only a Label
 	Command   string // that would set it again, for a front to save
+	ByCalls   bool   // the debugger's, when it was set
 }
 
 // Reason is why a rank has stopped, other than at the end of its move.
@@ -45,7 +47,7 @@ func (d *Debugger) Set(b *Breakpoint) error {
 		}
 	}
 	d.numbered++
-	b.Number = d.numbered
+	b.Number, b.ByCalls = d.numbered, d.ByCalls
 	d.breakpoints = append(d.breakpoints, b)
 	return nil
 }
@@ -72,12 +74,25 @@ func (r *run) hit(stops []*Breakpoint, e *event.Event) (first Reason) {
 	return first
 }
 
+// hitAgain is hit for the past, where the values that once stopped a rank may no longer be known.
+func (r *run) hitAgain(stops []*Breakpoint, e event.Numbered) Reason {
+	reason, then := r.hit(stops, e.Event), r.current.hits[e.Number]
+	i := slices.IndexFunc(stops, func(b *Breakpoint) bool {
+		return then.Exists() && b.Number == then.Breakpoint.Number
+	})
+	if reason.Exists() || i < 0 {
+		return reason
+	}
+	then.Breakpoint = stops[i]
+	return then
+}
+
 func (r *run) test(b *Breakpoint, rank int) Reason {
 	if b.Condition == "" {
 		return Reason{Breakpoint: b}
 	}
 	v, err := r.Target.Evaluate(rank, 0, b.Condition)
-	if err == nil && !v.Truth {
+	if err == nil && !v.Truth || errors.Is(err, ErrForgotten) {
 		return Reason{}
 	}
 	return Reason{Breakpoint: b, Failure: err}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mpish/mpish/core/check"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/sched"
@@ -23,6 +24,7 @@ type Options struct {
 	Chooser   func() sched.Chooser // nil for the usual choices
 	Timeout   time.Duration        // of each action
 	Interrupt *atomic.Bool
+	Suppress  check.Suppressions
 }
 
 // Front takes what cannot wait for the end of an action. It gets nothing twice, however often a world is replayed.
@@ -41,6 +43,8 @@ type Debugger struct {
 	Frame int
 	// Tracing reports the callbacks and fences under each statement.
 	Tracing bool
+	// ByCalls makes the steps of a compiled program its MPI calls, instead of its lines.
+	ByCalls bool
 	// Restoring says that a saved session is being read, whose lines were all accepted once.
 	Restoring bool
 
@@ -105,6 +109,9 @@ func (d *Debugger) Log() *Log { return &d.run.log }
 
 // Findings returns those up to now.
 func (d *Debugger) Findings() []*event.Finding { return d.run.Checker.Findings }
+
+// Suppressed returns the findings that Options.Suppress has kept from those.
+func (d *Debugger) Suppressed() []*event.Finding { return d.run.Checker.Suppressed }
 
 // FreshFindings returns those that are new, or have happened again, since it was last called.
 func (d *Debugger) FreshFindings() []*event.Finding { return d.run.Checker.Fresh() }

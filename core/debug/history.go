@@ -83,7 +83,7 @@ func (d *Debugger) Moves(n int, ranks event.Ranks, alone bool) (last *event.Even
 		if last == nil {
 			last, first = e.Event, e.Number-eventsPerRank*d.Size()
 		}
-		if e.Site != last.Site || e.Kind != last.Kind || e.Sequence != last.Sequence || seen[e.Rank] {
+		if e.Site.Place() != last.Site.Place() || e.Kind != last.Kind || e.Sequence != last.Sequence || seen[e.Rank] {
 			break
 		}
 		seen[e.Rank], moves = true, append(moves, e.Moves...)

@@ -31,10 +31,13 @@ func (r *run) operand(rank, level int, text string) (x Operand, err error) {
 	if !strings.Contains(text, "#") {
 		x.Value, err = r.Target.Evaluate(rank, level, text)
 	}
+	if err == nil && x.Null && !x.findFreed() {
+		r.findGone(rank, &x)
+	}
 	if err == nil || x.findLiving() || r.findGone(rank, &x) {
 		return x, nil
 	}
-	if _, noScope := errors.AsType[NoScope](err); !noScope {
+	if _, noScope := errors.AsType[NoScope](err); !noScope || errors.Is(err, ErrForgotten) {
 		return Operand{}, err
 	}
 	var names []string
@@ -71,6 +74,17 @@ func (x *Operand) findLiving() bool {
 	return false
 }
 
+// findFreed finds the object that a null handle's variable had, if something still keeps that.
+func (x *Operand) findFreed() bool {
+	for _, o := range x.objects() {
+		if o.Label == x.Name && x.Rank.Describe(o.Borrow()).Freed != nil {
+			x.Handle = o.Borrow()
+			return true
+		}
+	}
+	return false
+}
+
 func (r *run) findGone(rank int, x *Operand) bool {
 	if r.current != nil && r.Current() >= 0 {
 		return false // a watch asks at every event
@@ -83,6 +97,9 @@ func (r *run) findGone(rank int, x *Operand) bool {
 	}
 	return false
 }
+
+// exists is false for a compiled program's handle that has no object yet.
+func (x Operand) exists() bool { return !x.Null || x.Handle != nil }
 
 // Object returns the MPI object or heap block, or nil.
 func (x Operand) Object() *event.Object {

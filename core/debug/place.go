@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/calls"
@@ -19,6 +20,10 @@ type Place struct {
 	Matches func(*event.Event) bool
 	File    string // if it is a line
 	Line    int
+	// Trap, if set, is what the target must expect for Matches to have its events.
+	// Otherwise, and when the user is stepping by calls, the place is what Calls matches.
+	Trap  *Trap
+	Calls func(*event.Event) bool
 
 	name    string                           // if not "", the object must be this one
 	subject func(*event.Event) *event.Object // finds that
@@ -29,7 +34,17 @@ func InFile(site *event.Site, file string) bool {
 	return site != nil && filepath.Base(site.File) == filepath.Base(file)
 }
 
+// trapped reports whether the current action has, or had, the events for a place.
+func (r *run) trapped(p *Place) bool {
+	return p.Trap == nil || slices.ContainsFunc(r.current.Stops, func(b *Breakpoint) bool {
+		return b.Trap != nil && *b.Trap == *p.Trap
+	})
+}
+
 func (r *run) isAt(p *Place, e *event.Event) bool {
+	if !r.trapped(p) {
+		return p.Calls != nil && p.Calls(e)
+	}
 	if !p.Matches(e) {
 		return false
 	}
@@ -54,12 +69,19 @@ func (d *Debugger) lenient(p Place, err error) (Place, error) {
 
 // AtLine takes "" for the program's own file.
 func (d *Debugger) AtLine(file string, line int) (Place, error) {
-	return d.lenient(d.run.Target.Line(d.Focus[0], file, line))
+	return d.inProgram(d.run.Target.Line(d.Focus[0], file, line))
+}
+
+func (d *Debugger) inProgram(p Place, err error) (Place, error) {
+	if d.ByCalls && p.Trap != nil && p.Calls != nil {
+		p.Matches, p.Trap = p.Calls, nil
+	}
+	return d.lenient(p, err)
 }
 
 // AtFunction is the start of a function.
 func (d *Debugger) AtFunction(name string) (Place, error) {
-	return d.lenient(d.run.Target.Function(d.Focus[0], name))
+	return d.inProgram(d.run.Target.Function(d.Focus[0], name))
 }
 
 // AtCopy is the copy callbacks of a keyval, or for "" of all.

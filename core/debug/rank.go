@@ -40,18 +40,23 @@ func (d *Debugger) Note(rank int) string { return d.run.Target.Note(rank) }
 func (d *Debugger) StopEvent(rank int) *event.Event {
 	r := d.run
 	switch {
-	case r.current == nil && r.log.Has(r.ranks[rank].stop):
-		return r.log.At(r.ranks[rank].stop)
 	case r.current != nil && r.log.Has(r.position) && r.log.At(r.position).Rank == rank:
 		return r.log.At(r.position)
+	case r.log.Has(r.ranks[rank].stop) && (r.current == nil || r.Thread(rank).Suspended()):
+		return r.log.At(r.ranks[rank].stop)
 	}
 	return nil
 }
 
-// SteppedInPlace reports whether a rank's last move was a short one that has entered no function.
+// SteppedInPlace reports whether a rank's last move was a short one, after which it can name the same variables.
 func (d *Debugger) SteppedInPlace(rank int) bool {
-	own := &d.run.ranks[rank]
-	return own.move != Continue && d.run.Target.Depth(rank) <= max(1, own.depth)
+	r := d.run
+	own := &r.ranks[rank]
+	if !r.Target.EveryLine() {
+		now := r.Thread(rank).Site()
+		return own.move != Continue && own.from != nil && now != nil && now.IsSameCall(own.from)
+	}
+	return own.move != Continue && r.Target.Depth(rank) <= max(1, own.depth)
 }
 
 func (d *Debugger) outsideProgram(rank int) bool {

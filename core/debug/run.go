@@ -21,6 +21,7 @@ type run struct {
 	current *Action // the next, if it is under way
 	began   int     // the events before that or the last action
 
+	// A replay may leave the current action unfinished: at an event, or between two turns.
 	replaying   bool
 	haltWhen    haltFunc
 	halted      bool // haltWhen has held
@@ -56,10 +57,11 @@ func (d *Debugger) newRun(start func(Setup) (Target, error), o Options) (*run, e
 	}
 	if target.Interpreter() == nil {
 		r.World = NewWorld(cfg, target)
-		return r, nil
+	} else {
+		r.World = newWorld(cfg, target, r.serve)
+		r.Interactive = true
 	}
-	r.World = newWorld(cfg, target, r.serve)
-	r.Interactive = true
+	r.Checker.Suppressions = o.Suppress
 	return r, nil
 }
 
@@ -100,7 +102,7 @@ func (r *run) begin(a *Action) {
 		own.move, own.reason, own.dropped, own.traced = NoMove, Reason{}, 0, 0
 		own.waited = r.View(rank).Activity() == event.Blocked
 		if a.Move == Continue {
-			r.Thread(rank).Resume()
+			r.resume(rank)
 		}
 	}
 	var statement Statement
@@ -108,14 +110,15 @@ func (r *run) begin(a *Action) {
 		statement, _ = r.Target.Interpreter().Compile(a.File, a.Line, a.Text) // it compiled when it was typed
 	}
 	for _, rank := range a.Ranks {
-		r.ranks[rank].goal = goal{move: a.Move, depth: r.Target.Depth(rank), typed: a.Kind == Typed}
+		r.ranks[rank].goal = r.goalOf(rank, a.Move, a.ByCalls)
+		r.ranks[rank].typed = a.Kind == Typed
 		switch a.Kind {
 		case Typed:
 			r.give(rank, a.Frame, statement)
 		case Launch:
 			r.launch(rank)
 		case Advance:
-			r.Thread(rank).Resume()
+			r.resume(rank)
 		case Cancel:
 			r.cancel(rank)
 		case End:
@@ -123,6 +126,15 @@ func (r *run) begin(a *Action) {
 		}
 	}
 	r.resolveWatches(a.Stops, a.Frame)
+	for rank := range r.ranks {
+		r.expect(rank)
+	}
+}
+
+// resume lets a rank go. Until it stops at another event, it stands at none.
+func (r *run) resume(rank int) {
+	r.ranks[rank].stop = 0
+	r.Thread(rank).Resume()
 }
 
 // launch gives the program to a rank that takes statements. Any other starts it by itself.
@@ -213,8 +225,8 @@ func (r *run) unblockStepping() (moved bool) {
 			return false
 		}
 		if !r.current.Ranks.Has(rank) && thread.Suspended() {
-			own.move, moved = Step, true
-			thread.Resume()
+			own.goal, moved = r.goalOf(rank, Step, true), true
+			r.resume(rank)
 		}
 	}
 	return moved

@@ -1,21 +1,85 @@
 package debug
 
-import "github.com/mpish/mpish/core/event"
+import (
+	"math"
+
+	"github.com/mpish/mpish/core/event"
+)
 
 // This file decides, at each event, whether its rank stops.
 
 // goal is a move that is under way.
 type goal struct {
 	move  Move
-	depth int  // at which it began
-	typed bool // the first statement is the one that was typed, and no stop
+	grain grain
+	depth int         // at which it began
+	from  *event.Site // and where
+	typed bool        // the first statement is the one that was typed, and no stop
+}
+
+// grain is what a move counts as steps: a set of these.
+type grain uint8
+
+const (
+	byLines grain = 1 << iota
+	byCalls
+)
+
+// goalOf starts a move. A rank that is not in the user's own code has no lines to go by.
+func (r *run) goalOf(rank int, how Move, wantsCalls bool) goal {
+	g := goal{move: how, grain: byLines, from: r.Thread(rank).Site()}
+	if !r.Target.EveryLine() && (wantsCalls || !g.from.IsOwn()) {
+		g.grain = byCalls
+	}
+	g.depth = r.depth(rank, g.grain)
+	return g
+}
+
+func (r *run) depth(rank int, g grain) int {
+	if g == byCalls {
+		return r.Thread(rank).Nesting()
+	}
+	return r.Target.Depth(rank)
+}
+
+// pastGrain adds calls where the past has only some of the lines.
+func (r *run) pastGrain(g grain) grain {
+	if r.Target.EveryLine() {
+		return g
+	}
+	return g | byCalls
+}
+
+// expect tells the target of the lines that the current action needs of a rank.
+func (r *run) expect(rank int) {
+	var w Wish
+	switch g := r.ranks[rank].goal; {
+	case g.grain != byLines:
+	case g.move == Step:
+		w.Depth = math.MaxInt
+	case g.move == Next:
+		w.Depth = g.depth
+	case g.move == Finish:
+		w.Depth = g.depth - 1
+	}
+	for _, b := range r.current.Stops {
+		switch {
+		case !b.Ranks.Has(rank):
+		case b.Trap != nil:
+			w.Traps = append(w.Traps, *b.Trap)
+		case r.watched[b] != nil && r.watched[b][rank].needsLines && !b.ByCalls:
+			w.Depth = math.MaxInt
+		}
+	}
+	r.Target.Expect(rank, w)
 }
 
 const progressEvery = 1 << 14 // events
 
 // handle is the world's sink.
 func (r *run) handle(e *event.Event) {
-	if e.Kind >= event.Touched && e.Kind != event.Found || r.current == nil {
+	numbered := e.Kind < event.Touched || e.Kind == event.Found && !r.Checker.Latest().Suppressed
+	if !numbered || r.current == nil {
 		return
 	}
 	kept := r.log.add(e)
@@ -71,7 +135,7 @@ func (r *run) reasonAt(e event.Numbered) Reason {
 }
 
 // stepsAt reports whether Step stops at such an event.
-func (r *run) stepsAt(e *event.Event) bool {
+func stepsAt(e *event.Event, g grain) bool {
 	switch e.Kind {
 	case event.AttrCopied, event.AttrGone, event.Completed:
 		return true
@@ -82,25 +146,29 @@ func (r *run) stepsAt(e *event.Event) bool {
 	case event.Opened:
 		return e.Epoch != event.FenceEpoch
 	}
-	return e.Kind == r.Target.Step()
+	return e.Kind == event.Statement && g&byLines != 0 || e.Kind == event.Enter && g&byCalls != 0
 }
 
 // reached reports whether an event ends a rank's move.
 func (r *run) reached(g *goal, e *event.Event) bool {
-	if g.move == NoMove || g.move == Continue || !r.stepsAt(e) {
+	if g.move == NoMove || g.move == Continue || !stepsAt(e, g.grain) {
 		return false
 	}
-	depth := r.Target.Depth(e.Rank)
+	depth := r.depth(e.Rank, g.grain)
+	if g.grain == byLines|byCalls && e.Kind == event.Enter {
+		depth-- // the call stands for its line
+	}
 	if g.typed && e.Kind == event.Statement {
 		g.typed, g.depth = false, depth
 		return false
 	}
-	switch g.move {
-	case Next:
-		// Where the steps are calls, all that happens inside one has the depth of that call.
-		return depth <= g.depth && (r.Target.Step() != event.Enter || e.Kind == event.Enter)
-	case Finish:
+	// In a compiled program, all that happens inside a call has the depth of that call.
+	insideCall := !r.Target.EveryLine() && e.Kind != event.Enter && e.Kind != event.Statement
+	switch {
+	case g.move == Finish, g.move == Next && insideCall && g.grain != byCalls:
 		return depth < g.depth
+	case g.move == Next:
+		return depth <= g.depth && !insideCall
 	}
 	return true
 }

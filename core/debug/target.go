@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"errors"
 	"io"
 	"os"
 
@@ -94,22 +95,45 @@ type Stacks interface {
 	CheckSyntax(expression string) error
 	// Evaluate leaves no trace in the world.
 	Evaluate(rank, level int, expression string) (Value, error)
+	// Expect says which lines a rank is to make events for, if that costs it time.
+	Expect(rank int, w Wish)
+	// Remember is called at each stop, whose variables the user may come back to.
+	Remember()
 	// Note is what else there is to say of a rank, such as its process id.
 	Note(rank int) string
 }
+
+// Wish is the lines at which a rank may have to stop.
+type Wish struct {
+	Depth int // all that are no deeper
+	Traps []Trap
+}
+
+// Trap is a line, or the first line of a function.
+type Trap struct {
+	File     string
+	Line     int
+	Function string
+}
+
+// ErrForgotten is the error for a variable in the past of a program that cannot run again.
+var ErrForgotten = errors.New("only MPI's state is known here; variables are kept for the most recent stops")
 
 // NoScope is Evaluate's error where a target knows no variable at all.
 type NoScope struct{ Cause error }
 
 func (e NoScope) Error() string { return e.Cause.Error() }
 
+// Unwrap returns the cause.
+func (e NoScope) Unwrap() error { return e.Cause }
+
 // Places says where a program can stop. A place that comes with an error would never be reached.
 type Places interface {
 	// File names the program, or is "" if there are only typed statements.
 	File() string
 	Source(file string) []string
-	// Step is the kind of event at which the program's own steps begin: Statement or Enter.
-	Step() event.Kind
+	// EveryLine reports whether each statement makes an event. If not, only those that are expected do.
+	EveryLine() bool
 	// StopsAt reports whether a call makes an event.
 	StopsAt(*calls.Call) bool
 	// Line takes "" for the program's own file.
@@ -146,4 +170,10 @@ type Value struct {
 	Layout *datatype.Type       // of a type of the language
 	Memory func() *event.Memory // of a buffer
 	Label  string               // of that
+	// Cells reads so many values where a pointer points.
+	Cells func(n int) *event.Memory
+	// Null says that it is a null handle, whose variable may have had an object.
+	Null bool
+	// Follow, if set, gives the same expression's text later. That is "" once it cannot be had.
+	Follow func() string
 }

@@ -29,12 +29,13 @@ func (d *Debugger) followJournal(how Move, ranks event.Ranks) (reason Reason) {
 	r := d.run
 	goals := make([]goal, d.Size())
 	for _, rank := range ranks {
-		goals[rank] = goal{move: how, depth: r.Target.Depth(rank)}
+		goals[rank] = r.goalOf(rank, how, d.ByCalls)
+		goals[rank].grain = r.pastGrain(goals[rank].grain)
 	}
 	stops := d.probes()
 	r.resolveWatches(stops, 0)
 	d.replay(len(d.journal), func(e event.Numbered) bool {
-		reason = r.hit(stops, e.Event)
+		reason = r.hitAgain(stops, e)
 		if isError(e.Event) {
 			reason = Reason{Error: true}
 		}
@@ -87,7 +88,7 @@ func (d *Debugger) Back(ranks event.Ranks) error {
 	}
 	rank, from := d.Lead(ranks)
 	for e := range r.log.Before(from-1, r.began+1) {
-		if e.Rank == rank && r.stepsAt(e.Event) {
+		if e.Rank == rank && stepsAt(e.Event, r.pastGrain(byLines)) {
 			return d.travelToEvent(e.Number)
 		}
 	}
@@ -130,7 +131,7 @@ type hit struct {
 // occasion is the same for the ranks that hit one breakpoint at one place for the same time.
 type occasion struct {
 	breakpoint *Breakpoint
-	site       *event.Site
+	place      event.Place
 	time       int
 }
 
@@ -145,10 +146,14 @@ func (d *Debugger) hitsUpTo(last int) (hits []hit, err error) {
 	}
 	r, times := d.run, map[hit]int{}
 	d.replay(len(d.journal), func(e event.Numbered) bool {
-		if reason := r.hit(stops, e.Event); reason.Exists() {
-			key := hit{rank: e.Rank, occasion: occasion{breakpoint: reason.Breakpoint, site: e.Site}}
+		if reason := r.hitAgain(stops, e); reason.Exists() {
+			key := hit{rank: e.Rank, occasion: occasion{breakpoint: reason.Breakpoint, place: e.Site.Place()}}
 			times[key]++
-			hits = append(hits, hit{e.Number, e.Rank, reason, occasion{reason.Breakpoint, e.Site, times[key]}})
+			time := times[key]
+			if reason.Change != nil && reason.Change.Elsewhere {
+				time = -e.Number // it is no place that ranks come to together
+			}
+			hits = append(hits, hit{e.Number, e.Rank, reason, occasion{reason.Breakpoint, e.Site.Place(), time}})
 		}
 		return e.Number >= last
 	})

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -28,8 +29,41 @@ type Change struct {
 
 // watched is a watch on one rank. It holds on to its object, also when the variable has gone.
 type watched struct {
-	read func() string
-	last string
+	read       func() reading
+	last       reading
+	needsLines bool // it is the program's own variable, which changes without any event
+}
+
+// reading is a watch's value. Cells are compared as bytes, since what type they have may come to be known.
+type reading struct {
+	text   string
+	memory *event.Memory
+}
+
+func (a reading) equals(b reading, cells *Range) bool {
+	if a.memory == nil || b.memory == nil {
+		return a == b
+	}
+	unknown := a.memory.Data == nil || b.memory.Data == nil
+	return unknown || bytes.Equal(a.memory.Data, b.memory.Data) ||
+		cells != nil && a.like(b).spell(cells) == b.spell(cells)
+}
+
+// like returns the same bytes, as cells of another reading's type.
+func (a reading) like(b reading) reading {
+	if a.memory != nil && b.memory != nil {
+		a.memory = &event.Memory{Size: a.memory.Size, Data: a.memory.Data, Cell: b.memory.Cell}
+	}
+	return a
+}
+
+func (a reading) spell(cells *Range) string {
+	if a.memory == nil {
+		return a.text
+	}
+	cells = cmp.Or(cells, &Range{To: a.memory.Size})
+	values := a.memory.Values(cells.To)
+	return strings.Join(values[min(cells.From, len(values)):], " ")
 }
 
 func (d *Debugger) checkWatch(w *Watch, ranks event.Ranks) error {
@@ -42,24 +76,27 @@ func (d *Debugger) checkWatch(w *Watch, ranks event.Ranks) error {
 	return d.checkName(ranks[0], w.Keyval, true)
 }
 
-// checkCells refuses a range that no rank's memory has, if that memory exists yet.
+// checkCells refuses a range that no rank's memory has, if that memory exists yet, and more than can be compared.
 func (d *Debugger) checkCells(w *Watch, ranks event.Ranks) (err error) {
-	if w.Cells == nil {
-		return nil
-	}
 	for _, rank := range ranks {
 		x, missing := d.Operand(rank, w.Operand)
-		if missing != nil || x.Contents() == nil {
+		if missing != nil || x.Contents() == nil || w.Keyval != "" {
 			return nil
 		}
 		m := x.Contents()
 		cell := cmp.Or(m.Cell, datatype.Byte)
-		cells := m.Size / cell.Extent()
-		if w.Cells.From < w.Cells.To && w.Cells.To <= cells {
+		cells, most := m.Size/cell.Extent(), mpi.MaxMemory/cell.Extent()
+		wanted := cmp.Or(w.Cells, &Range{To: cells})
+		switch {
+		case w.Cells != nil && (wanted.From >= wanted.To || wanted.To > cells):
+			err = fmt.Errorf("%s has %d × %s, and a range counts those, from 0 and without its end", w.Operand,
+				cells, cell.Name)
+		case wanted.To > most && !d.Restoring:
+			return fmt.Errorf("limit: a watch sees the first %s cells of %s; give a range within those",
+				event.Number(most), w.Operand)
+		default:
 			return nil
 		}
-		err = fmt.Errorf("%s has %d × %s, and a range counts those, from 0 and without its end", w.Operand,
-			cells, cell.Name)
 	}
 	return err
 }
@@ -84,20 +121,38 @@ func (r *run) watching(b *Breakpoint, rank, level int) *watched {
 	if w.read != nil {
 		return w
 	}
-	if x, err := r.operand(rank, level, b.Watch.Operand); err == nil {
-		w.read = r.reader(b.Watch, x)
+	if x, err := r.operand(rank, level, b.Watch.Operand); err == nil && x.exists() {
+		w.read, w.needsLines = r.reader(b.Watch, x), x.Follow != nil && x.Handle == nil && x.Block == nil
 		w.last = w.read()
+		if w.needsLines && r.current != nil {
+			r.expect(rank)
+		}
 	}
 	return w
 }
 
 // reader returns the function that gives a watch's value.
-func (r *run) reader(w *Watch, x Operand) func() string {
+func (r *run) reader(w *Watch, x Operand) func() reading {
+	if x.Contents() == nil || w.Keyval != "" && x.Handle != nil {
+		text := r.textReader(w, x)
+		return func() reading { return reading{text: text()} }
+	}
+	last := reading{}
+	return func() reading {
+		switch m := x.Contents(); {
+		case m == nil:
+			last = reading{text: "freed"}
+		case x.Memory == nil || x.Follow == nil || x.Follow() != "":
+			last = reading{memory: m}
+		}
+		return last
+	}
+}
+
+func (r *run) textReader(w *Watch, x Operand) func() string {
 	switch {
 	case w.Keyval != "" && x.Handle != nil:
 		return func() string { return attributeText(x.Rank.Own(x.Handle), w.Keyval) }
-	case x.Contents() != nil:
-		return func() string { return cellsText(x.Contents(), w.Cells) }
 	case x.Handle != nil:
 		return func() string { return event.Plural(x.Rank.Own(x.Handle).Refs(), "reference") }
 	case x.Block != nil:
@@ -105,7 +160,9 @@ func (r *run) reader(w *Watch, x Operand) func() string {
 	}
 	last := ""
 	return func() string {
-		if v, err := r.Target.Evaluate(x.Rank.ID(), 0, w.Operand); err == nil {
+		if x.Follow != nil {
+			last = cmp.Or(x.Follow(), last)
+		} else if v, err := r.Target.Evaluate(x.Rank.ID(), 0, w.Operand); err == nil {
 			last = v.Text()
 		}
 		return last
@@ -119,15 +176,6 @@ func attributeText(o *mpi.Object, keyval string) string {
 		}
 	}
 	return "not set"
-}
-
-func cellsText(m *event.Memory, cells *Range) string {
-	if m == nil {
-		return "freed"
-	}
-	cells = cmp.Or(cells, &Range{To: m.Size})
-	values := m.Values(cells.To)
-	return strings.Join(values[min(cells.From, len(values)):], " ")
 }
 
 // changed says how an event has changed a watched value, or returns nil.
@@ -144,9 +192,11 @@ func (r *run) changed(b *Breakpoint, e *event.Event) *Change {
 		if w.read == nil {
 			continue
 		}
-		if old, now := w.last, w.read(); now != old {
-			w.last = now
-			return &Change{Old: old, New: now, Rank: rank, Elsewhere: rank != e.Rank}
+		old, cells := w.last, b.Watch.Cells
+		w.last = w.read()
+		if !old.equals(w.last, cells) {
+			from, to := old.like(w.last).spell(cells), w.last.spell(cells)
+			return &Change{Old: from, New: to, Rank: rank, Elsewhere: rank != e.Rank}
 		}
 	}
 	return nil

@@ -45,6 +45,7 @@ const (
 	Withdrawn                 // and leaves it
 	Signal                    // all that the rank did so far precedes whoever awaits Sync
 	Await                     // Sync, Together
+	Synced                    // the rank has synchronised its view of shared memory
 	OwnAtomics                // the program may order its loads and stores by itself
 	ChoiceReached             // the rank comes to a choice that MPI leaves open: Choice
 	Observed                  // and now depends on its outcome

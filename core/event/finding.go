@@ -3,6 +3,7 @@ package event
 import (
 	"slices"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 )
@@ -19,19 +20,21 @@ const (
 
 // Finding is a mistake, with all that is needed to explain it.
 type Finding struct {
-	Kind     errs.Kind
-	Severity Severity
-	Class    errs.Class
-	Message  string
-	Mention          // where it came to light
-	Stack    []Frame // the calls and callbacks around that, outermost first
-	Related  []Mention
-	Subject  *Object // the window, communicator or buffer that it is about
-	Bytes    [2]int  // and of a race, where in that
-	Figure   *Figure
-	Fix      string
-	Count    int
-	Event    int // its number in a recorded session
+	Kind       errs.Kind
+	Severity   Severity
+	Class      errs.Class
+	Message    string
+	Mention            // where it came to light
+	Stack      []Frame // the calls and callbacks around that, outermost first
+	Related    []Mention
+	Subject    *Object // the window, communicator or buffer that it is about
+	Bytes      [2]int  // and of a race, where in that
+	Figure     *Figure
+	Fix        string
+	Count      int
+	Fatal      bool // the call does not return
+	Suppressed bool
+	Event      int // its number in a recorded session
 }
 
 // Clone returns a copy whose ranks and mentions may be changed.
@@ -46,7 +49,7 @@ func (f *Finding) Clone() *Finding {
 
 // Topic tells different mistakes at one place apart, as when a helper is called on two windows.
 type Topic struct {
-	made  *Site
+	made  Place
 	id    int
 	bytes [2]int
 }
@@ -58,7 +61,7 @@ func TopicOf(site *Site, subject *Object, bytes [2]int) (t Topic) {
 		t.bytes = bytes
 	}
 	if subject != nil && (inLibrary || subject.Sort == Win) {
-		t.made, t.id = subject.Made, subject.ID
+		t.made, t.id = subject.Made.Place(), subject.ID
 	}
 	return t
 }
@@ -94,7 +97,8 @@ func (f *Frame) Invocation() string {
 type Figure struct {
 	Signatures bool // compare the layers' signatures, instead of laying out their bytes
 	Layers     []Layer
-	Size       int // of the buffer or window, if that matters
+	Declared   *ctype.Mismatch // or lay the one layer under the type of its buffer
+	Size       int             // of the buffer or window, if that matters
 }
 
 // Layer is one operand of a Figure.

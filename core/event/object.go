@@ -1,42 +1,8 @@
 package event
 
 import (
-	"path/filepath"
 	"strconv"
 )
-
-// This file has what events are about: places and objects.
-
-// Site is a place in the user's program. Drivers make one for each place, so
-// sites compare as pointers.
-type Site struct {
-	File   string
-	Line   int // 0 if only Func and a library are known
-	Func   string
-	Source string // the text of the line
-}
-
-func (s *Site) String() string {
-	switch {
-	case s == nil:
-		return "the end of the program"
-	case s.Line == 0 && s.Func != "":
-		return s.Func + " in " + s.File
-	case s.Line == 0:
-		return s.File
-	}
-	return s.File + ":" + strconv.Itoa(s.Line)
-}
-
-// Brief is String without the file's folder.
-func (s *Site) Brief() string {
-	if s == nil {
-		return s.String()
-	}
-	short := *s
-	short.File = filepath.Base(s.File)
-	return short.String()
-}
 
 // Sort is a sort of object.
 type Sort uint8

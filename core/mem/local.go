@@ -113,3 +113,8 @@ func (l *Local) Watches(b *Block) bool { return b.Users > 0 || l.wide > 0 }
 func (l *Local) Peek(addr int, into []byte) error {
 	return l.Read([]datatype.Run{{Offset: addr, Length: len(into)}}, into)
 }
+
+// Declared implements Space.
+func (l *Local) Declared(b *Block, _, _ int) Declaration {
+	return Declaration{b.Declared, b.Base, b.Label}
+}

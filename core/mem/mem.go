@@ -10,6 +10,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
 )
@@ -20,6 +21,8 @@ type Block struct {
 	Base, Size int
 	Data       []byte         // nil if the bytes are in another process
 	Cell       *datatype.Type // what the program keeps in it, if known
+	Declared   *ctype.Type    // and what it has declared the whole to be
+	Frame      *event.Site    // whose variable it is
 	Segment    int            // not 0 if ranks share it, each at its own Base
 	Freed      *event.Mention
 	Story      []Chapter     // how a heap block came by its owners
@@ -75,6 +78,13 @@ func (e SourceError) Error() string { return e.Cause.Error() }
 // Unwrap returns the cause.
 func (e SourceError) Unwrap() error { return e.Cause }
 
+// Declaration is the type of some memory. Its elements repeat from Start on. Without a Type, nothing is certain.
+type Declaration struct {
+	Type  *ctype.Type
+	Start int
+	Name  string // of the variable that says so
+}
+
 // Space is one rank's memory. The offsets of runs are addresses.
 type Space interface {
 	Read(runs []datatype.Run, into []byte) error
@@ -83,6 +93,8 @@ type Space interface {
 	Peek(addr int, into []byte) error
 	// Find returns the block that an address is in, or nil if none is known.
 	Find(addr int) *Block
+	// Declared returns what the program says a block holds, for a pointer that reaches its byte first.
+	Declared(b *Block, pointer, first int) Declaration
 	// Pin makes sure that Find knows the block, whose address has been taken.
 	Pin(*Block)
 	// Alloc returns zeroed memory, at a multiple of align unless that is 0.

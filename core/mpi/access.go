@@ -47,6 +47,7 @@ type use struct {
 	region *mem.Region
 	mode   event.Mode
 	number int // 0 once it has ended
+	sample *sample
 }
 
 // begin starts a use. A blocking call's matters only if something else is going on.
@@ -58,7 +59,7 @@ func (r *Rank) begin(g *mem.Region, mode event.Mode, rma bool) use {
 	a.RMA = rma
 	r.watching++
 	r.space.Watch(g, mode, 1)
-	return use{g, mode, r.beginUse(&a)}
+	return use{region: g, mode: mode, number: r.beginUse(&a)}
 }
 
 func (r *Rank) end(u *use) {

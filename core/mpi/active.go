@@ -49,7 +49,7 @@ func (s *window) beginExposure(assert int) {
 func (w *Win) Fence(assert int) (err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	w.enter("MPI_Win_fence")
+	w.enterSync("MPI_Win_fence")
 	checkAssert(assert, rma.NoStore|rma.NoPut|rma.NoPrecede|rma.NoSucceed)
 	must(s.epochs.Quiet(rma.Fence))
 	if assert&rma.NoPrecede != 0 && !s.pending.Empty() {
@@ -139,7 +139,7 @@ func (s *window) worldRanks(ranks []int, keep func(int) bool) (world []int) {
 func (w *Win) Post(g *Group, assert int) (err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	w.enter("MPI_Win_post")
+	w.enterSync("MPI_Win_post")
 	origins := s.ranksIn(g)
 	checkAssert(assert, rma.NoCheck|rma.NoStore|rma.NoPut)
 	allowed := s.epochs.Access
@@ -175,7 +175,7 @@ func (w *Win) Post(g *Group, assert int) (err error) {
 func (w *Win) Start(g *Group, assert int) (err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	w.enter("MPI_Win_start")
+	w.enterSync("MPI_Win_start")
 	targets := s.ranksIn(g)
 	checkAssert(assert, rma.NoCheck)
 	must(s.epochs.Outside(rma.None))
@@ -206,7 +206,7 @@ func (w *Win) Start(g *Group, assert int) (err error) {
 func (w *Win) Complete() (err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	w.enter("MPI_Win_complete")
+	w.enterSync("MPI_Win_complete")
 	must(s.epochs.Inside(rma.Start))
 	s.flushLocal(rma.All)
 	for _, t := range s.pending.To(rma.All) {
@@ -232,7 +232,7 @@ func (w *Win) Complete() (err error) {
 func (w *Win) endExposure(call string, block bool) (flag bool, err error) {
 	s, r := w.s, w.s.rank
 	defer r.leave(&err)
-	w.enter(call)
+	w.enterSync(call)
 	if !s.epochs.Exposed {
 		fail(errs.New(errs.RMASync, errs.Epoch, "no exposure epoch is open").WithFix("open one with MPI_Win_post"))
 	}

@@ -82,6 +82,8 @@ func (r *Rank) region(n names, p mem.Ptr, count int, t *Type, mode event.Mode) (
 	}
 	if !g.Block.Holds(lo, hi) {
 		r.checkBounds(n, &g, t)
+	} else {
+		r.checkBuffer(n.buf, &g, t)
 	}
 	if mode == event.Store {
 		r.checkDisjoint(n.datatype, g.Type, count, t)

@@ -31,6 +31,7 @@ func (t *transfer) capture() {
 		return
 	}
 	t.copied = true
+	t.from.rank.checkSample(&t.reading, t.call, t.site)
 	if t.data != nil {
 		t.checkUnchanged()
 	} else {
@@ -44,6 +45,7 @@ func (t *transfer) apply() error {
 	if t.data != nil {
 		t.capture()
 	}
+	t.from.rank.checkSample(&t.reading, t.call, t.site)
 	t.applied, t.after = true, nil
 	if !t.atomic && t.fetch == nil {
 		w.advance()

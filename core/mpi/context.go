@@ -222,6 +222,7 @@ func (r *Rank) joinCollective(in *member, p *part) *collective {
 }
 
 func (r *Rank) followAll(p *part) {
+	r.heard()
 	if p.orders && r.w.ordering() {
 		m := p.collective
 		closed := len(m.parts) == r.w.Ranks || m.in.sides[0] == r.neighbours

@@ -143,7 +143,9 @@ func (w *World) waits(blocked []int) []event.Mention {
 			m.Text = "in " + f.Invocation()
 		}
 		m.Text += whom + r.inCallback()
-		i := slices.IndexFunc(list, func(old event.Mention) bool { return old.Site == m.Site && old.Text == m.Text })
+		i := slices.IndexFunc(list, func(old event.Mention) bool {
+			return old.Site.Place() == m.Site.Place() && old.Text == m.Text
+		})
 		switch {
 		case i >= 0:
 			list[i].Ranks = list[i].Ranks.With(rank)

@@ -35,7 +35,8 @@
 //	buffer       checks of buffer, count and type  access       who uses which memory
 //	wait         blocking and polling              obstacle     what a rank waits for
 //	choice       what MPI leaves open              like         where libraries differ
-//	emit         events
+//	emit         events                            declared     a datatype against its buffer's type
+//	sample       stores that are not seen          packed       MPI_Unpack against MPI_Pack
 //
 // The world around the calls:
 //

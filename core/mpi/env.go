@@ -119,8 +119,12 @@ func (r *Rank) Finalize() (err error) {
 			r.finalizeAttrs(o, func(l *Library) bool { return l.FinalizeTypes })
 		}
 	}
+	r.reportFreedReceive()
 	r.joinCollective(&member{context: r.w.last, me: r.id}, &part{})
 	r.reportUnreceived()
+	if r.extras != nil {
+		r.end(&r.attached.use)
+	}
 	r.phase, world.freed = finalized, &ending{site: r.top().Site}
 	return nil
 }

@@ -266,6 +266,7 @@ func (r *Rank) take(p *part) {
 			given, data := from.data.chunk(which)
 			r.compare(from, &given, &taken, false)
 			must(taken.Unpack(data))
+			r.receivePacked(&taken, from.rank, &given)
 			if len(data) > 0 && !p.orders {
 				r.follow(&from.data.sync)
 			}

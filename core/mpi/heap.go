@@ -40,7 +40,7 @@ func (r *Rank) stale(kind errs.Kind, b *mem.Block) *event.Finding {
 	f.Fix = "give each block one owner, which frees it after its last use"
 	f.Related = []event.Mention{{Role: "allocated", Site: b.Made}}
 	for i, chapter := range b.Story {
-		if i == 0 && chapter.How == mem.Set && chapter.Site == b.Made {
+		if i == 0 && chapter.How == mem.Set && chapter.Site.Place() == b.Made.Place() {
 			f.Related[0].Text = "and set " + chapter.Text
 			continue
 		}
@@ -54,18 +54,18 @@ func (r *Rank) stale(kind errs.Kind, b *mem.Block) *event.Finding {
 }
 
 // forget records that the program has freed a block. It reports a second time, and then returns false.
-func (r *Rank) forget(b *mem.Block) bool {
+func (r *Rank) forget(b *mem.Block, how string) bool {
 	if b.Freed != nil {
 		r.report(r.stale(errs.DoubleFree, b))
 		return false
 	}
 	if r.watching > 0 {
 		a := r.ownAccess(mem.Ptr{Addr: b.Base, Block: b}, b.Size, datatype.Byte, event.Store)
-		a.Call, a.Frees = "free", true
+		a.Call, a.Frees = how, true
 		r.emitAccess(event.Touched, &a)
 	}
 	b.Freed = new(r.here("freed"))
-	if len(r.frames) > 0 {
+	if len(r.frames) > 0 && r.site.MayBeInside(r.top().Site) {
 		b.Freed.Site, b.Freed.Text = r.top().Site, r.top().Invocation()
 	}
 	if b.ID == 0 {
@@ -102,7 +102,7 @@ func (r *Rank) FreeMem(base mem.Ptr) (err error) {
 	if b == nil || !b.FromMPI || b.Base != base.Addr {
 		fail(errs.Invalid(errs.Base, "base", "other memory", "what MPI_Alloc_mem returned"))
 	}
-	if r.forget(b) {
+	if r.forget(b, "MPI_Free_mem") {
 		r.space.Free(b)
 	}
 	return nil

@@ -99,7 +99,8 @@ func (r *Rank) ManagedKeyval(serves event.Sort, m *Manager) (*Keyval, error) {
 		}
 		return nil
 	}
-	r.invoked.Name = "managed_keyval"
+	catching := r.invoked.Invocation == nil || r.invoked.Catching
+	r.invoked.Invocation = &Invocation{Name: "managed_keyval", Catching: catching}
 	k, err := r.CreateKeyval(serves, copyFn, DeleteFn{Routine{Name: "managed: release"}, release}, nil)
 	if err == nil {
 		k.s.manager = m

@@ -32,6 +32,7 @@ type endpoint struct {
 	region      mem.Region
 	match.Entry // its source is a rank of the communicator
 	sync        event.Sync
+	use         *use       // of a receive that does not block
 	orphan      *operation // if its request was freed
 }
 
@@ -220,6 +221,10 @@ func (b *inbox) deliver(m *message, v *receive) {
 	w := v.rank.w
 	b.delivered(m)
 	m.received, v.message = v, m
+	if v.use != nil {
+		v.rank.checkSample(v.use, v.call, v.site)
+	}
+	v.rank.receivePacked(&v.region, m.rank, &m.region)
 	if m.copied {
 		v.failure, m.data = cmp.Or(m.unreadable, v.region.Unpack(m.data)), nil
 	} else {

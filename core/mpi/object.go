@@ -8,6 +8,7 @@ import (
 	"github.com/mpish/mpish/core/attr"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -347,8 +348,10 @@ type extras struct {
 	loose   []*message         // sent, and nobody is waiting for them
 	codes   []userCode
 	attached
-	required int // the thread level
-	inquiry  inquiry
+	required     int // the thread level
+	inquiry      inquiry
+	freedReceive *freedReceive
+	packed       interval.Tree[*packing] // what its packed buffers hold
 }
 
 func (r *Rank) more() *extras {

@@ -105,6 +105,7 @@ func (r *Rank) complete(op *operation) Status {
 		}
 	}
 	r.await(op.obstacle, withdraw)
+	r.heard()
 	return r.finish(op)
 }
 

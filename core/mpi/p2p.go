@@ -20,6 +20,7 @@ type attached struct {
 	buffer      mem.Ptr
 	room, inUse int
 	isAttached  bool
+	use         use // which keeps the program's stores out
 }
 
 func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool) {
@@ -64,11 +65,12 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 	}
 	op := r.newOperation(m, func() { box.withdraw(m) }, &c.s.Object, t)
 	r.watch(op, &m.region, event.Load, false)
-	if mode == synchronous {
-		op.finish = func() Status {
-			r.follow(&m.received.sync)
-			return emptyStatus
-		}
+	sampled := r.top().form != blocking && r.w.Remote != nil
+	if sampled {
+		r.takeSample(&op.uses[0])
+	}
+	if mode == synchronous || sampled {
+		op.finish = func() Status { return r.finishSend(m, op) }
 	}
 	r.signal(&m.sync)
 	if r.w.Record {
@@ -76,6 +78,16 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 	}
 	box.send(m)
 	return op
+}
+
+func (r *Rank) finishSend(m *message, op *operation) Status {
+	if len(op.uses) > 0 {
+		r.checkSample(&op.uses[0], m.call, m.site)
+	}
+	if m.mode == synchronous {
+		r.follow(&m.received.sync)
+	}
+	return emptyStatus
 }
 
 // surelyPosted is true of any receive in a run. Only a search keeps the order of
@@ -135,15 +147,19 @@ func (r *Rank) Rsend(buf mem.Ptr, count int, t *Type, dest, tag int, c *Comm) er
 func (r *Rank) BufferAttach(buf mem.Ptr, size int) (err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Buffer_attach", nil)
+	var g mem.Region
 	if buf == BufferAutomatic {
 		size = math.MaxInt
 	} else {
-		r.region(names{"buffer", "size", ""}, buf, size, Byte, event.Store)
+		g = r.region(names{"buffer", "size", ""}, buf, size, Byte, event.Store)
 	}
 	if r.more().isAttached {
 		fail(errs.Invalid(errs.Buffer, "buffer", "a second one", "the first to be detached"))
 	}
 	r.attached = attached{buffer: buf, room: size, isAttached: true}
+	if g.Count > 0 {
+		r.attached.use = r.begin(&g, event.Load, false)
+	}
 	return nil
 }
 
@@ -161,6 +177,7 @@ func (r *Rank) BufferDetach() (buf mem.Ptr, size int, err error) {
 			}
 			return ranks, false
 		}}, func() {})
+	r.end(&x.use)
 	buf, size, x.attached = x.buffer, x.room, attached{}
 	if buf == BufferAutomatic {
 		size = 0
@@ -212,6 +229,10 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	}, &c.s.Object, t)
 	op.finish = v.finish
 	r.watch(op, &v.region, event.Store, false)
+	if r.top().form != blocking {
+		v.use = &op.uses[0]
+		r.takeSample(v.use)
+	}
 	r.signal(&v.sync)
 	if r.top().form != blocking && r.w.opens(event.Cancellation) {
 		v.undo = &undoneMatch{}

@@ -12,9 +12,9 @@ var (
 	unpackNames = [2]names{{"outbuf", "outcount", "datatype"}, {"inbuf", "insize", ""}}
 )
 
-// packing checks the two sides of a pack or unpack, in which one element takes
+// packSides checks the two sides of a pack or unpack, in which one element takes
 // up each bytes, and returns them.
-func (r *Rank) packing(pack bool, buf mem.Ptr, count int, t *Type, each func(*datatype.Type) int,
+func (r *Rank) packSides(pack bool, buf mem.Ptr, count int, t *Type, each func(*datatype.Type) int,
 	packed mem.Ptr, size, position int) (data, bytes mem.Region) {
 	n, reads, writes := &unpackNames, event.Store, event.Load
 	if pack {
@@ -44,8 +44,9 @@ func nativeSize(l *datatype.Type) int { return l.Size }
 func (r *Rank) Pack(in mem.Ptr, count int, t *Type, out mem.Ptr, size, position int, comm *Comm) (next int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Pack", comm)
-	data, bytes := r.packing(true, in, count, t, nativeSize, out, size, position)
+	data, bytes := r.packSides(true, in, count, t, nativeSize, out, size, position)
 	must(mem.Copy(&bytes, &data, &r.w.scratch))
+	r.notePacked(&bytes, &data, r.top().Site)
 	return position + bytes.Count, nil
 }
 
@@ -55,7 +56,8 @@ func (r *Rank) Unpack(
 ) (next int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Unpack", comm)
-	data, bytes := r.packing(false, out, count, t, nativeSize, in, size, position)
+	data, bytes := r.packSides(false, out, count, t, nativeSize, in, size, position)
+	r.checkUnpacked(&bytes, &data)
 	must(mem.Copy(&data, &bytes, &r.w.scratch))
 	return position + bytes.Count, nil
 }
@@ -89,7 +91,7 @@ func (r *Rank) PackExternal(
 ) (next int, err error) {
 	defer r.leave(&err)
 	r.enterExternal("MPI_Pack_external", datarep)
-	data, bytes := r.packing(true, in, count, t, (*datatype.Type).ExternalSize, out, size, position)
+	data, bytes := r.packSides(true, in, count, t, (*datatype.Type).ExternalSize, out, size, position)
 	native, err := data.Packed()
 	must(err)
 	external := make([]byte, bytes.Count)
@@ -104,7 +106,7 @@ func (r *Rank) UnpackExternal(
 ) (next int, err error) {
 	defer r.leave(&err)
 	r.enterExternal("MPI_Unpack_external", datarep)
-	data, bytes := r.packing(false, out, count, t, (*datatype.Type).ExternalSize, in, size, position)
+	data, bytes := r.packSides(false, out, count, t, (*datatype.Type).ExternalSize, in, size, position)
 	external, err := bytes.Packed()
 	must(err)
 	native := make([]byte, data.Size())

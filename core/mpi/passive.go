@@ -14,7 +14,7 @@ import (
 func (w *Win) Lock(lockType, target, assert int) (err error) {
 	s := w.s
 	defer s.rank.leave(&err)
-	w.enter("MPI_Win_lock")
+	w.enterSync("MPI_Win_lock")
 	if lockType != LockExclusive && lockType != LockShared {
 		fail(errs.Invalid(errs.LockType, "lock_type", lockType, "MPI_LOCK_EXCLUSIVE or MPI_LOCK_SHARED"))
 	}
@@ -30,7 +30,7 @@ func (w *Win) Lock(lockType, target, assert int) (err error) {
 // LockAll takes a shared lock on every rank.
 func (w *Win) LockAll(assert int) (err error) {
 	defer w.s.rank.leave(&err)
-	w.enter("MPI_Win_lock_all")
+	w.enterSync("MPI_Win_lock_all")
 	w.s.lock(&rma.Request{Target: rma.All}, assert)
 	return nil
 }
@@ -138,7 +138,7 @@ func (s *window) grant(target int) {
 func (w *Win) Unlock(target int) (err error) {
 	s := w.s
 	defer s.rank.leave(&err)
-	w.enter("MPI_Win_unlock")
+	w.enterSync("MPI_Win_unlock")
 	s.checkTarget("rank", target)
 	if target == ProcNull {
 		s.nullLocks = max(0, s.nullLocks-1)
@@ -151,7 +151,7 @@ func (w *Win) Unlock(target int) (err error) {
 // UnlockAll ends the epoch of LockAll.
 func (w *Win) UnlockAll() (err error) {
 	defer w.s.rank.leave(&err)
-	w.enter("MPI_Win_unlock_all")
+	w.enterSync("MPI_Win_unlock_all")
 	w.s.unlock(rma.All)
 	return nil
 }
@@ -182,7 +182,7 @@ func (s *window) unlock(target int) {
 func (w *Win) flush(call string, all bool, target int, complete func(*window, int)) (err error) {
 	s := w.s
 	defer s.rank.leave(&err)
-	w.enter(call)
+	w.enterSync(call)
 	if !all {
 		s.checkTarget("rank", target)
 		if target == ProcNull {

@@ -175,9 +175,12 @@ func (r *Rank) raise(f *fault) error {
 	handler := r.handlerFor(r.top().subject)
 	returns := !f.hard && !handler.fatal()
 	f.Fatal = !returns || !r.top().catching
-	if !f.Fatal {
+	finding.Fatal = f.Fatal
+	// A library may have reused a freed handle, and the code that a binding's callback gets reaches nobody.
+	lost := f.Kind == errs.UseAfterFree && len(r.frames) > 1 && r.w.Remote != nil
+	if !f.Fatal && !lost {
 		finding.Severity = event.Note
-	} else if returns && finding.Fix == "" {
+	} else if f.Fatal && returns && finding.Fix == "" {
 		finding.Fix = "the error handler returns, so look at the code: catch(" + r.top().Call + ", ...)"
 	}
 	r.report(finding)

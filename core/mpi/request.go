@@ -78,6 +78,7 @@ func (r *Rank) conclude(q *Request) Status {
 	op := q.s.op
 	q.s.op = nil
 	s := r.finish(op)
+	r.heard()
 	if q.s.start == nil {
 		r.free(q)
 	}
@@ -287,6 +288,9 @@ func (r *Rank) RequestFree(q *Request) (err error) {
 		if _, collective := q.s.op.obstacle.(*part); collective {
 			fail(errs.Invalid(errs.Request, "request", "an active collective", "it to be completed by a wait or test"))
 		}
+		if v, receives := q.s.op.obstacle.(*receive); receives && !q.s.op.cancelled && v.region.Size() > 0 {
+			r.more().freedReceive = &freedReceive{v.mention("posted"), r.here("")}
+		}
 		// The program can no longer tell when the buffer is free, except by other messages.
 		for i := range q.s.op.uses {
 			r.end(&q.s.op.uses[i])
@@ -295,4 +299,24 @@ func (r *Rank) RequestFree(q *Request) (err error) {
 	}
 	r.free(q)
 	return nil
+}
+
+// freedReceive is the last receive whose request was freed, until the rank hears from another.
+type freedReceive struct{ posted, freed event.Mention }
+
+// heard says that something has reached the rank, which may tell it that a freed receive is over.
+func (r *Rank) heard() {
+	if r.extras != nil {
+		r.freedReceive = nil
+	}
+}
+
+func (r *Rank) reportFreedReceive() {
+	if r.extras == nil || r.freedReceive == nil {
+		return
+	}
+	f := r.newFinding(errs.Portability, "a pending receive is freed, and nothing afterwards says that it has ended")
+	f.Mention, f.Related, f.Stack = r.freedReceive.freed, []event.Mention{r.freedReceive.posted}, nil
+	f.Fix = "complete the receive with a wait or a test"
+	r.report(f)
 }

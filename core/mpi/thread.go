@@ -79,7 +79,10 @@ func (t Thread) Report(f *event.Finding) { t.rank.report(f) }
 func (t Thread) Track(b *mem.Block) { t.rank.track(b) }
 
 // Forget says that the program has freed a block. It reports a second time, and then returns false.
-func (t Thread) Forget(b *mem.Block) bool { return t.rank.forget(b) }
+func (t Thread) Forget(b *mem.Block) bool { return t.rank.forget(b, "free") }
+
+// Outlive says that the function whose variable a block is has returned.
+func (t Thread) Outlive(b *mem.Block) { t.rank.forget(b, "the return of "+b.Frame.Func+"()") }
 
 // Stale starts a finding about a block that has been freed.
 func (t Thread) Stale(kind errs.Kind, b *mem.Block) *event.Finding { return t.rank.stale(kind, b) }

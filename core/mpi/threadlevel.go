@@ -81,6 +81,7 @@ func (w *World) ownLock(at mem.Ptr) *ownLock {
 // AcquireLock says that the program has taken a lock that it shares with other ranks, such as a POSIX mutex.
 func (t Thread) AcquireLock(at mem.Ptr, reading bool) {
 	r := t.rank
+	r.syncMemory()
 	lock := r.w.ownLock(at)
 	lock.taker = cmp.Or(lock.taker, r)
 	if lock.taker != r && r.w.Chooser != nil {
@@ -97,6 +98,7 @@ func (t Thread) AcquireLock(at mem.Ptr, reading bool) {
 // ReleaseLock says that it is about to give one up.
 func (t Thread) ReleaseLock(at mem.Ptr) {
 	r := t.rank
+	r.syncMemory()
 	lock := r.w.ownLock(at)
 	if lock.readers[r.id] == 0 {
 		r.signal(&lock.written)

@@ -234,6 +234,9 @@ func (s *window) aim(t *transfer, o *order) {
 	t.to, t.remote.Ptr, t.remote.Space = to, to.base.Add(o.disp*to.unit), to.rank.space
 	if t.remote.Size() > 0 {
 		to.checkRange(t, o)
+		if !plainlyFits(&t.remote, to.base.Block) {
+			r.checkDeclared("the target's window", to.declared, &t.remote, o.remote.t)
+		}
 	}
 	if o.origin.given {
 		r.checkDisjoint("target_datatype", t.remote.Type, t.remote.Count, o.remote.t)
@@ -335,6 +338,8 @@ func (s *window) begin(t *transfer, o *order) {
 		t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t
 		if r.unobserved {
 			t.data = packed(&t.origin)
+		} else {
+			r.takeSample(&t.reading)
 		}
 	}
 	if o.compare.given {

@@ -20,6 +20,9 @@ func (view View) Window(w *Win) *event.Memory {
 		return nil
 	}
 	at, size := w.s.shown()
+	if declared := w.s.declared.Type; declared != nil && (at.Block == nil || at.Block.Cell == nil) {
+		return view.Memory(at, size, declared.Element().Layout())
+	}
 	return view.Memory(at, size, nil)
 }
 
@@ -35,18 +38,18 @@ func (s *window) shown() (at mem.Ptr, size int) {
 func (view View) Shown() (runs []datatype.Run) {
 	for _, s := range view.rank.windows() {
 		at, size := s.shown()
-		runs = append(runs, datatype.Run{Offset: at.Addr, Length: min(size, maxMemory)})
+		runs = append(runs, datatype.Run{Offset: at.Addr, Length: min(size, MaxMemory)})
 	}
 	return runs
 }
 
-// maxMemory is the most of a buffer that a description holds.
-const maxMemory = 1 << 16
+// MaxMemory is the most of a buffer that a description holds.
+const MaxMemory = 1 << 16
 
 // Memory describes size bytes, to be read as cells of a type if one is known.
 func (view View) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory {
 	r := view.rank
-	g := mem.Region{Ptr: at, Count: min(size, maxMemory), Type: datatype.Byte, Space: r.space}
+	g := mem.Region{Ptr: at, Count: min(size, MaxMemory), Type: datatype.Byte, Space: r.space}
 	m := &event.Memory{Size: size, Cell: cell}
 	if data, err := g.Peek(0, g.Count); err == nil {
 		m.Data = data
@@ -57,7 +60,7 @@ func (view View) Memory(at mem.Ptr, size int, cell *datatype.Type) *event.Memory
 	mark := func(written *mem.Region) {
 		for run := range written.Type.Runs(written.Count) {
 			run.Offset += written.Addr - at.Addr
-			if len(m.Pending) > maxMemory {
+			if len(m.Pending) > MaxMemory {
 				break
 			}
 			m.Pending = append(m.Pending, run)

@@ -62,7 +62,10 @@ type window struct {
 	promises  [2]*event.Site    // the fences, odd and even, that asserted MPI_MODE_NOPUT
 	*passive                    // once the window has been locked
 	nullLocks int               // locks on MPI_PROC_NULL, which allow transfers to it
-	lastRead  int               // where this rank last fetched from, to tell polling from work
+
+	declared      mem.Declaration
+	declaredTries int
+	lastRead      int // where this rank last fetched from, to tell polling from work
 }
 
 // OrNull returns w, or for nil a null handle whose methods fail on this rank.
@@ -85,6 +88,19 @@ func (w *Win) subject() *Win {
 // enter begins a call on a window. Its rank is r.
 func (w *Win) enter(call string) {
 	w.s.rank.enter(call, w.subject())
+}
+
+// enterSync begins a call that also makes the rank's stores to shared memory visible, and lets it see others'.
+func (w *Win) enterSync(call string) {
+	w.enter(call)
+	w.s.findDeclared()
+	w.s.rank.syncMemory()
+}
+
+func (r *Rank) syncMemory() {
+	if r.w.segments > 0 {
+		r.orders(event.Synced, nil, 0)
+	}
 }
 
 func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *Comm) *Win {
@@ -132,6 +148,9 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 		s.expose(s.base, size)
 	}
 	s.checkSameness()
+	if flavor == WinFlavorCreate {
+		s.findDeclared()
+	}
 	if flavor == WinFlavorShared {
 		r.joinCollective(&s.member, &part{}) // every rank has its address before any is used
 	}
@@ -334,7 +353,7 @@ func (w *Win) Free() (err error) {
 		f := r.stale(errs.UseAfterFree, b)
 		f.Message, f.Fix = fmt.Sprintf("MPI_Win_free: the memory of %s was freed before the window", s),
 			"free the window, and then its memory"
-		f.Severity = event.Note // libraries let it pass, and MPICH's own tests do it
+		f.Kind = errs.Portability // libraries let it pass, and MPICH's own tests do it
 		r.report(f)
 	}
 	must(r.clear(o, r.w.Like.Attrs.OnFailure))

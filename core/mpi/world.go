@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -37,6 +38,8 @@ type Config struct {
 type Order interface {
 	// Follows reports whether MPI guarantees that the one signal of s is before what a rank does next.
 	Follows(rank int, s *event.Sync) bool
+	// Clashed reports whether something has been seen to touch the memory of a use, by its number.
+	Clashed(use int) bool
 }
 
 // Remote is all that a world learns of programs outside it, other than their calls. A replay gives the same answers.
@@ -96,6 +99,8 @@ type World struct {
 	choicePoints []*choicePoint
 	layouts      map[*event.Site]*datatype.Type // the last that each place made
 	loops        map[[3]int]*datatype.Type      // of TouchEach
+	fittings     map[fitting]*ctype.Mismatch
+	lastFitting  fitting // that had no mismatch
 	derived      map[derivation]*rankList
 	remembered   int // members of those
 	orders       map[string]*callbackOrder

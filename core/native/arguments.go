@@ -20,8 +20,11 @@ var little = binary.LittleEndian
 // frame is a call in progress.
 type frame struct {
 	*calls.Call
-	raw   [libmpi.MaxArgs]int
-	stack debuginfo.Stack
+	*position
+	python   *pythonStack
+	raw      [libmpi.MaxArgs]int
+	stack    debuginfo.Stack
+	callback int // the address of the last that it has run
 }
 
 // statusSize is that of MPI_Status: two words for the count and the cancelled bit, then its public fields.
@@ -160,20 +163,4 @@ func (p *process) routine(addr int) *replay.Routine {
 	}
 	p.routines[addr] = f
 	return f
-}
-
-// callers lists the functions with a source that are outside the one that makes a call.
-func (p *process) callers(stack *debuginfo.Stack) (list *replay.Caller) {
-	frames := slices.Collect(p.Frames(stack))
-	for _, f := range slices.Backward(frames[min(1, len(frames)):]) {
-		caller := replay.Caller{Site: p.Site(f.PC), Next: list}
-		if caller.Site.Source == "" {
-			continue
-		}
-		if p.job.callers[caller] == nil {
-			p.job.callers[caller] = new(caller)
-		}
-		list = p.job.callers[caller]
-	}
-	return list
 }

@@ -51,6 +51,10 @@ func (p *process) spin() {
 
 // answer hands the mailbox back.
 func (p *process) answer(op int, args ...int) {
+	if p.job.debugging {
+		p.arm()
+	}
+	p.lastOp, p.traps.at = 0, 0
 	p.publishWatches()
 	rank := p.thread.Rank()
 	initialized, _ := rank.Initialized()

@@ -41,6 +41,15 @@ func (f *family) wait(cmd *exec.Cmd) {
 	delete(f.ranks, cmd.Process.Pid)
 }
 
+// kill ends a process that a rank has made for mpish.
+func (f *family) kill(pid int) {
+	if unix.Kill(pid, unix.SIGKILL) == nil {
+		_, _ = unix.Wait4(pid, nil, 0, nil) // under a wrapper, it is the wrapper's child
+	}
+}
+
+func interrupt(pid int) { _ = unix.Kill(pid, unix.SIGINT) }
+
 // killOrphans kills the adopted children, and then theirs.
 func (f *family) killOrphans() {
 	f.mu.Lock()

@@ -10,9 +10,11 @@ package native
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -24,10 +26,11 @@ import (
 
 // Executable is a program whose ranks are processes.
 type Executable struct {
-	argv    []string
-	path    string
-	library compile.Library
-	files   *debuginfo.Files
+	argv        []string
+	path        string
+	interpreter []string // the command that argv follows, if it is a script of Python
+	library     compile.Library
+	files       *debuginfo.Files
 }
 
 // Find returns the executable that a file is, or compiles to, or nil if it is a
@@ -41,6 +44,12 @@ func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *
 		e.path, err = exec.LookPath(name)
 		if err != nil {
 			return nil, missing
+		}
+	case filepath.Ext(name) == ".py":
+		e.interpreter = []string{cmp.Or(os.Getenv("MPISH_PYTHON"), "python3")}
+		e.path, err = exec.LookPath(e.interpreter[0])
+		if err != nil {
+			return nil, fmt.Errorf("%s needs Python, which MPISH_PYTHON may name: %w", name, err)
 		}
 	case compile.IsSource(name), bytes.HasPrefix(head, []byte(elf.ELFMAG)):
 	case !bytes.HasPrefix(head, []byte("#!")), bytes.Contains(firstLine, []byte("mpish")),

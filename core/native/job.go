@@ -33,7 +33,6 @@ type job struct {
 	segments    map[int]*segment
 	lockedOut   bool // the kernel refuses to reach into the processes
 	cache       cache
-	callers     map[replay.Caller]*replay.Caller // so that equal stacks are kept once
 	spins, calm int
 	preload     *os.File // the library, if its path cannot be listed in LD_PRELOAD
 	output
@@ -48,7 +47,6 @@ func (e *Executable) Start(s debug.Setup) (debug.Target, error) {
 		return nil, fmt.Errorf("limit: %d ranks pass the limit of %d for a compiled program", s.Ranks, MaxRanks)
 	}
 	j := &job{Executable: e, debugging: s.Debug, segments: map[int]*segment{}}
-	j.callers = map[replay.Caller]*replay.Caller{}
 	if s.Ranks <= 2*runtime.NumCPU() {
 		j.spins = 200
 	}
@@ -102,7 +100,7 @@ func (j *job) launch(s debug.Setup) (err error) {
 	environment, epoch := append(os.Environ(), prepend("LD_PRELOAD", preload)), monotonicTime()
 	for rank := range ranks {
 		offset := first + rank*boxSize
-		cmd := &exec.Cmd{Path: j.path, Args: j.argv}
+		cmd := &exec.Cmd{Path: j.path, Args: slices.Concat(j.interpreter, j.argv)}
 		cmd.SysProcAttr = dieWithParent(s.Debug)
 		cmd.Env = append(slices.Clip(environment), fmt.Sprint("PMI_RANK=", rank),
 			fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d", j.door.name, rank, offset, epoch))
@@ -136,6 +134,7 @@ func (j *job) start(cmd *exec.Cmd, rank int, box *libmpi.Mailbox) error {
 	}
 	j.door.hold(rank, theirs)
 	box.Spins.Store(uint32(j.spins))
+	box.Debugging = replay.Flag(j.debugging)
 	if err := children.start(cmd); err != nil {
 		ours.close()
 		return err
@@ -155,6 +154,7 @@ func (j *job) Close() {
 	j.closing.Do(func() {
 		for _, p := range j.processes {
 			p.bell.close()
+			_ = p.traps.memory.Close() // it may never have been opened
 			if !p.hasSpoken() {
 				_ = p.cmd.Process.Kill() // it may have ended
 			}

@@ -1,7 +1,10 @@
 package native
 
 import (
+	"slices"
+
 	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/replay"
 )
 
@@ -31,22 +34,33 @@ func (p *process) Peek(addr int, into []byte) error {
 	return p.Read(runs, into)
 }
 
-// Word implements debuginfo.Process.
-func (p *process) Word(addr int) (value int, ok bool) {
-	var word [8]byte
-	err := p.Read([]datatype.Run{{Offset: addr, Length: len(word)}}, word[:])
-	return int(little.Uint64(word[:])), err == nil
-}
-
 func (p *process) Variable(addr int) (replay.Variable, bool) {
 	if len(p.frames) == 0 {
 		return replay.Variable{}, false
 	}
-	b := p.Image.Variable(addr, &p.innermost().stack)
-	if b == nil {
-		return replay.Variable{}, false
+	f := p.innermost()
+	v, found := p.Image.Variable(addr, &f.stack)
+	described := replay.Variable{Name: v.Name, Base: v.Base, Size: v.Size, Type: v.Type}
+	if found && v.Frame >= 0 {
+		described.Frame = p.functionOf(f, v.Frame)
 	}
-	return replay.Variable{Name: b.Label, Base: b.Base, Size: b.Size, Cell: b.Cell}, true
+	return described, found
+}
+
+// functionOf returns the site of one of the machine's frames, counted from a call's caller, or nil.
+func (p *process) functionOf(call *frame, n int) *event.Site {
+	rest := call.activations
+	for i, f := range p.Frames(&call.stack) {
+		at := slices.IndexFunc(rest, func(a activation) bool { return a.pc == f.PC && !a.inlined })
+		switch {
+		case i == n && at >= 0:
+			return rest[at].Site
+		case i == n:
+			return nil
+		}
+		rest = rest[at+1:]
+	}
+	return nil
 }
 
 // segment is a part of the job's shared file.

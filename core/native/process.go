@@ -3,6 +3,7 @@ package native
 import (
 	"cmp"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,14 @@ type process struct {
 	since  time.Time // when it was first waited for
 	absent bool      // it did not take the last parcel
 
+	lastOp    int // of the message that it waits for an answer to, or 0
+	registers libmpi.Registers
+	stackTop  int
+	stacks
+	pythonStacks map[int]*pythonStack
+	python       *pythonStack // the last that it has told of; nil if it is not Python
+	traps        traps
+
 	frames   []frame // outermost first
 	routines map[int]*replay.Routine
 	watched  map[libmpi.Watch]int
@@ -40,6 +49,7 @@ type process struct {
 func newProcess(j *job, cmd *exec.Cmd, box *libmpi.Mailbox, b bell) *process {
 	p := &process{job: j, cmd: cmd, box: box, bell: b, ended: make(chan struct{})}
 	p.routines, p.watched = map[int]*replay.Routine{}, map[libmpi.Watch]int{}
+	p.stacks, p.pythonStacks = newStacks(), map[int]*pythonStack{}
 	p.Image = j.files.NewImage(p)
 	return p
 }
@@ -90,10 +100,9 @@ func (p *process) awaitInterruption() bool {
 }
 
 func (p *process) crashSite() *event.Site {
-	for _, pc := range p.box.Crash[:max(0, min(p.box.NCrash, libmpi.MaxFrames))] {
-		if site := p.Site(pc); site.Source != "" {
-			return site
-		}
+	all := p.wholeStack(p.box.Crash[:max(0, min(p.box.NCrash, libmpi.MaxFrames))])
+	if !slices.ContainsFunc(all, activation.IsOwn) {
+		return nil
 	}
-	return nil
+	return p.lead(all[replay.Flag(!all[0].IsOwn()):]) // without the signal's own frame
 }

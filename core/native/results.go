@@ -60,7 +60,10 @@ func encode(p *table.Param, v *replay.Value) (data []byte) {
 
 // nameOf returns what the program calls the place that an argument points to, or "".
 func (p *process) nameOf(f *frame, i int) string {
-	site := p.Site(f.stack.Caller.PC)
+	if p.fromPython(f) {
+		return p.pythonTarget(f)
+	}
+	site := p.Site(f.stack.Start.PC)
 	if site.Line == 0 {
 		return ""
 	}

@@ -35,8 +35,13 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 		p.confirmed = p.box.Pid
 	}
 	s.Unobserved, s.Atomics = p.box.Observed == 0, p.box.Atomics != 0
-	for _, record := range m.Records {
-		s.Acts = append(s.Acts, p.act(record))
+	p.lastOp, p.stackTop, p.registers = m.Op, m.StackTop, p.box.Registers
+	for i := range m.Records {
+		if r := &m.Records[i]; r.Kind == libmpi.RecordFrame {
+			p.addresses[r.Stack] = append(p.addresses[r.Stack], r.PC)
+		} else {
+			s.Acts = append(s.Acts, p.act(r))
+		}
 	}
 	switch m.Op {
 	case libmpi.OpCall:
@@ -45,6 +50,11 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 	case libmpi.OpReturn:
 		s.Kind = replay.Answers
 		s.Outcome = replay.Outcome{Result: m.Args[0], Value: m.Args[1], Keep: int32(m.Args[2]) != 0}
+		if s.Outcome.Keep && len(p.frames) > 0 && p.python != nil && p.inBinding(p.innermost().callback) {
+			s.Outcome.Text = p.attributeText(s.Outcome.Value)
+		}
+	case libmpi.OpLine:
+		p.readLine(s, &m)
 	case libmpi.OpThrow:
 		s.Kind = replay.Throws
 	case libmpi.OpJump:
@@ -54,10 +64,10 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 	}
 }
 
-func (p *process) act(r libmpi.Record) replay.Act {
+func (p *process) act(r *libmpi.Record) replay.Act {
 	a := replay.Act{Kind: replay.ActKind(r.Kind), Addr: r.Addr, Size: r.Size, Count: r.Count, Stride: r.Stride}
 	if a.Kind != replay.Recycle {
-		a.Site = p.Site(r.PC)
+		a.Site = p.recordSite(r)
 	}
 	if a.Kind == replay.Load || a.Kind == replay.Reload {
 		a.Before, a.Value, a.Looped = r.Before, r.Value, p.Loops(r.PC)
@@ -66,12 +76,12 @@ func (p *process) act(r libmpi.Record) replay.Act {
 }
 
 func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) replay.Shape) {
-	p.frames = append(p.frames, frame{raw: m.Args, stack: debuginfo.Stack{Caller: m.Caller, Top: m.StackTop}})
+	python := p.readPythonStack()
+	at := p.locateCall(m, python)
+	stack := debuginfo.NewStack(m.Caller, m.StackTop, p)
+	p.frames = append(p.frames, frame{position: at, python: python, raw: m.Args, stack: stack})
 	f := p.innermost()
-	c.Site, c.OffMainThread = p.Site(m.Caller.PC), m.OffMainThread
-	if p.job.debugging && len(p.frames) == 1 {
-		c.Callers = p.callers(&f.stack)
-	}
+	c.Site, c.OffMainThread, p.traps.previous = at.site, m.OffMainThread, at
 	known := calls.All()
 	if m.Call >= len(known) {
 		c.Lacking = abi.Unsupported()[m.Call-len(known)]
@@ -79,16 +89,27 @@ func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) 
 	}
 	f.Call, c.Call = known[m.Call], known[m.Call]
 	c.Args = p.readArguments(f, c.Args, shapeOf)
+	if p.fromPython(f) {
+		p.describePython(f, c.Args)
+	}
 }
 
 func (p *process) innermost() *frame { return &p.frames[len(p.frames)-1] }
 
 func (p *process) Return(code int) {
+	p.traps.previous = p.innermost().position
 	p.frames = p.frames[:len(p.frames)-1]
 	p.answer(libmpi.OpDone, code)
 }
 
-func (p *process) Resume() { p.answer(libmpi.OpDone) }
+// Resume leaves the arguments alone after records, since those may come before a call.
+func (p *process) Resume() {
+	if p.lastOp == libmpi.OpLine {
+		p.answer(libmpi.OpDone, replay.Flag(p.traps.isProgramsOwn()))
+		return
+	}
+	p.answer(libmpi.OpDone)
+}
 
 var callbackOps = [...]int{
 	replay.CopyAttribute: libmpi.OpCopy, replay.DeleteAttribute: libmpi.OpDelete,
@@ -107,6 +128,7 @@ func (p *process) Ask(q *replay.Request) {
 	case replay.Unmap:
 		p.answer(libmpi.OpUnmap, q.Args[1], p.job.leave(q.Args[0]))
 	default:
+		p.innermost().callback, p.traps.previous = q.Routine, p.innermost().position
 		p.answer(callbackOps[q.Kind], slices.Concat([]int{q.Routine}, q.Handles, q.Args)...)
 	}
 }

@@ -3,6 +3,7 @@ package native
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,11 +17,9 @@ import (
 // symbols says where a compiled program can stop. It implements replay.Symbols.
 type symbols struct{ *job }
 
-const onlyAtCalls = "a compiled program stops only at MPI calls and their copy and delete callbacks"
-
 func (s symbols) File() string                { return s.argv[0] }
 func (s symbols) Source(file string) []string { return s.files.Source(file) }
-func (s symbols) Step() event.Kind            { return event.Enter }
+func (s symbols) EveryLine() bool             { return false }
 func (s symbols) Note(rank int) string        { return fmt.Sprint("pid ", s.processes[rank].Pid()) }
 
 func (s symbols) StopsAt(c *calls.Call) bool { return c != nil && !c.Silent && !c.ScriptOnly }
@@ -29,49 +28,112 @@ func (s symbols) stoppable(sites []debuginfo.CallSite) []debuginfo.CallSite {
 	return slices.DeleteFunc(sites, func(site debuginfo.CallSite) bool { return !s.StopsAt(calls.Find(site.Call)) })
 }
 
-// Line takes a line without a file to be in any that has a call there.
+// lines lists those that have code, function by function. Of Python's, it has the
+// files beside the program and one more.
+func (s symbols) lines(rank int, file string) (all []debuginfo.Line) {
+	p := s.processes[rank]
+	for lines := range p.Functions() {
+		all = append(all, lines...)
+	}
+	if p.python == nil {
+		return all
+	}
+	files, _ := filepath.Glob(filepath.Join(filepath.Dir(s.mainFile(rank)), "*.py")) // the pattern may be bad
+	for _, name := range slices.Concat([]string{s.mainFile(rank), file}, files) {
+		if file == "" || filepath.Base(name) == filepath.Base(file) {
+			all = append(all, p.pythonLines(name)...)
+		}
+	}
+	return all
+}
+
+// mainFile is the source of the user's outermost function, or "".
+func (s symbols) mainFile(rank int) string {
+	for _, a := range slices.Backward(s.processes[rank].traps.whereabouts()) {
+		if a.IsOwn() {
+			return a.File
+		}
+	}
+	return ""
+}
+
+// Line takes a line without a file to be in the one that has main, unless only another has an MPI call there.
 func (s symbols) Line(rank int, file string, line int) (debug.Place, error) {
-	wanted := func(site *event.Site) bool { return site != nil && (file == "" || debug.InFile(site, file)) }
-	at := debug.Place{Label: fmt.Sprintf("%s:%d", cmp.Or(file, s.File()), line)}
-	at.Matches = func(e *event.Event) bool { return e.BeginsCall() && wanted(e.Site) && e.Site.Line == line }
-	var nearest *event.Site
-	distance := func(site *event.Site) int { return max(site.Line-line, line-site.Line) }
-	for _, site := range s.stoppable(s.processes[rank].CallSites()) {
-		if wanted(site.Site) && (nearest == nil || distance(site.Site) < distance(nearest)) {
-			nearest = site.Site
+	at := debug.Place{Label: fmt.Sprintf("%s:%d", cmp.Or(file, s.File()), line), Line: line}
+	wanted := func(site *event.Site) bool {
+		return site != nil && site.Line == line && (file == "" || debug.InFile(site, file))
+	}
+	at.Calls = func(e *event.Event) bool { return e.BeginsCall() && wanted(e.Site) }
+	at.Matches = at.Calls
+	for _, call := range s.stoppable(s.processes[rank].CallSites()) {
+		if wanted(call.Site) {
+			at.Label, at.File = call.Site.String(), call.File
+			return at, nil
+		}
+	}
+	file = cmp.Or(file, s.mainFile(rank), s.File())
+	var first *debuginfo.Line
+	known := false
+	for _, l := range s.lines(rank, file) {
+		inFile := filepath.Base(l.File) == filepath.Base(file)
+		known = known || inFile
+		if inFile && l.Line >= line && (first == nil || l.Line < first.Line) {
+			first = &l
 		}
 	}
 	switch {
-	case nearest == nil:
-		const needsDebug = "lines need a program that was built with -g"
-		return at, fmt.Errorf("no MPI call is known in %s; %s", cmp.Or(file, s.File()), needsDebug)
-	case nearest.Line != line:
-		return at, fmt.Errorf("line %d has no MPI call, and %s; the nearest is at %s", line, onlyAtCalls,
-			nearest.Brief())
+	case !known:
+		return at, fmt.Errorf("no line is known in %s; lines need a program that was built with -g", file)
+	case first == nil:
+		return at, fmt.Errorf("%s has no code at or after line %d", file, line)
 	}
-	at.Label, at.File, at.Line = nearest.String(), nearest.File, line
+	line, at.File, at.Line = first.Line, first.File, first.Line
+	at.Label, at.Trap = fmt.Sprintf("%s:%d", at.File, line), &debug.Trap{File: at.File, Line: line}
+	at.Matches = func(e *event.Event) bool { return e.Kind == event.Statement && wanted(e.Site) }
 	return at, nil
 }
 
+// namesFunction reports whether the user means a function, whose class or namespace may be left out.
+func namesFunction(name, function string) bool {
+	function, _, _ = strings.Cut(function, "<")
+	return name != "" && (function == name || strings.HasSuffix(function, "::"+name) ||
+		strings.HasSuffix(function, "."+name))
+}
+
+// Function is the first line of one. Without lines, it is the function's MPI calls, and its start as a callback.
 func (s symbols) Function(rank int, name string) (debug.Place, error) {
-	at := debug.Place{Label: "function " + name, Matches: func(e *event.Event) bool {
+	at := debug.Place{Label: "function " + name, Calls: func(e *event.Event) bool {
 		if e.Kind == event.AttrCopy || e.Kind == event.AttrDelete {
 			return e.Callback == name
 		}
-		return e.BeginsCall() && e.Site != nil && e.Site.Func == name
+		if !e.BeginsCall() || e.Site == nil {
+			return false
+		}
+		return namesFunction(name, e.Site.Func) || e.Site.Inner != nil && namesFunction(name, e.Site.Inner.Func)
 	}}
+	at.Matches = at.Calls
 	function, defined := s.processes[rank].Function(name)
+	for _, l := range s.lines(rank, "") {
+		if namesFunction(name, l.Function) {
+			at.Trap = &debug.Trap{Function: name}
+			at.Matches = func(e *event.Event) bool {
+				return e.Kind == event.Statement && namesFunction(name, e.Function)
+			}
+			return at, nil
+		}
+		defined = append(defined, l.Function)
+	}
 	switch {
 	case function == nil:
 		return at, errs.NoSuch("function", name, defined)
 	case !function.Callback && len(s.stoppable(function.Calls)) == 0:
-		return at, fmt.Errorf("%s makes no MPI call itself, and %s", name, onlyAtCalls)
+		return at, fmt.Errorf("%s makes no MPI call itself, and has no lines; those need -g", name)
 	}
 	return at, nil
 }
 
 func (s symbols) MayName(rank int, name string, keyval bool) (may bool, others []string) {
 	variable, _, _ := strings.Cut(name[strings.LastIndexAny(name, ".>")+1:], "[")
-	handles := s.processes[rank].Handles(keyval)
-	return slices.Contains(handles, variable), handles
+	names := s.processes[rank].Names(keyval)
+	return s.processes[rank].python != nil || slices.Contains(names, variable), names
 }

@@ -50,3 +50,6 @@ func (*door) close()                                     {}
 func (family) start(*exec.Cmd) error                     { return errors.ErrUnsupported }
 func (family) wait(*exec.Cmd)                            {}
 func (family) killOrphans()                              {}
+
+func (family) kill(int) {}
+func interrupt(int)     {}

@@ -11,6 +11,7 @@ func union(a, b libmpi.Watch) libmpi.Watch {
 	return libmpi.Watch{Lo: min(a.Lo, b.Lo), Hi: max(a.Hi, b.Hi), Loads: a.Loads | b.Loads}
 }
 
+// Watch keeps the mailbox's list exact while it has room. Past that, a range that is too wide only costs time.
 func (p *process) Watch(lo, hi int, loads bool, delta int) {
 	w := libmpi.Watch{Lo: lo, Hi: hi, Loads: replay.Flag(loads)}
 	p.watched[w] += delta

@@ -11,9 +11,10 @@ import (
 // later one's rank when that starts.
 type access struct {
 	event.Access
-	start *event.Clock // what its rank knew when it issued a write
-	done  event.Stamp  // when it was guaranteed to be over; zero until then
-	gone  bool         // it can no longer race with anything
+	start   *event.Clock // what its rank knew when it issued a write
+	done    event.Stamp  // when it was guaranteed to be over; zero until then
+	clashed bool         // with another
+	gone    bool         // it can no longer race with anything
 }
 
 // slab allocates a few values at a time, for those that begin and end at about the same moment.
@@ -63,6 +64,7 @@ func (d *Detector) touch(a *access) {
 		d.close(m)
 	}
 	exposed := m.exposes(a)
+	d.checkVisible(m, a)
 	if a.Mode == event.Store {
 		d.interruptWaits(a.Rank)
 	} else if a.Probe != nil && exposed {

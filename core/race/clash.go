@@ -46,11 +46,12 @@ type racePair struct {
 	oldSite, site     *event.Site
 	oldRank, rank     int
 	oldRemote, remote bool
-	polled            bool
+	polled, unsynced  bool
 	event.Topic
 }
 
 func (d *Detector) conflict(x clash) {
+	x.old.clashed, x.a.clashed = true, true
 	if d.selfSynchronised && x.old.Call == "" && x.a.Call == "" {
 		return
 	}
@@ -83,7 +84,8 @@ func (d *Detector) report(x clash, polled bool) *event.Finding {
 	first, _, named := x.roles()
 	bytes := [2]int{x.lo - named.Base, x.hi - named.Base}
 	pair := racePair{
-		old.Site, a.Site, old.Rank, a.Rank, old.Remote, a.Remote, polled, event.TopicOf(first.Site, named.In, bytes),
+		old.Site, a.Site, old.Rank, a.Rank, old.Remote, a.Remote, polled, false,
+		event.TopicOf(first.Site, named.In, bytes),
 	}
 	if f := d.raced[pair]; f != nil && d.findings.Repeat(f) {
 		return f
@@ -120,6 +122,11 @@ func (x clash) finding(polled bool) *event.Finding {
 		})
 	}
 	switch {
+	case a.Frees && a.Rank == old.Rank && !old.Remote:
+		f.Kind, f.Figure = errs.UseAfterFree, nil
+		f.Message = fmt.Sprintf("%s is released while %s is using it", named.In, old.Call)
+		f.Related = []event.Mention{{Role: "released", Site: a.Site, Call: a.Call, Text: "by " + a.Call}}
+		f.Fix = "keep the memory until the operation has completed"
 	case polled:
 		_, write := x.plainLoad()
 		f.Kind, f.Figure = errs.Portability, nil

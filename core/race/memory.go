@@ -19,10 +19,11 @@ type memory struct {
 	classes []*class
 	windows interval.Tree[int] // with how many have those same bytes
 	// open are the loads and stores that may still grow at their end.
-	open    []*access
-	settled event.Clock // what all that can reach it knew, when they last met
-	used    bool        // it is a segment in Detector.used
-	ended   int         // accesses that have ended since the last sweep
+	open     []*access
+	settled  event.Clock // what all that can reach it knew, when they last met
+	used     bool        // it is a segment in Detector.used
+	unsynced []unsynced
+	ended    int // accesses that have ended since the last sweep
 }
 
 type class struct {

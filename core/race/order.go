@@ -8,6 +8,7 @@ type rankState struct {
 	clock event.Clock
 	// signalled holds all that the clock knows, so awaiting it needs no merge.
 	signalled *event.Sync
+	synced    int // Detector.syncs, at its own last
 	memory    *memory
 	waits     []*wait
 }
@@ -64,3 +65,6 @@ func (d *Detector) Knows(rank int, s event.Stamp) bool {
 
 // Follows reports whether MPI guarantees that the one signal of s is before what a rank does next.
 func (d *Detector) Follows(rank int, s *event.Sync) bool { return d.Knows(rank, s.Clock.Own()) }
+
+// Clashed reports whether an access that has begun has been found to conflict with another.
+func (d *Detector) Clashed(use int) bool { return d.uses[use].clashed }

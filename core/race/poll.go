@@ -52,7 +52,8 @@ func (x clash) plainLoad() (load, write *access) {
 
 func (d *Detector) findWait(load *access, addr int) *wait {
 	for _, w := range d.ranks[load.Rank].waits {
-		if l := w.load; l.Addr == addr && l.Site == load.Site && l.Memory == load.Memory && looped(l) == looped(load) {
+		if l := w.load; l.Addr == addr && l.Site.Place() == load.Site.Place() && l.Memory == load.Memory &&
+			looped(l) == looped(load) {
 			return w
 		}
 	}
@@ -143,7 +144,7 @@ func (d *Detector) endWaits(rank int) {
 	for _, w := range waits {
 		// A loop may wait for one of several things.
 		if w.polls && !slices.ContainsFunc(waits, func(v *wait) bool {
-			return v.satisfied && v.load.Site == w.load.Site
+			return v.satisfied && v.load.Site.Place() == w.load.Site.Place()
 		}) {
 			d.revise(w, false)
 		}

@@ -27,6 +27,7 @@ type Detector struct {
 	selfSynchronised bool
 
 	findings Findings
+	syncs    int // of memory
 	ranks    []rankState
 	uses     []*access // that have begun and not ended, by event.Event.Use
 	accesses slab[access]
@@ -73,6 +74,8 @@ func (d *Detector) Handle(e *event.Event) {
 		}
 	case event.Exposed, event.Withdrawn:
 		d.expose(e.Access, e.Kind == event.Exposed)
+	case event.Synced:
+		d.synced(e.Rank)
 	case event.OwnAtomics:
 		d.selfSynchronised = true
 	case event.Finalized:

@@ -16,6 +16,9 @@ func (r *rank) catchUp(s *Step) {
 	}
 	site := r.thread.Site()
 	for i := range s.Acts {
+		if s.Acts[i].Kind <= Reload { // a block's site may be long past
+			r.checkReturns(s.Acts[i].Site)
+		}
 		r.thread.MoveTo(s.Acts[i].Site)
 		r.act(&s.Acts[i])
 	}
@@ -30,8 +33,9 @@ func (r *rank) act(a *Act) {
 		r.touched(a, event.Store)
 	case Malloc:
 		r.space.recycle(a.Addr)
-		block := event.Object{
-			Sort: event.Block, Label: "the heap block from " + a.Site.String(), Call: "malloc", Made: a.Site,
+		block := event.Object{Sort: event.Block, Label: "a heap block", Call: "malloc", Made: a.Site}
+		if a.Site.Line > 0 {
+			block.Label = "the heap block from " + a.Site.String()
 		}
 		r.space.heap.add(&mem.Block{Object: block, Base: a.Addr, Size: a.Size})
 	case FreeBlock, FreeAgain:
@@ -69,6 +73,7 @@ func (r *rank) watchFlag(addr int) {
 	}
 }
 
+// loaded gives the runtime the values of single loads, from which it tells polling.
 func (r *rank) loaded(a *Act) {
 	const word = 8
 	if a.Addr == r.flag {

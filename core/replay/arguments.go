@@ -103,9 +103,9 @@ func (in *invocation) Buffer(i int) mem.Ptr { return mem.Ptr{Addr: in.Args[i].Wo
 
 func (in *invocation) Value(i int) any {
 	if in.Params[i].Name == "extra_state" {
-		return pointer{addr: in.Args[i].Word}
+		return pointer{addr: in.Args[i].Word, text: in.Args[i].Text}
 	}
-	return in.rank.attribute(in.Args[i].Word)
+	return in.rank.attribute(in.Args[i].Word, in.Args[i].Text)
 }
 
 func (in *invocation) String(i int) string {

@@ -13,7 +13,7 @@ import (
 type pointer struct {
 	addr  int
 	block *mem.Block // if it points to the heap
-	name  string     // of the variable that it points to
+	text  string     // if there is a better one than the address
 }
 
 // Heap implements mpi.Pointer.
@@ -24,8 +24,8 @@ func (v pointer) Address() int { return v.addr }
 
 func (v pointer) String() string {
 	switch {
-	case v.name != "":
-		return "&" + v.name
+	case v.text != "":
+		return v.text
 	case v.addr == 0:
 		return "NULL"
 	}
@@ -33,19 +33,30 @@ func (v pointer) String() string {
 }
 
 // attribute makes a value. A heap block that becomes one is followed from then on.
-func (r *rank) attribute(addr int) pointer {
+func (r *rank) attribute(addr int, text string) pointer {
+	if text != "" {
+		return pointer{addr: addr, text: text}
+	}
 	switch b := r.space.Find(addr); {
 	case b == nil || b.Base != addr:
 		return pointer{addr: addr}
 	case b.Sort != event.Block:
-		return pointer{addr: addr, name: b.Label}
+		return pointer{addr: addr, text: variableText(b)}
 	default:
 		if b.ID == 0 && b.Freed == nil {
 			b.Label = ""
 			r.thread.Track(b)
+			r.showContents(b, nil)
 		}
 		return pointer{addr: addr, block: b}
 	}
+}
+
+func variableText(b *mem.Block) string {
+	if b.Label == "" {
+		return ""
+	}
+	return "&" + b.Label
 }
 
 func address(v any) int {
@@ -82,7 +93,11 @@ func (in *invocation) CopyFn(i int) mpi.CopyFn {
 		if err != nil || !outcome.Keep {
 			return pointer{}, false, err
 		}
-		return r.attribute(outcome.Value), true, nil
+		copied := r.attribute(outcome.Value, outcome.Text)
+		if original, _ := value.(pointer); copied.block != nil && copied.block.Contents == nil {
+			r.showContents(copied.block, original.block)
+		}
+		return copied, true, nil
 	}
 	return mpi.CopyFn{Routine: f.described(), Run: run}
 }

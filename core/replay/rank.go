@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
 
@@ -24,10 +26,12 @@ type rank struct {
 	integers map[int]int // where the values of predefined attributes are
 	flag     int         // the address of an attribute's flag, while it matters whether the program looks at it
 	space    space
+	lent     []lentVariable
+	shown    map[*mem.Block]*ctype.Type // the types of attributes' blocks, for the debugger
 }
 
 func newRank(t *Target, p Process) *rank {
-	r := &rank{target: t, process: p, integers: map[int]int{}}
+	r := &rank{target: t, process: p, integers: map[int]int{}, shown: map[*mem.Block]*ctype.Type{}}
 	r.handles, r.space = newHandleTable(r), newSpace(r)
 	return r
 }
@@ -66,6 +70,9 @@ func (r *rank) serve() (Outcome, error) {
 			return Outcome{}, r.unwound(s.Kind == Jumps)
 		case Reports:
 			r.process.Resume()
+		case Passes:
+			r.pass(s.Line)
+			r.process.Resume()
 		case Calls:
 			code, err := r.call(&s.Call)
 			if err != nil {
@@ -76,6 +83,16 @@ func (r *rank) serve() (Outcome, error) {
 			r.process.Return(code)
 		}
 		r.attendToOthers()
+	}
+}
+
+func (r *rank) pass(l Line) {
+	r.checkReturns(l.Site)
+	r.thread.MoveTo(l.Site)
+	if l.First {
+		r.thread.Statement(l.Site.Func)
+	} else {
+		r.thread.Statement("")
 	}
 }
 
@@ -137,6 +154,7 @@ func (r *rank) ask(q Request, handles ...mpi.Handle) (Outcome, error) {
 
 // call makes one call. Its error is one that the program does not get back.
 func (r *rank) call(c *Call) (code int, err error) {
+	r.checkReturns(c.Site)
 	in := r.nextInvocation(c)
 	r.thread.MoveTo(c.Site)
 	r.watchFlag(0)

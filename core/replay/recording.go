@@ -4,8 +4,9 @@ import (
 	"errors"
 
 	"github.com/mpish/mpish/core/calls"
-	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
 )
 
 // The limits of a recording, in bytes. docs/limits.md lists them too.
@@ -30,19 +31,21 @@ type Recording struct {
 	values    int      // so many bytes of those
 	size      int
 	full      bool
+	stops     [][]stop // by rank, oldest first
 
 	// Streams refer to these by their places.
 	calls    list[*calls.Call]
 	sites    list[*event.Site]
-	callers  list[*Caller]
 	routines list[*Routine]
-	types    list[*datatype.Type]
+	types    list[*ctype.Type]
 	texts    list[string]
 	errors   list[error]
 }
 
 func newRecording(numbering *Numbering, ranks int) *Recording {
-	return &Recording{numbering: numbering, steps: make([]stream, ranks), answers: &stream{}}
+	return &Recording{
+		numbering: numbering, steps: make([]stream, ranks), answers: &stream{}, stops: make([][]stop, ranks),
+	}
 }
 
 // giveUp lets go of a recording that has passed its limit.
@@ -66,6 +69,10 @@ func (c *coder) step(s *Step) {
 		c.int(&s.Outcome.Result)
 		c.int(&s.Outcome.Value)
 		c.bool(&s.Outcome.Keep)
+		listed(c, &c.recording.texts, &s.Outcome.Text)
+	case Passes:
+		listed(c, &c.recording.sites, &s.Line.Site)
+		c.bool(&s.Line.First)
 	case Ends:
 		c.end(&s.End)
 	}
@@ -87,7 +94,6 @@ func (c *coder) call(call *Call) {
 	listed(c, &c.recording.calls, &call.Call)
 	listed(c, &c.recording.texts, &call.Lacking)
 	listed(c, &c.recording.sites, &call.Site)
-	listed(c, &c.recording.callers, &call.Callers)
 	c.bool(&call.OffMainThread)
 	each(c, &call.Args, c.value)
 }
@@ -141,5 +147,12 @@ func (c *coder) variable(v *Variable) {
 	listed(c, &c.recording.texts, &v.Name)
 	c.address(&v.Base)
 	c.int(&v.Size)
-	listed(c, &c.recording.types, &v.Cell)
+	listed(c, &c.recording.types, &v.Type)
+	listed(c, &c.recording.sites, &v.Frame)
+}
+
+func (c *coder) declaration(d *mem.Declaration) {
+	listed(c, &c.recording.types, &d.Type)
+	c.address(&d.Start)
+	listed(c, &c.recording.texts, &d.Name)
 }

@@ -98,11 +98,12 @@ func TestStepsAreReadAsTheyWereWritten(t *testing.T) {
 	for _, want := range []Step{
 		{
 			Acts: acts, Atomics: true, Call: Call{
-				Call: calls.All()[0], Site: site, Callers: &Caller{Site: site}, Args: args,
+				Call: calls.All()[0], Site: site, Args: args,
 			},
 		},
 		{Call: Call{Lacking: "MPI_Comm_spawn", OffMainThread: true}},
-		{Kind: Answers, Unobserved: true, Outcome: Outcome{1, heap, true}},
+		{Kind: Answers, Unobserved: true, Outcome: Outcome{1, heap, true, "[1]"}},
+		{Kind: Passes, Line: Line{site, true}},
 		{Kind: Ends, End: End{1, "killed", site, "garbled"}},
 	} {
 		var got Step

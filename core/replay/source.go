@@ -3,9 +3,12 @@ package replay
 import (
 	"time"
 
+	"github.com/mpish/mpish/core/ctype"
+	"github.com/mpish/mpish/core/cvalue"
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
 
@@ -43,7 +46,7 @@ type Process interface {
 	Store(*Results)
 	// Return ends that call.
 	Return(code int)
-	// Resume lets it go on after Reports.
+	// Resume lets it go on after Reports and Passes.
 	Resume()
 
 	// Read and Write are those of mem.Space. If the process has gone, their error is an *End.
@@ -54,6 +57,54 @@ type Process interface {
 	Watch(lo, hi int, loads bool, delta int)
 	// Variable finds the one that an address is in, as seen from its innermost call.
 	Variable(addr int) (Variable, bool)
+	// Declared is that of mem.Space, for the heap block from lo up to hi.
+	Declared(lo, hi, pointer, first int) mem.Declaration
+
+	// Expect says which lines are to be steps.
+	Expect(debug.Wish)
+	// Now shows it where it waits.
+	Now() (Snapshot, error)
+	// Freeze returns a copy of that which stays as it is until it is dropped, or nil.
+	Freeze() (_ Snapshot, drop func())
+}
+
+// Snapshot is a process at one moment.
+type Snapshot interface {
+	cvalue.Memory
+	// Scope finds the function of a site on the stack. It passes over so many inner calls of the same.
+	// A scope of C reads memory through m.
+	Scope(function *event.Site, skip int, m cvalue.Memory) (Scope, error)
+}
+
+// Scope is one call of a function. It has one of the two languages.
+type Scope struct {
+	C      CScope
+	Python PythonScope
+}
+
+// CScope has the variables of C and C++.
+type CScope interface {
+	Locals() []cvalue.Named
+	Globals() []cvalue.Named
+	Lookup(name string) (cvalue.Value, bool)
+	IsLocal(name string) bool
+	Type(name string) *ctype.Type
+}
+
+// PythonScope has those of Python.
+type PythonScope interface {
+	Locals() ([]PythonValue, error)
+	Evaluate(expression string) (PythonValue, error)
+}
+
+// PythonValue describes an object.
+type PythonValue struct {
+	Name, Type, Text string
+	Truth            bool
+	Handle           int // if it is one of mpi4py's, or an integer
+	IsHandle         bool
+	Addr, Size       int // if it is a buffer
+	Cell             *datatype.Type
 }
 
 // Shape is what the lengths of a communicator's array arguments depend on.
@@ -63,7 +114,8 @@ type Shape struct{ Peers, Local, Dims int }
 type Variable struct {
 	Name       string
 	Base, Size int
-	Cell       *datatype.Type
+	Type       *ctype.Type // nil if that is not certain
+	Frame      *event.Site // of its function, if it is a local
 }
 
 // Symbols is what is known of a program apart from its run.

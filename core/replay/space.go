@@ -15,9 +15,19 @@ type space struct {
 	rank     *rank
 	heap     blocks
 	segments map[*mem.Block]int // their numbers in a Request
+	searches map[*event.Site][]search
 }
 
-func newSpace(r *rank) space { return space{rank: r, segments: map[*mem.Block]int{}} }
+// search is one for the type of a heap block.
+type search struct {
+	block   *mem.Block
+	pointer int
+	found   mem.Declaration
+}
+
+func newSpace(r *rank) space {
+	return space{rank: r, segments: map[*mem.Block]int{}, searches: map[*event.Site][]search{}}
+}
 
 // blocks finds heap blocks by any address inside them.
 type blocks struct{ interval.Tree[*mem.Block] }
@@ -76,6 +86,9 @@ func (s *space) Pin(*mem.Block) {}
 func (s *space) Watch(r *mem.Region, use event.Mode, delta int) {
 	lo, hi := r.Span()
 	s.rank.process.Watch(lo, hi, use != event.Load, delta)
+	if r.Block != nil && r.Block.Frame != nil {
+		s.rank.lend(r.Block, delta)
+	}
 }
 
 // watchFreed follows the uses of an attribute's block after its end.
@@ -93,7 +106,37 @@ func (s *space) Find(addr int) *mem.Block {
 	if !found {
 		return nil
 	}
-	return &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.Name}, Base: v.Base, Size: v.Size, Cell: v.Cell}
+	b := &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.Name}, Base: v.Base, Size: v.Size}
+	b.Declared, b.Frame = v.Type, v.Frame
+	if v.Type != nil {
+		b.Cell = v.Type.Element().Layout()
+	}
+	return b
+}
+
+// maxSearches is the most from one site. A search takes several times as long as a call.
+const maxSearches = 8
+
+func (s *space) Declared(b *mem.Block, pointer, first int) mem.Declaration {
+	if b.Declared != nil {
+		return mem.Declaration{Type: b.Declared, Start: b.Base, Name: b.Label}
+	}
+	site := s.rank.thread.Site()
+	if s.looking() || b.Frame != nil || b.Freed != nil || !site.IsOwn() {
+		return mem.Declaration{}
+	}
+	earlier := s.searches[site]
+	for _, each := range earlier {
+		if each.block == b && each.pointer == pointer {
+			return each.found
+		}
+	}
+	if len(earlier) == maxSearches {
+		return mem.Declaration{}
+	}
+	found := s.rank.process.Declared(b.Base, b.Base+b.Size, pointer, first)
+	s.searches[site] = append(earlier, search{b, pointer, found})
+	return found
 }
 
 // recycle forgets the heap block that starts at an address.
@@ -103,6 +146,7 @@ func (s *space) recycle(addr int) {
 		return
 	}
 	s.heap.remove(b)
+	delete(s.rank.shown, b)
 	switch {
 	case b.ID == 0:
 	case b.Freed != nil:

@@ -20,6 +20,7 @@ type Step struct {
 	Call    Call    // if it Calls
 	Outcome Outcome // if it Answers
 	End     End     // if it Ends
+	Line    Line    // if it Passes
 
 	Unobserved bool // its loads and stores are not among its acts
 	Atomics    bool // it has used atomics of its own on window memory
@@ -37,6 +38,7 @@ const (
 	Reports           // only its acts
 	Computes          // for so long that the other ranks take their turns
 	Ends
+	Passes // the start of a line that the debugger has asked for
 )
 
 // Call is a call that a rank makes.
@@ -44,15 +46,14 @@ type Call struct {
 	*calls.Call          // nil if mpish lacks it
 	Lacking       string // and then its name
 	Site          *event.Site
-	Callers       *Caller // only if the run is for the debugger
 	OffMainThread bool
 	Args          []Value // by their places in C
 }
 
-// Caller is a list of the places that functions will return to, innermost first.
-type Caller struct {
-	Site *event.Site
-	Next *Caller
+// Line is one that a rank is about to run.
+type Line struct {
+	Site  *event.Site
+	First bool // of its function
 }
 
 // Value is an argument or a result. Which fields count depends on the parameter.
@@ -127,9 +128,10 @@ const (
 
 // Outcome is how a request has ended.
 type Outcome struct {
-	Result int  // a callback's code, or an address
-	Value  int  // that a copy callback has made
-	Keep   bool // and its flag
+	Result int    // a callback's code, or an address
+	Value  int    // that a copy callback has made
+	Keep   bool   // and its flag
+	Text   string // of that value, if it is an object of Python's
 }
 
 // End is how a process has ended.

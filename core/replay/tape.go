@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
@@ -20,7 +21,7 @@ type tape struct {
 func newTape(r *Recording, live Source) *tape {
 	t := &tape{recording: r, live: live, answers: coder{recording: r, stream: r.answers, writing: live != nil}}
 	for rank := range r.steps {
-		k := &track{tape: t, steps: coder{recording: r, stream: &r.steps[rank], writing: live != nil}}
+		k := &track{tape: t, rank: rank, steps: coder{recording: r, stream: &r.steps[rank], writing: live != nil}}
 		if live != nil {
 			k.live = live.Process(rank)
 		}
@@ -61,7 +62,10 @@ type track struct {
 	steps   coder
 	view    mpi.View
 	windows []image
-	sharing int // so many segments are mapped
+	blocks  []image // of attributes, oldest first
+	sharing int     // so many segments are mapped
+	rank    int
+	version int // grows whenever the process may have changed
 }
 
 func (k *track) Begin(t mpi.Thread) {
@@ -77,11 +81,13 @@ func (k *track) Next(s *Step, shapeOf func(int) Shape) {
 	}
 	k.steps.step(s)
 	if s.Kind != Computes && s.Kind != Ends {
+		k.version++
 		k.noteOwnStores()
 	}
 }
 
 func (k *track) Ask(q *Request) {
+	k.version++
 	if k.live != nil {
 		k.live.Ask(q)
 	}
@@ -95,6 +101,7 @@ func (k *track) Ask(q *Request) {
 }
 
 func (k *track) Store(r *Results) {
+	k.version++
 	if k.live != nil {
 		k.live.Store(r)
 	}
@@ -102,12 +109,14 @@ func (k *track) Store(r *Results) {
 }
 
 func (k *track) Return(code int) {
+	k.version++
 	if k.live != nil {
 		k.live.Return(code)
 	}
 }
 
 func (k *track) Resume() {
+	k.version++
 	if k.live != nil {
 		k.live.Resume()
 	}
@@ -125,6 +134,7 @@ func (k *track) Read(runs []datatype.Run, into []byte) (err error) {
 }
 
 func (k *track) Write(runs []datatype.Run, from []byte) (err error) {
+	k.version++
 	if k.live != nil {
 		err = k.live.Write(runs, from)
 	}
@@ -151,4 +161,18 @@ func (k *track) Variable(addr int) (v Variable, found bool) {
 		k.tape.answers.variable(&v)
 	}
 	return v, found
+}
+
+func (k *track) Declared(lo, hi, pointer, first int) (d mem.Declaration) {
+	if k.live != nil {
+		d = k.live.Declared(lo, hi, pointer, first)
+	}
+	k.tape.answers.declaration(&d)
+	return d
+}
+
+func (k *track) Expect(w debug.Wish) {
+	if k.live != nil {
+		k.live.Expect(w)
+	}
 }

@@ -1,9 +1,6 @@
 package replay
 
 import (
-	"cmp"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/mpish/mpish/core/calls"
@@ -97,49 +94,6 @@ func (t *Target) ExitStatus() (status, rank int) {
 		}
 	}
 	return 0, 0
-}
-
-// Frames implements debug.Stacks.
-func (t *Target) Frames(rank int) (frames []debug.Frame) {
-	stack := t.world.View(rank).Stack()
-	for i := range slices.Backward(stack) {
-		site := stack[i].Site
-		function := debug.Frame{Function: cmp.Or(site.Func, "?"), Site: site}
-		frames = append(frames, debug.Frame{Site: site, Call: &stack[i]}, function)
-	}
-	if inProgress := t.ranks[rank].calls; len(stack) > 0 && len(inProgress) > 0 {
-		for c := inProgress[0].Callers; c != nil; c = c.Next {
-			frames = append(frames, debug.Frame{Function: cmp.Or(c.Site.Func, "?"), Site: c.Site})
-		}
-	}
-	return frames
-}
-
-// Depth implements debug.Stacks.
-func (t *Target) Depth(rank int) int { return t.world.Thread(rank).Nesting() }
-
-// Locals implements debug.Stacks.
-func (t *Target) Locals(rank, _ int) ([]debug.Variable, error) {
-	arguments := t.expressions.CallbackArguments(rank)
-	if arguments == nil {
-		return nil, errors.New("a compiled program's variables are gdb's business; `ranks` gives process ids")
-	}
-	return arguments, nil
-}
-
-// Visible implements debug.Stacks.
-func (t *Target) Visible(int, int) []debug.Variable { return nil }
-
-// CheckSyntax implements debug.Stacks.
-func (t *Target) CheckSyntax(expression string) error { return t.expressions.CheckSyntax(expression) }
-
-// Evaluate implements debug.Stacks.
-func (t *Target) Evaluate(rank, _ int, expression string) (debug.Value, error) {
-	v, err := t.expressions.EvaluateInCallback(rank, expression)
-	if err != nil && t.world.View(rank).CallbackArguments() == nil {
-		return v, debug.NoScope{Cause: err}
-	}
-	return v, err
 }
 
 // remote implements mpi.Remote.

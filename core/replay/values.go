@@ -32,16 +32,30 @@ func (k *track) Peek(addr int, into []byte) error {
 	if k.live != nil {
 		return k.live.Peek(addr, into)
 	}
-	for _, m := range k.windows {
+	for _, m := range slices.Concat(k.windows, k.blocks) {
 		if m.known && m.addr <= addr && addr+len(into) <= m.addr+len(m.data) {
 			copy(into, m.data[addr-m.addr:])
 			return nil
 		}
 	}
+	if s := k.frozen(); s != nil {
+		return s.Peek(addr, into)
+	}
 	return errNotKept
 }
 
-// followWindows keeps one image for each window's picture.
+// followBlock keeps an image of the start of an attribute's block, while that is among the newest.
+func (k *track) followBlock(addr, size int) {
+	const mostBlocks, mostBytes = 32, 512
+	k.blocks = slices.DeleteFunc(k.blocks, func(m image) bool {
+		return m.addr < addr+size && addr < m.addr+len(m.data)
+	})
+	fresh := image{addr: addr, data: make([]byte, min(size, mostBytes)), known: true}
+	k.refresh(&fresh, 0, len(fresh.data))
+	k.blocks = append(k.blocks[max(0, len(k.blocks)+1-mostBlocks):], fresh)
+}
+
+// followWindows keeps one image for each window's picture. Windows seldom change places in the list.
 func (k *track) followWindows() {
 	old := k.windows
 	k.windows = nil
@@ -61,6 +75,9 @@ func (k *track) followWindows() {
 
 // noteOwnStores follows what the rank's program may have stored, which in shared memory may be any rank's.
 func (k *track) noteOwnStores() {
+	for i := range k.blocks {
+		k.refresh(&k.blocks[i], 0, len(k.blocks[i].data))
+	}
 	changed := []*track{k}
 	if k.sharing > 0 {
 		changed = k.tape.tracks

@@ -99,6 +99,9 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 	r.owns(block, nil)
 	at := r.here()
 	block.Cell, block.Made, block.Call = c.layout(), at.site, "buffer"
+	if lo%c.size() == 0 && !isAddressed(of) {
+		block.Declared = c.declared()
+	}
 	b := &Buffer{rank: r, block: block, offset: -lo, end: block.Size, cell: c}
 	if len(at.targets) == 1 {
 		label(b, at.targets[0])
@@ -107,6 +110,12 @@ func newBuffer(r *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 		return b, b.fill(values)
 	}
 	return b, nil
+}
+
+// isAddressed reports whether a value is a datatype whose elements may lie at any byte.
+func isAddressed(v Value) bool {
+	t, ok := Handle(v).(*mpi.Type)
+	return ok && (t.Layout().Addressed || t.Layout().Extent()%max(1, t.Layout().Align) != 0)
 }
 
 func (b *Buffer) fill(values starlark.Iterable) error {
@@ -337,6 +346,9 @@ func (b *Buffer) Attr(name string) (Value, error) {
 			view := *b
 			if err == nil {
 				view.cell, err = cellOf(name, of)
+			}
+			if err == nil && view.cell != b.cell && !b.rank.looking {
+				b.block.Declared = nil // it may now hold either
 			}
 			if err == nil && b.block.Cell == nil && !b.rank.looking {
 				b.block.Cell = view.cell.layout() // so that pictures read it the same way

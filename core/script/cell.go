@@ -1,14 +1,17 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -19,6 +22,7 @@ import (
 type cell interface {
 	size() int
 	layout() *datatype.Type
+	declared() *ctype.Type
 	load(at *Buffer) (Value, error)
 	store(at *Buffer, v Value) error
 }
@@ -41,6 +45,16 @@ type scalar struct{ t *datatype.Type }
 
 func (s scalar) size() int              { return s.t.Extent() }
 func (s scalar) layout() *datatype.Type { return s.t }
+
+func (s scalar) declared() *ctype.Type { return scalarTypes()[s.t] }
+
+var scalarTypes = sync.OnceValue(func() map[*datatype.Type]*ctype.Type {
+	all := map[*datatype.Type]*ctype.Type{}
+	for _, t := range datatype.Predefined {
+		all[t] = ctype.Of(t)
+	}
+	return all
+})
 
 func (s scalar) load(at *Buffer) (Value, error) {
 	data, err := at.bytes(s.t.TrueUB, event.Load)
@@ -145,6 +159,7 @@ type Struct struct {
 	name   string
 	fields []structField
 	whole  *datatype.Type
+	inC    *ctype.Type // once a buffer has been made of it
 }
 
 type structField struct {
@@ -198,6 +213,21 @@ func (s *Struct) layout() *datatype.Type { return s.whole }
 
 // Type implements starlark.Value.
 func (*Struct) Type() string { return "cstruct" }
+
+func (s *Struct) declared() *ctype.Type {
+	if s.inC != nil {
+		return s.inC
+	}
+	s.inC = &ctype.Type{Kind: ctype.Struct, Name: cmp.Or(s.name, "a cstruct"), Size: s.size()}
+	for _, f := range s.fields {
+		t := f.cell.declared()
+		if f.array {
+			t = ctype.ArrayOf(t, f.count)
+		}
+		s.inC.Fields = append(s.inC.Fields, ctype.Field{Name: f.name, Offset: f.offset, Type: t})
+	}
+	return s.inC
+}
 
 func cellName(c cell) string {
 	if s, ok := c.(*Struct); ok {

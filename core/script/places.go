@@ -16,7 +16,7 @@ import (
 // This file implements debug.Places.
 
 func (t *target) Source(file string) []string { return t.machine.Source(file) }
-func (t *target) Step() event.Kind            { return event.Statement }
+func (t *target) EveryLine() bool             { return true }
 func (t *target) StopsAt(c *calls.Call) bool  { return !c.Silent }
 
 func (t *target) File() string {

@@ -129,3 +129,7 @@ func (s *typed) Try(rank, level int) (changes bool, err error) {
 	}
 	return s.t.rank(rank).Try(s.trial, s.t.scope(rank, level))
 }
+
+// A script reports all its lines, and runs again to go back.
+func (t *target) Expect(int, debug.Wish) {}
+func (t *target) Remember()              {}

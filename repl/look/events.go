@@ -99,7 +99,7 @@ func Findings(q Query) (p viz.Picture, err error) {
 		p.Add(viz.Dim.Ofs("  `goto %d` goes there", f.Event))
 	}
 	if len(p) == 0 {
-		return viz.Text(viz.Good, "no findings"), nil
+		p = viz.Text(viz.Good, "no findings")
 	}
-	return p, nil
+	return append(p, viz.Suppressed(q.Debugger.Suppressed())...), nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -69,6 +70,7 @@ var errTooLarge = errors.New("limit: so many elements pass the limit of 2^62 byt
 
 // draw draws an operand as each of some ranks has it.
 func (o *options) draw(ranks event.Ranks, of map[int]debug.Operand, columns int) (p viz.Picture, err error) {
+	o.spanPointers(of)
 	first := of[ranks[0]]
 	if first.Memory == nil {
 		p = viz.PerRank(ranks, func(rank int) viz.Picture {
@@ -96,6 +98,20 @@ func (o *options) draw(ranks event.Ranks, of map[int]debug.Operand, columns int)
 	}
 	p.Join(viz.Memories(first.Name, having, func(rank int) *event.Memory { return memories[rank] }, shape, columns))
 	return p, nil
+}
+
+// spanPointers makes arrays of pointers, if the options say how long those are.
+func (o *options) spanPointers(of map[int]debug.Operand) {
+	n := o.Rows * o.Cols
+	if o.counted {
+		n = o.Count
+	}
+	for rank, x := range of {
+		if x.Cells != nil && x.Memory == nil && n > 0 {
+			x.Memory = func() *event.Memory { return x.Cells(min(n, math.MaxInt32)) }
+			of[rank] = x
+		}
+	}
 }
 
 // describe draws all but an operand's contents.

@@ -46,15 +46,26 @@ func stackRows(frames []debug.Frame, selected int) (rows [][]viz.Span) {
 		if level == selected {
 			mark = "▶"
 		}
-		rows = append(rows, []viz.Span{viz.Dim.Ofs("%s #%d", mark, level), frameName(f), viz.Dim.Of(f.Site.Brief())})
+		rows = append(rows, []viz.Span{viz.Dim.Ofs("%s #%d", mark, level), frameName(f), viz.Dim.Of(frameSite(f))})
 	}
 	return rows
+}
+
+func frameSite(f debug.Frame) string {
+	if f.Call == nil && f.Site != nil && f.Site.Line == 0 {
+		return f.Site.File
+	}
+	return f.Site.Brief()
 }
 
 func frameName(f debug.Frame) viz.Span {
 	switch {
 	case f.Call != nil:
 		return viz.Blue.Of(f.Call.Invocation())
+	case f.Site != nil && f.Site.Origin == event.Collector:
+		return viz.Warn.Of("the garbage collector")
+	case f.Site != nil && f.Site.Origin == event.Library:
+		return viz.Dim.Of(cmp.Or(f.Function, "?") + "()")
 	case f.Function == "":
 		return viz.Plain.Of("top level")
 	}
@@ -63,11 +74,19 @@ func frameName(f debug.Frame) viz.Span {
 
 // Locals lists the selected frame's variables.
 func Locals(q Query) (viz.Picture, error) {
-	if _, err := q.Debugger.Locals(q.Ranks[0]); err != nil {
+	known := func(rank int) bool {
+		_, err := q.Debugger.Locals(rank)
+		return err == nil
+	}
+	if !slices.ContainsFunc(q.Ranks, known) {
+		_, err := q.Debugger.Locals(q.Ranks[0])
 		return nil, err
 	}
 	return viz.PerRank(q.Ranks, func(rank int) viz.Picture {
-		variables, _ := q.Debugger.Locals(rank) // it has none, then
+		variables, err := q.Debugger.Locals(rank)
+		if err != nil {
+			return viz.Text(viz.Dim, err.Error()).Wrap(q.Columns, 2)
+		}
 		var rows [][]viz.Span
 		for _, v := range variables {
 			value := viz.Line{viz.Plain.Of(spell(v))}.Cut(2 * q.Columns)

@@ -40,7 +40,11 @@ func After(q Query, a *debug.Action, before Variables) (p viz.Picture) {
 		}
 	}
 	if a.Halt.Turn > 0 {
-		p.Add(viz.Warn.Of("interrupted: `continue` goes on, `cancel` gives the statement up"))
+		text := "interrupted: `continue` goes on"
+		if len(d.Cancellable(a.Ranks)) > 0 {
+			text += ", `cancel` gives the statement up"
+		}
+		p.Add(viz.Warn.Of(text))
 	}
 	q.Ranks = a.Ranks
 	if a.Move != debug.NoMove {
@@ -135,7 +139,7 @@ func positions(q Query, givenUp bool) (p viz.Picture) {
 			continue
 		}
 		own := at.headline(g.Ranks).Wrap(columns, 2)
-		if at.Site != nil && at.Site.Source != "" && at.Site != last {
+		if at.Site != nil && at.Site.Source != "" && at.Site.Place() != last.Place() {
 			own.Add(viz.SourceLine(at.Site.Line, at.Site.Source, viz.Plain).Cut(columns)...)
 		}
 		last = at.Site

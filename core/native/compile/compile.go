@@ -66,7 +66,7 @@ func BuildLibrary(a *abi.ABI, diagnostics io.Writer) (l Library, err error) {
 			return err
 		}
 		return cc.run(dir, diagnostics, diagnostics, "-std=gnu11", "-O1", "-w", "-shared", "-fPIC", "-pthread",
-			"-fexceptions",
+			"-fexceptions", "-fno-builtin-malloc", "-fno-builtin-calloc",
 			"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-Wl,-soname,"+a.Soname,
 			filepath.Join(dir, libmpi.Main), "-Wl,--as-needed", "-ldl", "-o", product)
 	})

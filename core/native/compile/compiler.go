@@ -66,7 +66,8 @@ func (l Library) arguments(c compiler, user []string) []string {
 		"-g", "-gno-split-dwarf", "-fsanitize=thread", "-U__SANITIZE_THREAD__",
 		"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
 	}
-	for name := range strings.FieldsSeq("malloc calloc realloc strdup free memcpy memmove memset") {
+	for name := range strings.FieldsSeq("malloc calloc realloc free memcpy memmove memset sprintf strcpy " +
+		"strncpy strcat") {
 		after = append(after, "-fno-builtin-"+name)
 	}
 	if c.clang {

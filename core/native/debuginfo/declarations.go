@@ -5,27 +5,27 @@ import (
 	"debug/dwarf"
 	"slices"
 
-	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/ctype"
 )
 
 // declarations is the variables and functions of a unit.
 type declarations struct {
 	data            *dwarf.Data
+	types           map[dwarf.Offset]*ctype.Type
 	globals, locals []*variable
 	inScope         map[int][]*variable // by program counter
 	functions       []function
-	inlined         []inlinedCall  // each before those inside it
+	inlined         []*inlinedCall // each before those inside it
 	named           []*dwarf.Entry // all variables, parameters and members
+	typeNames       map[string]dwarf.Offset
 }
 
-// variable is a variable that has a fixed place: in its module, or in its frame.
+// variable is one in a module or in a frame.
 type variable struct {
-	name  string
-	size  int
-	open  bool // it ends in a flexible array, so it may be larger
-	cell  *datatype.Type
-	scope ranges
-	place
+	entry *dwarf.Entry
+	typ   *ctype.Type // once it has been needed
+	scope
+	place // if that is fixed; else its base is nowhere
 }
 
 type function struct {
@@ -35,6 +35,7 @@ type function struct {
 }
 
 type inlinedCall struct {
+	entry  *dwarf.Entry
 	ranges ranges
 	position
 }
@@ -42,8 +43,9 @@ type inlinedCall struct {
 // scope is what an entry takes from those around it.
 type scope struct {
 	ranges    ranges
-	frameBase place
-	function  int // its index, in the function's own entry; else -1
+	frameBase any          // its location
+	inlined   *inlinedCall // the innermost
+	function  int          // its index, in the function's own entry; else -1
 }
 
 func (u *unit) declared() *declarations {
@@ -51,9 +53,10 @@ func (u *unit) declared() *declarations {
 		return u.declarations
 	}
 	data, r := u.entries()
-	u.declarations = &declarations{data: data, inScope: map[int][]*variable{}}
+	u.declarations = &declarations{data: data, inScope: map[int][]*variable{}, types: map[dwarf.Offset]*ctype.Type{}}
+	u.typeNames = map[string]dwarf.Offset{}
 	addresses := u.addresses()
-	scopes := []scope{{frameBase: place{base: nowhere}, function: -1}}
+	scopes := []scope{{function: -1}}
 	for first := true; first || len(scopes) > 1; first = false {
 		e, err := r.Next()
 		if e == nil || err != nil {
@@ -63,7 +66,8 @@ func (u *unit) declared() *declarations {
 			scopes = scopes[:len(scopes)-1]
 			continue
 		}
-		if inner := u.declare(e, scopes[len(scopes)-1], addresses); e.Children {
+		inner := u.declare(e, scopes[len(scopes)-1], addresses)
+		if e.Children {
 			scopes = append(scopes, inner)
 		}
 	}
@@ -76,22 +80,31 @@ func (u *unit) declare(e *dwarf.Entry, outer scope, addresses []byte) scope {
 	inner.function = -1
 	switch e.Tag {
 	case dwarf.TagSubprogram:
+		inner = scope{frameBase: e.Val(dwarf.AttrFrameBase), function: -1}
 		inner.ranges, _ = d.data.Ranges(e)
-		inner.frameBase = locateFrame(e.Val(dwarf.AttrFrameBase))
+		if len(inner.ranges) == 0 {
+			inner.ranges = ranges{{}} // it is only declared, or only inlined
+			break
+		}
 		inner.function = len(d.functions)
 		d.functions = append(d.functions, function{
 			ranges: inner.ranges, returns: d.inherited(e, dwarf.AttrType) != nil,
 		})
 	case dwarf.TagLexDwarfBlock:
-		inner.ranges, _ = d.data.Ranges(e)
+		if own, _ := d.data.Ranges(e); len(own) > 0 {
+			inner.ranges = own
+		}
 	case dwarf.TagInlinedSubroutine:
 		inner.ranges, _ = d.data.Ranges(e)
-		file, _ := e.Val(dwarf.AttrCallFile).(int64)
-		line, _ := e.Val(dwarf.AttrCallLine).(int64)
-		if file >= 0 && int(file) < len(u.files) && u.files[file] != nil {
-			d.inlined = append(d.inlined, inlinedCall{
-				inner.ranges, position{file: u.pathOf(u.files[file]), line: int(line)},
-			})
+		inner.ranges = append(inner.ranges, [2]uint64{})
+		inner.inlined = &inlinedCall{entry: e, ranges: inner.ranges}
+		if file := number(e, dwarf.AttrCallFile); file >= 0 && file < len(u.files) && u.files[file] != nil {
+			inner.inlined.position = position{file: u.pathOf(u.files[file]), line: number(e, dwarf.AttrCallLine)}
+		}
+		d.inlined = append(d.inlined, inner.inlined)
+	case dwarf.TagTypedef, dwarf.TagStructType, dwarf.TagClassType, dwarf.TagUnionType, dwarf.TagBaseType:
+		if e.Val(dwarf.AttrDeclaration) == nil {
+			d.typeNames[plainBaseName(d.nameOf(e))] = e.Offset
 		}
 	case dwarf.TagVariable, dwarf.TagFormalParameter, dwarf.TagMember:
 		if e.Tag == dwarf.TagFormalParameter && outer.function >= 0 {
@@ -127,74 +140,40 @@ func (d *declarations) nameOf(e *dwarf.Entry) string {
 	return name
 }
 
-// typeOf returns nil if the type cannot be read.
-func (d *declarations) typeOf(e *dwarf.Entry) dwarf.Type {
-	at, typed := d.inherited(e, dwarf.AttrType).(dwarf.Offset)
-	if !typed {
-		return nil
-	}
-	t, _ := d.data.Type(at)
-	return t
+// typeOf does not know the lengths of variable-length arrays.
+func (d *declarations) typeOf(e *dwarf.Entry) *ctype.Type {
+	return (&typeReader{declarations: d}).typeOf(e)
 }
 
 func (d *declarations) addVariable(e *dwarf.Entry, in scope, addresses []byte) {
-	at := locate(e.Val(dwarf.AttrLocation), in.frameBase, addresses)
-	if at.base == nowhere {
+	if e.Tag == dwarf.TagMember || e.Val(dwarf.AttrDeclaration) != nil {
 		return
 	}
-	t := d.typeOf(e)
-	if t == nil || t.Size() <= 0 {
-		return
-	}
-	v := &variable{
-		name: d.nameOf(e), size: int(t.Size()), open: endsOpen(t), cell: cellOf(t), scope: in.ranges, place: at,
-	}
-	if at.base == inModule {
+	v := &variable{e, nil, in, locate(e.Val(dwarf.AttrLocation), locateFrame(in.frameBase), addresses)}
+	if v.base == inModule {
 		d.globals = append(d.globals, v)
-	} else {
+	}
+	if in.ranges != nil {
 		d.locals = append(d.locals, v)
 	}
 }
 
-// bare returns a type without its qualifiers and typedefs.
-func bare(t dwarf.Type) dwarf.Type {
-	switch t := t.(type) {
-	case *dwarf.TypedefType:
-		return bare(t.Type)
-	case *dwarf.QualType:
-		return bare(t.Type)
+// at lists the variables of functions that are in scope at some code, outermost first.
+func (d *declarations) at(pc int) []*variable {
+	found, known := d.inScope[pc]
+	if !known {
+		found = slices.DeleteFunc(slices.Clone(d.locals), func(v *variable) bool { return !v.ranges.have(pc) })
+		d.inScope[pc] = found
 	}
-	return t
+	return found
 }
 
-func endsOpen(t dwarf.Type) bool {
-	switch t := bare(t).(type) {
-	case *dwarf.ArrayType:
-		return t.Count <= 0
-	case *dwarf.StructType:
-		return len(t.Field) > 0 && endsOpen(t.Field[len(t.Field)-1].Type)
+// inlinedAt lists the calls that have been inlined around some code, innermost first.
+func (d *declarations) inlinedAt(pc int) (calls []*inlinedCall) {
+	for _, call := range slices.Backward(d.inlined) {
+		if call.ranges.have(pc) {
+			calls = append(calls, call)
+		}
 	}
-	return false
-}
-
-// cells maps the names that GCC and Clang give to C's types to MPI's.
-var cells = map[string]string{
-	"char": "MPI_CHAR", "short int": "MPI_SHORT", "short": "MPI_SHORT", "int": "MPI_INT",
-	"unsigned int": "MPI_UNSIGNED",
-	"long int":     "MPI_LONG", "long": "MPI_LONG", "long unsigned int": "MPI_UNSIGNED_LONG",
-	"unsigned long": "MPI_UNSIGNED_LONG", "long long int": "MPI_LONG_LONG_INT", "long long": "MPI_LONG_LONG_INT",
-	"float": "MPI_FLOAT", "double": "MPI_DOUBLE",
-}
-
-// cellOf finds the predefined type of an array's elements, or nil.
-func cellOf(t dwarf.Type) *datatype.Type {
-	t = bare(t)
-	if array, ok := t.(*dwarf.ArrayType); ok {
-		return cellOf(array.Type)
-	}
-	name := cells[t.Common().Name]
-	if i := slices.IndexFunc(datatype.Predefined, func(t *datatype.Type) bool { return t.Name == name }); i >= 0 {
-		return datatype.Predefined[i]
-	}
-	return nil
+	return calls
 }

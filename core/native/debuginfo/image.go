@@ -5,7 +5,9 @@
 package debuginfo
 
 import (
+	"bytes"
 	"cmp"
+	"debug/elf"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,7 +33,7 @@ func NewFiles() *Files {
 func (fs *Files) Source(file string) []string {
 	lines, known := fs.sources[file]
 	if !known {
-		if data, err := os.ReadFile(file); err == nil {
+		if data, err := os.ReadFile(file); err == nil && !bytes.HasPrefix(data, []byte(elf.ELFMAG)) {
 			lines = strings.Split(strings.ReplaceAll(string(data), "\r", ""), "\n")
 		}
 		fs.sources[file] = lines
@@ -46,25 +48,61 @@ func (fs *Files) module(path string) *module {
 	return fs.modules[path]
 }
 
-func (fs *Files) site(m *module, pc int) *event.Site {
+// Intern returns the one site that is like this.
+func (fs *Files) Intern(site event.Site) *event.Site {
+	if fs.sites[site] == nil {
+		fs.sites[site] = new(site)
+	}
+	return fs.sites[site]
+}
+
+// Place returns a site in a source file, without a stack.
+func (fs *Files) Place(function, file string, line int) event.Site {
+	site := event.Site{Func: function, File: relative(file), Line: line, Origin: event.Library}
+	if lines := fs.Source(site.File); line > 0 && line <= len(lines) {
+		site.Source, site.Origin = lines[line-1], event.Own
+	}
+	return site
+}
+
+// sitesAt returns the places of some code without their stacks: its own, then those that it has been inlined into.
+func (fs *Files) sitesAt(m *module, pc int) []*event.Site {
 	if m.sites[pc] != nil {
 		return m.sites[pc]
 	}
-	site := event.Site{File: filepath.Base(m.path)}
-	if f := m.functions.at(pc); f != nil {
-		site.Func = plainName(f.Name)
+	add := func(function string, at position) {
+		site := event.Site{File: filepath.Base(m.path), Func: function, Origin: event.Library}
+		if at.line > 0 {
+			site = fs.Place(function, at.file, at.line)
+		}
+		if inSystemHeader(at) {
+			site.Origin = event.Library
+		}
+		site.Module = filepath.Base(m.path)
+		m.sites[pc] = append(m.sites[pc], fs.Intern(site))
 	}
-	if at := m.userLine(pc); at.line > 0 {
-		site.File, site.Line = relative(at.file), at.line
-		if lines := fs.Source(site.File); site.Line <= len(lines) {
-			site.Source = lines[site.Line-1]
+	at, function := m.line(pc), ""
+	if at.line > 0 {
+		u := m.unitAt(pc)
+		for _, call := range u.inlinedAround(pc) {
+			add(u.nameOf(call.entry), at)
+			at = call.position
 		}
 	}
-	if fs.sites[site] == nil {
-		fs.sites[site] = &site
+	if f := m.functions.at(pc); f != nil {
+		function = plainName(f.Name)
 	}
-	m.sites[pc] = fs.sites[site]
+	add(function, at)
 	return m.sites[pc]
+}
+
+// site is the innermost of those that is the user's own, or else the last.
+func (fs *Files) site(m *module, pc int) *event.Site {
+	sites := fs.sitesAt(m, pc)
+	if i := slices.IndexFunc(sites, (*event.Site).IsOwn); i >= 0 {
+		return sites[i]
+	}
+	return sites[len(sites)-1]
 }
 
 func relative(path string) string {
@@ -76,11 +114,7 @@ func relative(path string) string {
 }
 
 // Process is what an Image needs of a running program.
-type Process interface {
-	Pid() int
-	// Word reads eight bytes.
-	Word(addr int) (value int, ok bool)
-}
+type Process interface{ Pid() int }
 
 // Image is where one process has its modules.
 type Image struct {
@@ -88,7 +122,9 @@ type Image struct {
 	process  Process
 	mappings []mapping
 	seen     []loaded // the modules that code has been found in
+	surveyed bool     // those include all that call MPI
 	sites    map[int]*event.Site
+	lines    map[int][]Line // by the function's address
 }
 
 // mapping is a part of a module in memory.
@@ -106,7 +142,7 @@ type loaded struct {
 
 // NewImage returns the image of a process.
 func (fs *Files) NewImage(p Process) *Image {
-	return &Image{files: fs, process: p, sites: map[int]*event.Site{}}
+	return &Image{files: fs, process: p, sites: map[int]*event.Site{}, lines: map[int][]Line{}}
 }
 
 func (im *Image) readMappings() {
@@ -138,24 +174,46 @@ func (im *Image) load(m mapping) loaded {
 	return loaded{module, m.start - module.lo}
 }
 
-// moduleAt returns the module that has some code.
-func (im *Image) moduleAt(pc int) loaded {
+// mappingAt returns the zero mapping for an address that is in no file.
+func (im *Image) mappingAt(pc int) mapping {
 	within := func(m mapping) bool { return m.lo <= pc && pc < m.hi }
 	if !slices.ContainsFunc(im.mappings, within) {
 		im.readMappings()
 	}
-	i := slices.IndexFunc(im.mappings, within)
-	if i < 0 {
+	if i := slices.IndexFunc(im.mappings, within); i >= 0 {
+		return im.mappings[i]
+	}
+	return mapping{}
+}
+
+// Path returns that of the file which has some code, without reading it.
+func (im *Image) Path(pc int) string { return im.mappingAt(pc).path }
+
+// moduleAt returns the module that has some code.
+func (im *Image) moduleAt(pc int) loaded {
+	for _, l := range im.seen {
+		if l.lo <= pc-l.bias && pc-l.bias < l.hi {
+			return l
+		}
+	}
+	m := im.mappingAt(pc)
+	if m.path == "" {
 		return loaded{module: im.files.module("an unknown place")}
 	}
-	l := im.load(im.mappings[i])
+	l := im.load(m)
 	if !slices.Contains(im.seen, l) {
 		im.seen = append(im.seen, l)
 	}
 	return l
 }
 
-// Site returns the place of the call that returns to pc.
+// Sites returns the places of the call that returns to pc: its own, then those that it has been inlined into.
+func (im *Image) Sites(pc int) []*event.Site {
+	l := im.moduleAt(pc)
+	return im.files.sitesAt(l.module, pc-1-l.bias)
+}
+
+// Site returns the one of those that means most to the user.
 func (im *Image) Site(pc int) *event.Site {
 	if im.sites[pc] == nil {
 		l := im.moduleAt(pc)

@@ -19,17 +19,20 @@ type module struct {
 	file               *elf.File // nil if it cannot be read
 	lo, hi             int
 	functions, objects symbols
-	debug              *dwarf.Data // nil without debug information
-	units              []*unit     // that have been read
+	debug              *dwarf.Data       // nil without debug information
+	units              []*unit           // that have been read
+	complete           bool              // those are all
+	sections           map[string][]byte // likewise
 	unwinding
 
-	sites   map[int]*event.Site
+	sites   map[int][]*event.Site
 	loops   map[int]bool
 	imports map[int]string // the functions of other modules, by their slots in the global offset table
 }
 
 func readModule(path string) *module {
-	m := &module{path: path, lo: -1, sites: map[int]*event.Site{}, loops: map[int]bool{}}
+	m := &module{path: path, lo: -1, sites: map[int][]*event.Site{}, loops: map[int]bool{}}
+	m.sections = map[string][]byte{}
 	f, err := elf.Open(path) // it is closed when the module is collected
 	if err != nil {
 		return m
@@ -60,6 +63,15 @@ func section(f *elf.File, name string) []byte {
 		return nil
 	}
 	data, _ := s.Data()
+	return data
+}
+
+func (m *module) section(name string) []byte {
+	data, known := m.sections[name]
+	if !known {
+		data = section(m.file, name)
+		m.sections[name] = data
+	}
 	return data
 }
 

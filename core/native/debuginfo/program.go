@@ -2,12 +2,12 @@ package debuginfo
 
 import (
 	"cmp"
-	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
 	"slices"
 	"strings"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/event"
 )
 
@@ -128,8 +128,8 @@ func (im *Image) Parameters(addr int) []string {
 	return nil
 }
 
-// Handles lists the variables and members that may hold a handle. Keyvals are plain integers.
-func (im *Image) Handles(keyvals bool) (names []string) {
+// Names lists the variables and members; or just those that may hold a keyval, which is a plain integer.
+func (im *Image) Names(keyvals bool) (names []string) {
 	var units []*unit
 	for _, m := range im.modules() {
 		for _, f := range m.functions {
@@ -141,7 +141,7 @@ func (im *Image) Handles(keyvals bool) (names []string) {
 	for _, u := range units {
 		d := u.declared()
 		for _, e := range d.named {
-			if t := d.typeOf(e); holdsHandle(t, keyvals) {
+			if !keyvals || holdsKeyval(d.typeOf(e)) {
 				names = append(names, d.nameOf(e))
 			}
 		}
@@ -149,21 +149,10 @@ func (im *Image) Handles(keyvals bool) (names []string) {
 	return names
 }
 
-func holdsHandle(t dwarf.Type, keyvals bool) bool {
-	switch t := t.(type) {
-	case *dwarf.TypedefType:
-		if strings.HasPrefix(t.Name, "MPI_") {
-			return !keyvals && t.Size() == 4
-		}
-		return holdsHandle(t.Type, keyvals)
-	case *dwarf.QualType:
-		return holdsHandle(t.Type, keyvals)
-	case *dwarf.ArrayType:
-		return holdsHandle(t.Type, keyvals)
-	case *dwarf.PtrType:
-		return holdsHandle(t.Type, keyvals)
-	case *dwarf.IntType:
-		return keyvals && t.Size() == 4
+func holdsKeyval(t *ctype.Type) bool {
+	t = t.Element()
+	if t.Kind == ctype.Pointer {
+		t = t.Pointee().Element()
 	}
-	return false
+	return t.Kind == ctype.Signed && t.Size == 4 && t.Handle == ""
 }

@@ -7,19 +7,24 @@ import (
 
 	"github.com/go-delve/delve/pkg/dwarf/frame"
 	"github.com/go-delve/delve/pkg/dwarf/op"
-	"github.com/go-delve/delve/pkg/dwarf/regnum"
 
-	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/cvalue"
 	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 // This file finds frames through the tables that exceptions use, so it needs no frame pointers.
 
-// Stack is a thread that is stopped in a call.
+// Stack is a thread that is stopped. Each PC in it is just after the instruction that it stands for.
 type Stack struct {
-	Caller libmpi.Registers
-	Top    int     // of its memory
-	frames []Frame // as far as they have been found
+	Start  libmpi.Registers
+	Top    int // of its memory
+	Memory cvalue.Memory
+	frames []*Frame // as far as they have been found
+}
+
+// NewStack returns that of a function which is in a call. Only its frames' own memory can be found from that.
+func NewStack(caller libmpi.Caller, top int, memory cvalue.Memory) Stack {
+	return Stack{Start: registersOf(caller), Top: top, Memory: memory}
 }
 
 // Frame is one function's activation.
@@ -36,20 +41,34 @@ type unwinding struct {
 }
 
 // maxFrames is the deepest that a stack is followed.
-const maxFrames = 256
+const maxFrames = 160
 
-func registerNumbers() (sp, fp uint64) {
+// The registers' numbers in DWARF, and a bit for each that a function must preserve.
+var stackPointerNumber, framePointerNumber, preserved = func() (sp, fp uint64, preserved int) {
 	if runtime.GOARCH == "arm64" {
-		return regnum.ARM64_SP, regnum.ARM64_BP
+		return 31, 29, 0x3ff80000
 	}
-	return regnum.AMD64_Rsp, regnum.AMD64_Rbp
+	return 7, 6, 0xf048
+}()
+
+// SP returns the frame's stack pointer.
+func (f *Frame) SP() int { return stackPointer(&f.Registers) }
+
+func stackPointer(r *libmpi.Registers) int { return r.Values[stackPointerNumber] }
+
+func registersOf(c libmpi.Caller) libmpi.Registers {
+	r := libmpi.Registers{PC: c.PC, Known: 1<<stackPointerNumber | 1<<framePointerNumber}
+	r.Values[stackPointerNumber], r.Values[framePointerNumber] = c.SP, c.FP
+	return r
 }
 
-func dwarfRegisters(sp, fp int) op.DwarfRegisters {
-	spNumber, fpNumber := registerNumbers()
-	registers := op.NewDwarfRegisters(0, nil, binary.LittleEndian, 0, spNumber, fpNumber, 0)
-	registers.AddReg(spNumber, op.DwarfRegisterFromUint64(uint64(sp)))
-	registers.AddReg(fpNumber, op.DwarfRegisterFromUint64(uint64(fp)))
+func dwarfRegisters(r libmpi.Registers) op.DwarfRegisters {
+	registers := op.NewDwarfRegisters(0, nil, binary.LittleEndian, 0, stackPointerNumber, framePointerNumber, 0)
+	for n, value := range r.Values {
+		if r.Known&(1<<n) != 0 {
+			registers.AddReg(uint64(n), op.DwarfRegisterFromUint64(uint64(value)))
+		}
+	}
 	return *registers
 }
 
@@ -80,10 +99,10 @@ func (m *module) rulesAt(pc int) (rules *frame.FrameContext) {
 }
 
 // Frames lists a stack's frames, innermost first.
-func (im *Image) Frames(s *Stack) iter.Seq[Frame] {
-	return func(yield func(Frame) bool) {
+func (im *Image) Frames(s *Stack) iter.Seq2[int, *Frame] {
+	return func(yield func(int, *Frame) bool) {
 		for i := range maxFrames {
-			if i == len(s.frames) && !im.unwind(s) || !yield(s.frames[i]) {
+			if i == len(s.frames) && !im.unwind(s) || !yield(i, s.frames[i]) {
 				return
 			}
 		}
@@ -92,16 +111,9 @@ func (im *Image) Frames(s *Stack) iter.Seq[Frame] {
 
 // unwind finds one more frame, and reports whether there was one.
 func (im *Image) unwind(s *Stack) bool {
-	f := Frame{Registers: s.Caller}
+	f := &Frame{Registers: s.Start}
 	if n := len(s.frames); n > 0 {
-		callee := s.frames[n-1]
-		_, fpNumber := registerNumbers()
-		f.SP, f.FP = callee.cfa, callee.FP
-		if rule, saved := callee.rules.Regs[fpNumber]; saved && rule.Rule != frame.RuleSameVal {
-			f.FP = im.follow(rule, callee)
-		}
-		const addressBits = 1<<48 - 1 // arm64 may sign the rest
-		f.PC = im.follow(callee.rules.Regs[callee.rules.RetAddrReg], callee) & addressBits
+		f.Registers = s.callersRegisters(s.frames[n-1])
 	}
 	if f.PC == 0 {
 		return false
@@ -111,49 +123,58 @@ func (im *Image) unwind(s *Stack) bool {
 	if f.rules == nil {
 		return false
 	}
-	f.cfa = im.canonicalAddress(f)
-	if f.cfa <= f.SP {
+	switch rule := f.rules.CFA; {
+	case rule.Rule == frame.RuleExpression:
+		f.cfa = s.evaluate(rule.Expression, f)
+	case f.Known&(1<<rule.Reg) != 0:
+		f.cfa = f.Values[rule.Reg] + int(rule.Offset)
+	}
+	if f.cfa < stackPointer(&f.Registers) || len(s.frames) > 0 && f.cfa == stackPointer(&f.Registers) {
 		return false
 	}
 	s.frames = append(s.frames, f)
 	return true
 }
 
-// canonicalAddress returns a frame's CFA, or 0.
-func (im *Image) canonicalAddress(f Frame) int {
-	spNumber, fpNumber := registerNumbers()
-	switch rule := f.rules.CFA; {
-	case rule.Rule == frame.RuleExpression:
-		return im.evaluate(rule.Expression, f)
-	case rule.Reg == spNumber:
-		return f.SP + int(rule.Offset)
-	case rule.Reg == fpNumber:
-		return f.FP + int(rule.Offset)
+func (s *Stack) callersRegisters(callee *Frame) libmpi.Registers {
+	const addressBits = 1<<48 - 1 // arm64 may sign the rest
+	r := callee.Registers
+	r.Known &= preserved
+	for n, rule := range callee.rules.Regs {
+		if r.Known&(1<<n) != 0 && rule.Rule != frame.RuleSameVal {
+			r.Values[n] = s.follow(rule, callee)
+		}
 	}
-	return 0
+	r.Values[stackPointerNumber] = callee.cfa
+	r.Known |= 1 << stackPointerNumber
+	link := callee.rules.RetAddrReg
+	if rule, saved := callee.rules.Regs[link]; saved || callee.Known&(1<<link) == 0 {
+		r.PC = s.follow(rule, callee) & addressBits
+	} else {
+		r.PC = callee.Values[link] & addressBits
+	}
+	return r
 }
 
 // follow returns the value of a register that a frame has saved, or 0.
-func (im *Image) follow(rule frame.DWRule, f Frame) (value int) {
+func (s *Stack) follow(rule frame.DWRule, f *Frame) int {
+	var word [8]byte
 	switch rule.Rule {
 	case frame.RuleOffset:
-		value, _ = im.process.Word(f.cfa + int(rule.Offset))
+		_ = s.Memory.Peek(f.cfa+int(rule.Offset), word[:])
 	case frame.RuleExpression:
-		value, _ = im.process.Word(im.evaluate(rule.Expression, f))
+		_ = s.Memory.Peek(s.evaluate(rule.Expression, f), word[:])
 	}
-	return value
+	return int(binary.LittleEndian.Uint64(word[:]))
+}
+
+func (s *Stack) read(into []byte, addr uint64) (int, error) {
+	return len(into), s.Memory.Peek(int(addr), into)
 }
 
 // evaluate returns what a DWARF expression gives in a frame, or 0.
-func (im *Image) evaluate(program []byte, f Frame) int {
-	value, _, err := op.ExecuteStackProgram(dwarfRegisters(f.SP, f.FP), program, 8,
-		func(into []byte, addr uint64) (int, error) {
-			word, ok := im.process.Word(int(addr))
-			if !ok {
-				return 0, mem.ErrFault
-			}
-			return copy(into, binary.LittleEndian.AppendUint64(nil, uint64(word))), nil
-		})
+func (s *Stack) evaluate(program []byte, f *Frame) int {
+	value, _, err := op.ExecuteStackProgram(dwarfRegisters(f.Registers), program, 8, s.read)
 	if err != nil {
 		return 0
 	}

@@ -37,6 +37,7 @@ type position struct {
 type row struct {
 	lo, hi int
 	position
+	begins bool // a statement
 }
 
 // unitAt returns the unit that has some code, or nil.
@@ -53,8 +54,12 @@ func (m *module) unitAt(pc int) *unit {
 	if err != nil {
 		return nil
 	}
+	return m.addUnit(entry)
+}
+
+func (m *module) addUnit(entry *dwarf.Entry) *unit {
 	u := &unit{module: m, entry: entry}
-	u.ranges, _ = m.debug.Ranges(entry) // SeekPC has read them
+	u.ranges, _ = m.debug.Ranges(entry) // without them, it has no code
 	u.readLines()
 	m.units = append(m.units, u)
 	return u
@@ -67,7 +72,9 @@ func (u *unit) readLines() {
 	}
 	paths := map[*dwarf.LineFile]string{}
 	var entry, next dwarf.LineEntry
+	begins := false
 	for ; lines.Next(&next) == nil; entry = next {
+		begins = (begins || entry.IsStmt) && !entry.EndSequence
 		if entry.File == nil || entry.EndSequence || entry.Address >= next.Address {
 			continue
 		}
@@ -75,7 +82,8 @@ func (u *unit) readLines() {
 			paths[entry.File] = u.pathOf(entry.File)
 		}
 		at := position{paths[entry.File], entry.Line, entry.Column}
-		u.rows = append(u.rows, row{int(entry.Address), int(next.Address), at})
+		u.rows = append(u.rows, row{int(entry.Address), int(next.Address), at, begins})
+		begins = false
 	}
 	slices.SortFunc(u.rows, func(a, b row) int { return cmp.Compare(a.lo, b.lo) })
 	u.files = lines.Files()
@@ -105,24 +113,29 @@ func inSystemHeader(at position) bool {
 		strings.Contains(at.file, "/include/c++/") || strings.Contains(at.file, "/sysroot/usr/include/")
 }
 
-// userLine is line, but for code from a system header it is where the user's code has inlined that.
-func (m *module) userLine(pc int) position {
-	at := m.line(pc)
-	if !inSystemHeader(at) {
-		return at
+// inlinedAround is declarations.inlinedAt, but reads them first.
+func (u *unit) inlinedAround(pc int) []*inlinedCall { return u.declared().inlinedAt(pc) }
+
+// allUnits reads the lines of them all.
+func (m *module) allUnits() []*unit {
+	if m.debug == nil || m.complete {
+		return m.units
 	}
-	for _, call := range slices.Backward(m.unitAt(pc).declared().inlined) {
-		if call.ranges.have(pc) && !inSystemHeader(call.position) {
-			return call.position
+	m.complete = true
+	r := m.debug.Reader()
+	for e, err := r.Next(); e != nil && err == nil; e, err = r.Next() {
+		if !slices.ContainsFunc(m.units, func(u *unit) bool { return u.entry.Offset == e.Offset }) {
+			m.addUnit(e)
 		}
+		r.SkipChildren()
 	}
-	return at
+	return m.units
 }
 
 // addresses returns the unit's part of the table that DWARF 5 keeps addresses in.
 func (u *unit) addresses() []byte {
 	base, _ := u.entry.Val(dwarf.AttrAddrBase).(int64)
-	table := section(u.module.file, ".debug_addr")
+	table := u.module.section(".debug_addr")
 	return table[min(int(base), len(table)):]
 }
 

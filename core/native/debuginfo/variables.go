@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-delve/delve/pkg/dwarf/op"
 
-	"github.com/mpish/mpish/core/event"
-	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/ctype"
+	"github.com/mpish/mpish/core/native/libmpi"
 )
 
 // This file finds the variable that an address is in.
@@ -43,11 +43,10 @@ func locate(location any, frameBase place, addresses []byte) place {
 	if len(program) == 0 {
 		return place{base: nowhere}
 	}
-	const opAddrx = 0xa1 // which the evaluator lacks
-	if index, n := binary.Uvarint(program[1:]); program[0] == opAddrx && n > 0 && index < uint64(len(addresses)/8) {
-		program = slices.Concat([]byte{byte(op.DW_OP_addr)}, addresses[8*index:][:8], program[1+n:])
-	}
-	registers := dwarfRegisters(int(fromSP*baseSpacing), int(fromFP*baseSpacing))
+	program = withAddress(program, addresses)
+	registers := dwarfRegisters(registersOf(libmpi.Caller{
+		SP: int(fromSP * baseSpacing), FP: int(fromFP * baseSpacing),
+	}))
 	registers.CFA, registers.FrameBase = int64(fromCFA*baseSpacing), frameBase.probe()
 	addr, pieces, err := op.ExecuteStackProgram(registers, program, 8, func([]byte, uint64) (int, error) {
 		return 0, errNotFixed
@@ -68,85 +67,119 @@ func locateFrame(location any) place {
 	return locate(program, place{base: nowhere}, nil)
 }
 
-// address returns where a variable is in a frame.
-func (v *variable) address(f Frame) int {
-	return [...]int{fromCFA: f.cfa, fromSP: f.SP, fromFP: f.FP}[v.base] + v.offset
+// withAddress rewrites DW_OP_addrx, which the evaluator lacks.
+func withAddress(program, addresses []byte) []byte {
+	const opAddrx = 0xa1
+	if index, n := binary.Uvarint(program[1:]); program[0] == opAddrx && n > 0 && index < uint64(len(addresses)/8) {
+		return slices.Concat([]byte{byte(op.DW_OP_addr)}, addresses[8*index:][:8], program[1+n:])
+	}
+	return program
 }
 
-func (v *variable) block(addr int) *mem.Block {
-	return &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.name}, Base: addr, Size: v.size, Cell: v.cell}
+// Variable is one that has an address.
+type Variable struct {
+	Name       string
+	Base, Size int
+	Type       *ctype.Type // nil if that is not certain
+	Frame      int         // counted from the stack's first; -1 for a global
 }
 
-// at lists the variables that are in scope at some code.
-func (d *declarations) at(pc int) []*variable {
-	found, known := d.inScope[pc]
-	if !known {
-		found = slices.DeleteFunc(slices.Clone(d.locals), func(v *variable) bool { return !v.scope.have(pc) })
-		d.inScope[pc] = found
+// Variable returns the global or the stack variable that an address is in.
+func (im *Image) Variable(addr int, s *Stack) (Variable, bool) {
+	if addr < stackPointer(&s.Start) || addr >= s.Top {
+		caller := im.moduleAt(s.Start.PC)
+		return im.global(addr, caller.unitAt(s.Start.PC-1-caller.bias))
 	}
-	return found
-}
-
-// Variable returns the global or the stack variable that an address is in, or nil.
-func (im *Image) Variable(addr int, s *Stack) *mem.Block {
-	caller := im.moduleAt(s.Caller.PC)
-	if addr < s.Caller.SP || addr >= s.Top {
-		return im.global(addr, caller.unitAt(s.Caller.PC-1-caller.bias))
+	if !im.HasDebugInformation() {
+		return Variable{}, false // unwinding would take time, and most likely find nothing
 	}
-	if !slices.ContainsFunc(im.seen, func(l loaded) bool { return l.debug != nil }) {
-		return nil // unwinding would take time, and most likely find nothing
-	}
-	for f := range im.Frames(s) {
-		if f.SP > addr {
+	for i, f := range im.Frames(s) {
+		if stackPointer(&f.Registers) > addr {
 			break
 		}
-		if b := im.local(addr, f); b != nil {
-			return b
+		if v := im.local(addr, f, s); v.Size > 0 {
+			v.Frame = i
+			return v, true
 		}
 	}
-	return nil
+	return Variable{}, false
+}
+
+// HasDebugInformation reports whether any code that has been seen so far does.
+func (im *Image) HasDebugInformation() bool {
+	return slices.ContainsFunc(im.seen, func(l loaded) bool { return l.debug != nil })
 }
 
 // local returns the largest of a frame's variables that has an address, since an optimiser may overlay them.
-func (im *Image) local(addr int, f Frame) (found *mem.Block) {
-	l := im.moduleAt(f.PC)
-	pc := f.PC - 1 - l.bias
-	u := l.unitAt(pc)
-	if u == nil {
-		return nil
+func (im *Image) local(addr int, f *Frame, s *Stack) (found Variable) {
+	scope := im.Scope(s, f, 0)
+	if scope == nil {
+		return found
 	}
-	for _, v := range u.declared().at(pc) {
-		if at := v.address(f); at <= addr && addr < at+v.size && (found == nil || v.size > found.Size) {
-			found = v.block(at)
+	for _, v := range scope.unit.at(scope.pc) {
+		at, t := scope.bounds(v)
+		if addr < at || addr >= at+t.Size {
+			continue
+		}
+		overlaid := found.Size > 0
+		if t.Size > found.Size {
+			found = Variable{Name: scope.unit.nameOf(v.entry), Base: at, Size: t.Size, Type: t}
+		}
+		if overlaid {
+			found.Type = nil
 		}
 	}
 	return found
 }
 
+// bounds returns where a variable is in the frame, and its type. That has no size if it is anywhere else.
+func (s *Scope) bounds(v *variable) (addr int, t *ctype.Type) {
+	if v.base == inModule {
+		return 0, ctype.Void
+	}
+	if v.typ == nil {
+		v.typ = s.unit.typeOf(v.entry)
+	}
+	switch {
+	case v.base == fromCFA:
+		return s.frame.cfa + v.offset, v.typ
+	case v.base == fromSP:
+		return stackPointer(&s.frame.Registers) + v.offset, v.typ
+	case v.base == fromFP:
+		return s.frame.Values[framePointerNumber] + v.offset, v.typ
+	case v.typ.Kind == ctype.Array && v.typ.Size == 0: // of variable length
+		if value := s.value(v); value.Addressed {
+			return value.Addr, value.Type
+		}
+	}
+	return 0, ctype.Void
+}
+
 // global takes a variable's bounds from its symbol, and what else is known from the caller's unit.
-func (im *Image) global(addr int, caller *unit) *mem.Block {
+func (im *Image) global(addr int, caller *unit) (Variable, bool) {
 	i := slices.IndexFunc(im.seen, func(l loaded) bool { return l.lo <= addr-l.bias && addr-l.bias < l.hi })
 	if i < 0 {
-		return nil
+		return Variable{}, false
 	}
 	l := im.seen[i]
 	symbol := l.objects.at(addr - l.bias)
 	if symbol == nil {
-		return nil
+		return Variable{}, false
 	}
-	v := variable{name: symbol.Name}
+	v := Variable{Base: int(symbol.Value) + l.bias, Size: int(symbol.Size), Frame: -1}
 	if caller != nil && caller.module == l.module {
 		globals := caller.declared().globals
 		if i := slices.IndexFunc(globals, func(v *variable) bool { return v.offset == int(symbol.Value) }); i >= 0 {
-			v = *globals[i]
+			v.Name, v.Type = caller.nameOf(globals[i].entry), caller.typeOf(globals[i].entry)
 		}
 	}
-	if v.size == 0 {
-		v.name = plainName(symbol.Name)
+	switch {
+	case v.Type == nil:
+		v.Name = plainName(symbol.Name)
+	case v.Type.IsOpen() && v.Size <= v.Type.Size:
+		return Variable{}, false // the compiler has not counted the flexible array
+	case v.Size != v.Type.Size:
+		v.Type = nil
 	}
-	if v.open && int(symbol.Size) <= v.size {
-		return nil // the compiler has not counted the flexible array
-	}
-	v.size = int(symbol.Size)
-	return v.block(int(symbol.Value) + l.bias)
+	return v, true
 }

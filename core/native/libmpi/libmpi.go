@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mpish/mpish/core/calls/table"
@@ -24,6 +25,10 @@ var parts embed.FS
 // Main is the one file to compile.
 const Main = "libmpi.c"
 
+// order is that in which Main includes the parts.
+const order = `rank.h connect.c parcel.c records.c stacks.c accesses.c blocks.c heap.c hooks.c libc.c locks.c
+	python.c channel.c debug.c local.c`
+
 // Files returns the library's sources and headers, by name.
 func Files(a *abi.ABI) map[string]string {
 	files := map[string]string{"mpi.h": a.Header(), "protocol.h": protocol()}
@@ -32,17 +37,20 @@ func Files(a *abi.ABI) map[string]string {
 		text, _ := parts.ReadFile("c/" + entry.Name())
 		files[entry.Name()] = string(text)
 	}
-	for name := range strings.FieldsSeq("rank.h connect.c parcel.c records.c heap.c hooks.c locks.c " +
-		"channel.c local.c") {
+	for name := range strings.FieldsSeq(order) {
 		files[Main] += fmt.Sprintf("#include %q\n", name)
 	}
 	files[Main] += stubs()
+	for line := range strings.Lines(files["python.py"]) {
+		files["python.h"] += strconv.Quote(line) + "\n"
+	}
 	return files
 }
 
 // Wrapped lists the functions that the linker is to send to the library.
 var Wrapped = strings.Fields(`
-	malloc calloc realloc reallocarray strdup free memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk
+	sprintf snprintf __sprintf_chk __snprintf_chk strcpy strncpy strcat fgets fread read
+	memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk
 	pthread_mutex_lock pthread_mutex_trylock pthread_mutex_timedlock pthread_mutex_unlock
 	pthread_rwlock_rdlock pthread_rwlock_tryrdlock pthread_rwlock_timedrdlock pthread_rwlock_unlock
 	pthread_rwlock_wrlock pthread_rwlock_trywrlock pthread_rwlock_timedwrlock
@@ -96,6 +104,8 @@ func protocol() string {
 		"MAX_STEP": MaxStep, "MAX_VERSION": MaxVersion, "RANKS_TURN": RanksTurn, "RUNTIMES_TURN": RuntimesTurn,
 		"OP_CALL": OpCall, "OP_RETURN": OpReturn, "OP_RECORDS": OpRecords, "OP_THROW": OpThrow, "OP_JUMP": OpJump,
 		"OP_DONE": OpDone, "OP_COPY": OpCopy, "OP_DELETE": OpDelete, "OP_HANDLE": OpHandle, "OP_REDUCE": OpReduce,
+		"OP_LINE": OpLine, "OP_PYTHON": OpPython, "OP_FREEZE": OpFreeze, "RECORD_FRAME": RecordFrame,
+		"MAX_TEXT": MaxText, "MAX_REGISTERS": MaxRegisters,
 		"OP_ALLOC": OpAlloc, "OP_FREE": OpFree, "OP_MAP": OpMap, "OP_UNMAP": OpUnmap, "PARCEL_BYTES": ParcelBytes,
 		"PARCEL_NONE": ParcelNone, "PARCEL_OFFERED": ParcelOffered, "PARCEL_TAKEN": ParcelTaken,
 		"PARCEL_ORDERED": ParcelOrdered, "PARCEL_MOVED": ParcelMoved, "COPIER_WANTED": CopierWanted,

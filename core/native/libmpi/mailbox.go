@@ -15,12 +15,14 @@ import (
 
 // The sizes of a mailbox's parts.
 const (
-	MaxArgs    = 16
-	MaxFrames  = 24
-	MaxWatched = 32
-	MaxRecords = 1024
-	MaxVersion = 128
-	MaxStep    = 1 << 24 // a record's count, and its stride either way
+	MaxArgs      = 16
+	MaxFrames    = 24
+	MaxWatched   = 32
+	MaxRecords   = 1024
+	MaxVersion   = 128
+	MaxText      = 1 << 16
+	MaxRegisters = 32
+	MaxStep      = 1 << 24 // a record's count, and its stride either way
 )
 
 // Where other threads keep the cores busy, a yield costs their time slice. After one
@@ -43,6 +45,7 @@ const (
 	OpRecords
 	OpThrow // an exception is leaving the innermost callback
 	OpJump  // that has been left some time ago, as by a longjmp
+	OpLine  // it has come to a line that the debugger wants to hear of
 
 	OpDone
 	OpCopy
@@ -53,19 +56,30 @@ const (
 	OpFree
 	OpMap
 	OpUnmap
+	OpPython // a question, after which it waits for its answer again
+	OpFreeze // likewise
 )
+
+// RecordFrame is the kind of a record that is no act, but the next frame of a stack with a new number.
+const RecordFrame = int(replay.ActKinds)
 
 // Record is a replay.Act that a rank has done since its last message.
 type Record struct {
-	Kind, PC, Addr, Size, Count, Stride int
-	Before, Value                       uint64
+	Kind, PC, Stack, Addr, Size, Count, Stride int
+	Before, Value                              uint64
 }
 
 // Watch is the addresses whose stores are to be reported, and whose loads too if Loads is 1.
 type Watch struct{ Lo, Hi, Loads int }
 
-// Registers is what it takes to find a function's frame, and its callers'.
-type Registers struct{ PC, SP, FP int }
+// Caller is the least that it takes to find a function's frame, and its callers'.
+type Caller struct{ PC, SP, FP int }
+
+// Registers are by their numbers in DWARF. Known has a bit for each that has its value.
+type Registers struct {
+	PC, Known int
+	Values    [MaxRegisters]int
+}
 
 // State is what the library answers some calls from. Its flags are 0 or 1.
 type State struct{ Initialized, Finalized, Provided, Rank, Size int }
@@ -77,12 +91,14 @@ type Mailbox struct {
 	Blocked                                atomic.Uint32 // it waits for a POSIX lock
 	Callers                                atomic.Uint32 // so many threads wait for another's call to end
 
-	Op, Call                int
-	Args                    [MaxArgs]int
-	Caller                  Registers
-	StackTop, OffMainThread int
+	Op, Call                       int
+	Args                           [MaxArgs]int
+	Caller                         Caller
+	Registers                      Registers // inside the library, or at a trap
+	Stack, StackTop, OffMainThread int
 
-	Pid, DupFn, Observed, Atomics int
+	Pid, DupFn, Observed, Atomics, Debugging int
+	Frozen                                   int // the id of the last copy
 
 	State          State
 	LibraryVersion [MaxVersion]byte
@@ -92,16 +108,18 @@ type Mailbox struct {
 	Watched        [MaxWatched]Watch
 	NRecords       int
 	Records        [MaxRecords]Record
+	NText          int
+	Text           [MaxText]byte // for and from python.py
 }
 
 // Message is a private copy of what a rank has sent.
 type Message struct {
-	Op, Call      int
-	Args          [MaxArgs]int
-	Caller        Registers
-	StackTop      int
-	OffMainThread bool
-	Records       []Record
+	Op, Call        int
+	Args            [MaxArgs]int
+	Caller          Caller
+	Stack, StackTop int
+	OffMainThread   bool
+	Records         []Record
 }
 
 // ErrGarbled is a mailbox that the program has scribbled on.
@@ -109,7 +127,7 @@ var ErrGarbled = errors.New("it has overwritten its channel to mpish")
 
 // Decode copies and checks what is in the mailbox, given how many functions there are.
 func (b *Mailbox) Decode(functions int) (Message, error) {
-	m := Message{Op: b.Op, Call: b.Call, Args: b.Args, Caller: b.Caller, StackTop: b.StackTop}
+	m := Message{Op: b.Op, Call: b.Call, Args: b.Args, Caller: b.Caller, Stack: b.Stack, StackTop: b.StackTop}
 	m.OffMainThread = b.OffMainThread != 0
 	n := b.NRecords
 	unknownCall := m.Op == OpCall && (m.Call < 0 || m.Call >= functions)
@@ -123,10 +141,16 @@ func (b *Mailbox) Decode(functions int) (Message, error) {
 	return m, nil
 }
 
+// ReadText copies the text.
+func (b *Mailbox) ReadText() string { return string(b.Text[:max(0, min(b.NText, MaxText))]) }
+
+// WriteText cuts a text that is too long.
+func (b *Mailbox) WriteText(text string) { b.NText = copy(b.Text[:MaxText-1], text) }
+
 func (r Record) garbled() bool {
 	const addresses = 1 << 57
 	switch {
-	case r.Kind < 0 || r.Kind >= int(replay.ActKinds), r.Addr < 0 || r.Size < 0 || r.Addr|r.Size >= addresses:
+	case r.Kind < 0 || r.Kind > RecordFrame, r.Addr < 0 || r.Size < 0 || r.Addr|r.Size >= addresses:
 		return true
 	case r.Count == 1:
 		return false

@@ -59,11 +59,36 @@ static void copy_news(void)
     watched_hi = hi;
 }
 
+/* Saves those that a function must preserve, from which mpish can unwind to the program's. */
+static inline __attribute__((always_inline)) void save_registers(struct registers *r)
+{
+#ifdef __x86_64__
+    __asm__ volatile("mov %%rbx, 24(%1); mov %%rbp, 48(%1); mov %%rsp, 56(%1); mov %%r12, 96(%1);"
+                     "mov %%r13, 104(%1); mov %%r14, 112(%1); mov %%r15, 120(%1); lea 0(%%rip), %0"
+                     : "=&a"(r->pc) : "c"(r->values) : "memory");
+    r->known = 0xf0c8;
+#else
+    __asm__ volatile("stp x19, x20, [%1, 152]; stp x21, x22, [%1, 168]; stp x23, x24, [%1, 184];"
+                     "stp x25, x26, [%1, 200]; stp x27, x28, [%1, 216]; mov %0, sp; str x29, [%1, 232];"
+                     "stp x30, %0, [%1, 240]; adr %0, ."
+                     : "=&r"(r->pc) : "r"(r->values) : "memory");
+    r->known = 0xfff80000;
+#endif
+}
+
+static void hand_over(void)
+{
+    box->turn = RUNTIMES_TURN;
+    if (box->runtime_asleep) send(bell, "", 1, MSG_NOSIGNAL);
+    await_answer();
+}
+
 /* Sends what is in the mailbox, after all the records so far, and waits for the answer. */
 static void exchange(word op)
 {
     static struct batch batch;
     exchanging = 1;
+    if (op != OP_LINE) save_registers(&box->registers);
     take_records(&batch);
     word sent = 0;
     do {
@@ -72,20 +97,12 @@ static void exchange(word op)
         sent += n;
         box->nrecords = n;
         box->op = sent < batch.n ? OP_RECORDS : op;
-        box->turn = RUNTIMES_TURN;
-        if (box->runtime_asleep) send(bell, "", 1, MSG_NOSIGNAL);
-        await_answer();
+        hand_over();
+        while (answer_query()) hand_over();
     } while (sent < batch.n);
     batch.n = 0;
     copy_news();
     exchanging = 0;
-}
-
-static void *allocate(word size, word align)
-{
-    void *p;
-    if (align <= sizeof(max_align_t) / 2) return calloc(1, size + 1);
-    return posix_memalign(&p, align, size + 1) ? 0 : memset(p, 0, size);
 }
 
 static void *map_window(word size, word offset, word align)
@@ -114,9 +131,13 @@ static void obey(void)
     case OP_HANDLE: ((MPI_Handler_function *)fn)(&object, &number); break;
     case OP_REDUCE: ((MPI_User_function_c *)fn)((void *)a[3], (void *)a[4], &(MPI_Count){a[2]}, &object); break;
     case OP_ALLOC: result = (word)allocate(a[0], a[1]); break;
-    case OP_FREE: free(fn); break;
+    case OP_FREE: release(fn); break;
     case OP_MAP: result = (word)map_window(a[0], a[1], a[2]); break;
     case OP_UNMAP: shared_windows--; munmap(fn, a[1]); break;
+    }
+    if (out && lock_records()) {
+        reveal((word)out);
+        unlock_records();
     }
     a[0] = result;
     a[1] = (word)out;
@@ -207,15 +228,23 @@ static void begin_call(void)
     box->callers--;
 }
 
-static __attribute__((noinline)) word forward(word call, const word *args, size_t size, struct registers caller)
+static __attribute__((noinline)) word forward(word call, const word *args, size_t size, struct caller caller)
 {
+    if (querying) return MPI_ERR_OTHER;
     int saved = errno;
     need_channel();
     end_abandoned_callbacks((void *)caller.sp);
     word top = stack_top();
     errno = saved;
     begin_call();
-    exchanging = makes_calls = 1;
+    exchanging = 1;
+    describe_python_stack();
+    box->stack = 0;
+    if (lock_records()) {
+        for (word i = 0; i < size / sizeof *args; i++) reveal(args[i]);
+        box->stack = send_stack(stack_at((struct place){caller.pc, caller.sp}, DEEP));
+        unlock_records();
+    }
     box->call = call;
     memcpy(box->args, args, size);
     box->caller = caller;
@@ -227,7 +256,7 @@ static __attribute__((noinline)) word forward(word call, const word *args, size_
 }
 
 #define CALLERS_REGISTERS \
-    (struct registers){(word)CALLER, (word)__builtin_dwarf_cfa(), *(word *)__builtin_frame_address(0)}
+    (struct caller){(word)CALLER, (word)__builtin_dwarf_cfa(), *(word *)__builtin_frame_address(0)}
 #define FORWARD(call, ...) forward(call, (word[]){__VA_ARGS__}, sizeof((word[]){__VA_ARGS__}), CALLERS_REGISTERS)
 
 static void send_records(void)

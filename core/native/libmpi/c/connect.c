@@ -84,6 +84,7 @@ static void open_channel(void)
     mapped->observed = observed;
     box = mapped;
     if (observed) catch_crashes();
+    if (box->debugging) catch_traps();
 }
 
 /* Returns only if this process is a rank. */

@@ -1,181 +1,165 @@
-/* The program's heap. The linker's --wrap sends its own calls here. Any code at all may free or move one of those
-   blocks, so free and realloc are also replaced for the whole process. */
+/* Replaces malloc and its kin for the whole process. mpish hears of a block only once MPI is given an address in it. */
 
-struct block {
-    word addr, serial;
-    int freed;
-    int private; /* a thread that makes no MPI calls has freed it before mpish heard of it, so mpish never will */
-};
+static struct {
+    void *(*malloc)(size_t), *(*calloc)(size_t, size_t), *(*realloc)(void *, size_t), *(*memalign)(size_t, size_t);
+    void (*free)(void *);
+} next;
 
-/* A hash table by address, with linear probing. It shares the records' lock. */
-static struct block *blocks;
-static word nblocks, block_slots;
-static word births, births_sent; /* the serial numbers of the newest block, and of the newest that mpish knows */
-
-static word home_slot(word addr) { return (addr >> 4) * 0x9e3779b97f4a7c15 >> 32 & (block_slots - 1); }
-static word next_slot(word slot) { return (slot + 1) & (block_slots - 1); }
-
-/* Returns the block at an address, or the empty slot for it. */
-static struct block *slot_for(word addr)
+/* Reports whether the allocator is known. It is not while dlsym allocates, and dlsym can do without. */
+static int have_allocator(void)
 {
-    word slot = home_slot(addr);
-    while (blocks[slot].addr && blocks[slot].addr != addr) slot = next_slot(slot);
-    return &blocks[slot];
+    static PER_THREAD int finding;
+    if (next.free || finding) return next.free != 0;
+    finding = 1;
+    next.malloc = dlsym(RTLD_NEXT, "malloc");
+    next.calloc = dlsym(RTLD_NEXT, "calloc");
+    next.realloc = dlsym(RTLD_NEXT, "realloc");
+    next.memalign = dlsym(RTLD_NEXT, "memalign");
+    next.free = dlsym(RTLD_NEXT, "free");
+    finding = 0;
+    return 1;
 }
 
-static struct block *find_block(void *p)
+static struct origin origin_of(struct place at, int with_stack)
 {
-    struct block *b = nblocks ? slot_for((word)p) : 0;
-    return b && b->addr ? b : 0;
+    word stack = with_stack ? stack_at(at, SHALLOW) : 0;
+    return (struct origin){stack ? stack : at.pc, stack != 0};
 }
 
-static void grow_blocks(void)
+static void record_heap(word kind, struct origin from, word addr, word size)
 {
-    struct block *old = blocks;
-    word slots = block_slots;
-    block_slots = slots ? 2 * slots : 2048;
-    blocks = resize_table(0, 0, block_slots * sizeof *blocks);
-    for (word i = 0; i < slots; i++)
-        if (old[i].addr) *slot_for(old[i].addr) = old[i];
-    if (old) munmap(old, slots * sizeof *old);
+    word stack = from.is_stack ? send_stack(from.pc) : 0;
+    append_barrier(kind, stack ? 0 : (void *)(word)from.pc, addr, size)->stack = stack;
 }
 
-static struct block *add_block(void *p)
+/* Tells mpish of the block that an address is in, unless it knows. The caller has the records' lock. */
+static void reveal(word addr)
 {
-    if (2 * nblocks >= block_slots) grow_blocks();
-    struct block *b = slot_for((word)p);
-    nblocks += !b->addr;
-    *b = (struct block){(word)p, ++births};
-    return b;
+    struct block *b = block_around(addr);
+    if (!b || b->known) return;
+    b->known = 1;
+    record_heap(RECORD_MALLOC, b->made, b->addr, b->size);
+    if (b->freed) record_heap(RECORD_FREE, b->ended, b->addr, 0);
 }
 
-static void remove_block(struct block *b)
+static void *allocated(struct place at, void *p, size_t size)
 {
-    if (b->serial > births_sent) stale_blocks++;
-    else if (!b->private) append_barrier(RECORD_RECYCLE, 0, b->addr, 0);
-    /* Later entries move up, so that no search stops short of them. */
-    word hole = b - blocks, mask = block_slots - 1;
-    for (word slot = next_slot(hole); blocks[slot].addr; slot = next_slot(slot)) {
-        if (((slot - home_slot(blocks[slot].addr)) & mask) < ((slot - hole) & mask)) continue;
-        blocks[hole] = blocks[slot];
-        hole = slot;
-    }
-    blocks[hole].addr = 0;
-    nblocks--;
-}
-
-static void note_blocks_sent(void) { births_sent = births; }
-
-/* Is the record about a block that has come and gone, unseen by mpish? */
-static int is_stale(const struct record *r)
-{
-    if ((r->kind != RECORD_MALLOC && r->kind != RECORD_FREE) || r->value <= births_sent) return 0;
-    struct block *b = find_block((void *)r->addr);
-    return !b || b->serial != r->value || b->private;
-}
-
-static void *allocated(void *pc, void *p, size_t size)
-{
-    if (!p || !*channel_name || !lock_records()) return p;
-    word serial = add_block(p)->serial;
-    append_barrier(RECORD_MALLOC, pc, (word)p, size)->value = serial;
-    finish_recording();
+    if (!p || !*channel_name || (word)p >> ADDRESS_BITS || !lock_records()) return p;
+    struct origin made = origin_of(at, observed);
+    add_block((struct block){(word)p, size, .made = made});
+    unlock_records();
     return p;
 }
 
-/* Notes that a block's address is about to become anything's. It refuses a block that has been freed already. */
-static int give_up(void *pc, void *p)
+/* Keeps a freed block for a while, so that a second free or a late use is seen and does no harm.
+   It returns a block to let go, or null. */
+static struct block *quarantine(struct block *b)
 {
-    if (!p || !nblocks || !lock_records()) return 1;
-    settle_loads();
-    struct block *b = find_block(p);
-    int again = b && b->freed;
-    if (again) append_barrier(RECORD_REFREE, pc, (word)p, 0);
-    else if (b) remove_block(b);
-    unlock_records();
-    if (again) send_records();
-    return !again;
+    enum { KEPT = 512, KEPT_HUGE = 8, HUGE = 1 << 18 };
+    static word kept[KEPT], kept_huge[KEPT_HUGE], n, nhuge;
+    if (b->size >= HUGE && !is_watched(RECORD_STORE, b->addr, b->addr + b->size)) return b;
+    word *place = b->size < HUGE ? &kept[n++ % KEPT] : &kept_huge[nhuge++ % KEPT_HUGE];
+    struct block *oldest = *place ? block_at(*place) : 0;
+    *place = b->addr;
+    return oldest && oldest->freed ? oldest : 0;
 }
 
-static void (*next_free)(void *);
-static void *(*next_realloc)(void *, size_t);
-
-__attribute__((constructor)) static void find_allocator(void)
+/* Notes the end of a block, and returns the memory that the allocator is to have back now, or null. */
+static void *ended(struct place at, void *p)
 {
-    static PER_THREAD int finding; /* dlsym may free */
-    if (finding) return;
-    finding = 1;
-    next_realloc = dlsym(RTLD_NEXT, "realloc");
-    next_free = dlsym(RTLD_NEXT, "free");
-    finding = 0;
+    if (!nblocks || !lock_records()) return p;
+    settle_loads();
+    struct block *b = block_at((word)p);
+    int again = b && b->freed;
+    if (b && (observed || b->known)) {
+        struct origin here = origin_of(at, 1);
+        b = block_at((word)p); /* other threads may have moved it meanwhile */
+        if (again) reveal(b->addr);
+        if (b->known) record_heap(again ? RECORD_REFREE : RECORD_FREE, here, b->addr, 0);
+        b->freed = 1;
+        b->ended = again ? b->ended : here;
+        b = again ? 0 : quarantine(b);
+        p = b ? (void *)b->addr : 0;
+    }
+    if (b) remove_block(b);
+    finish_recording();
+    if (again) send_records();
+    return p;
 }
 
 void free(void *p)
 {
-    if (!next_free) find_allocator();
-    if (next_free && give_up(CALLER, p)) next_free(p);
+    if (p && have_allocator()) next.free(ended(HERE, p));
 }
 
-/* Stands in for realloc on a block that has been freed, and is still kept. */
-static void *copy_of_freed(void *old, size_t size)
+void *malloc(size_t size) { return have_allocator() ? allocated(HERE, next.malloc(size), size) : 0; }
+
+void *calloc(size_t n, size_t size) { return have_allocator() ? allocated(HERE, next.calloc(n, size), n * size) : 0; }
+
+void *memalign(size_t align, size_t size)
 {
-    size_t had = malloc_usable_size(old);
-    void *p = malloc(size);
-    return p ? memcpy(p, old, had < size ? had : size) : 0;
+    return have_allocator() ? allocated(HERE, next.memalign(align, size), size) : 0;
+}
+
+void *aligned_alloc(size_t align, size_t size) __attribute__((alias("memalign")));
+
+int posix_memalign(void **result, size_t align, size_t size)
+{
+    if (align < sizeof(void *) || align & (align - 1)) return EINVAL;
+    void *p = have_allocator() ? allocated(HERE, next.memalign(align, size), size) : 0;
+    if (p) *result = p;
+    return p ? 0 : ENOMEM;
+}
+
+/* Forgets a block that may be resized in place, and returns it. One that is freed or in use stays, and has to move. */
+static struct block take_for_resizing(void *p, int *must_move)
+{
+    struct block was = {0};
+    if (!p || !nblocks || !lock_records()) return was;
+    settle_loads();
+    struct block *b = block_at((word)p);
+    if (b) was = *b;
+    *must_move = b && (b->freed || (b->known && is_watched(RECORD_STORE, b->addr, b->addr + b->size)));
+    if (b && !*must_move) remove_block(b);
+    unlock_records();
+    return was;
 }
 
 void *realloc(void *old, size_t size)
 {
-    if (!next_realloc) find_allocator();
-    return give_up(CALLER, old) ? next_realloc(old, size) : copy_of_freed(old, size);
-}
-
-static void *reallocated(void *pc, void *old, size_t size)
-{
-    return allocated(pc, give_up(pc, old) ? realloc(old, size) : copy_of_freed(old, size), size);
-}
-
-void *__wrap_malloc(size_t size) { return allocated(CALLER, malloc(size), size); }
-void *__wrap_calloc(size_t n, size_t size) { return allocated(CALLER, calloc(n, size), n * size); }
-char *__wrap_strdup(const char *s) { return allocated(CALLER, strdup(s), strlen(s) + 1); }
-void *__wrap_realloc(void *old, size_t size) { return reallocated(CALLER, old, size); }
-
-void *__wrap_reallocarray(void *old, size_t n, size_t each)
-{
-    size_t size;
-    if (!__builtin_mul_overflow(n, each, &size)) return reallocated(CALLER, old, size);
-    errno = ENOMEM;
-    return 0;
-}
-
-/* Keeps a freed block for a while, so that a second free is seen and does no harm. It returns a block to let go. */
-static void *quarantine(void *p)
-{
-    enum { KEPT = 512, LARGE = 1 << 18 };
-    static void *kept[KEPT];
-    static unsigned next;
-    if (malloc_usable_size(p) >= LARGE) return p;
-    void *oldest = kept[next % KEPT];
-    kept[next++ % KEPT] = p;
-    return oldest;
-}
-
-void __wrap_free(void *p)
-{
-    if (!p || !*channel_name || !lock_records()) return free(p);
-    struct block *b = find_block(p);
-    if (b && b->freed) {
-        unlock_records();
-        give_up(CALLER, p);
-        return;
+    if (!have_allocator()) return 0;
+    int must_move = 0;
+    struct block was = take_for_resizing(old, &must_move);
+    void *p = must_move ? next.malloc(size) : next.realloc(old, size);
+    if (p && must_move) {
+        memcpy(p, old, was.size < size ? was.size : size);
+        next.free(ended(HERE, old));
     }
-    if (!b) b = add_block(p);
-    b->freed = 1;
-    b->private = b->serial > births_sent && state.initialized && !makes_calls;
-    if (b->private) stale_blocks++;
-    else append_barrier(RECORD_FREE, CALLER, (word)p, 0)->value = b->serial;
-    void *old = quarantine(p);
-    if (old) remove_block(find_block(old));
-    finish_recording();
-    free(old);
+    if (!p && size && was.addr && !must_move) allocated(HERE, old, was.size);
+    return allocated(HERE, p, size);
+}
+
+/* Memory that mpish asks for. It knows of that already. */
+static void *allocate(word size, word align)
+{
+    if (!have_allocator()) return 0;
+    void *p = align <= sizeof(max_align_t) / 2 ? next.calloc(1, size + 1) : next.memalign(align, size + 1);
+    if (p && align > sizeof(max_align_t) / 2) memset(p, 0, size);
+    if (p && lock_records()) {
+        add_block((struct block){(word)p, size, .known = 1});
+        unlock_records();
+    }
+    return p;
+}
+
+static void release(void *p)
+{
+    if (!lock_records()) return;
+    struct block *b = block_at((word)p);
+    if (b) {
+        b->known = 0;
+        remove_block(b);
+    }
+    unlock_records();
+    next.free(p);
 }

@@ -38,7 +38,7 @@ double PMPI_Wtick(void) { return 1e-9; }
 /* Those that the debugger can stop at go to mpish where they can. */
 static int answers_here(const void *result)
 {
-    return result && state.initialized && !state.finalized && (forked || off_main_thread());
+    return result && state.initialized && !state.finalized && (forked || querying || off_main_thread());
 }
 
 int PMPI_Query_thread(int *provided)

@@ -11,6 +11,7 @@
 #include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -24,26 +25,32 @@
 #include <sys/uio.h>
 #include <sys/un.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
+#include <unwind.h>
 #include "mpi.h"
 #include "protocol.h"
 
 typedef uint64_t word;
 
 #define CALLER __builtin_return_address(0)
+#define HERE ((struct place){(word)CALLER, (word)__builtin_dwarf_cfa()})
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 
-struct record { word kind, pc, addr, size, count, stride, before, value; };
+struct place { word pc, sp; }; /* from which the program has called the library */
+struct record { word kind, pc, stack, addr, size, count, stride, before, value; };
 struct watch { word lo, hi, loads; };
-struct registers { word pc, sp, fp; };
+struct caller { word pc, sp, fp; };
+struct registers { word pc, known, values[MAX_REGISTERS]; }; /* by their numbers in DWARF */
 struct state { word initialized, finalized, provided, rank, size; };
 
 struct mailbox {
     _Atomic uint32_t turn, rank_asleep, runtime_asleep, spins, parcel, copier, blocked, callers;
     word op, call, args[MAX_ARGS];
-    struct registers caller;
-    word stack_top, off_main_thread;
-    word pid, dup_fn, observed, atomics;
+    struct caller caller;
+    struct registers registers;
+    word stack, stack_top, off_main_thread;
+    word pid, dup_fn, observed, atomics, debugging, frozen;
     struct state state;
     char library_version[MAX_VERSION];
     word ncrash, crash[MAX_FRAMES];
@@ -51,6 +58,8 @@ struct mailbox {
     struct watch watched[MAX_WATCHED];
     word nrecords;
     struct record records[MAX_RECORDS];
+    word ntext;
+    char text[MAX_TEXT];
 };
 
 struct parcel {
@@ -65,7 +74,7 @@ static int bell, shared_fd;
 static int observed; /* some of the program was compiled with the hooks */
 static int forked;   /* this is a child of the rank, which must leave the mailbox alone */
 static int shared_windows;
-static PER_THREAD int makes_calls;
+static PER_THREAD int querying; /* it is answering the debugger, and must change nothing */
 
 /* Copies of the mailbox's, which any thread may read at any time. */
 static struct state state;
@@ -73,5 +82,5 @@ static struct watch watched[MAX_WATCHED];
 static word nwatched, watched_lo, watched_hi;
 
 static void send_records(void);
-static int is_stale(const struct record *);
-static void note_blocks_sent(void);
+static void catch_traps(void);
+static int answer_query(void);

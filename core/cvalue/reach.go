@@ -1,0 +1,142 @@
+package cvalue
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mpish/mpish/core/ctype"
+)
+
+// This file tells the type of heap memory from the pointers and containers that reach it.
+// A block may be carved into several types, or used for another, so any doubt gives no answer.
+
+// Search gathers what some variables say about one block.
+type Search struct {
+	Lo, Hi int // of the block
+
+	found    []sighting
+	doubtful bool // some pointer could not be read, so there may be more
+	visited  map[int]bool
+	spent    int
+}
+
+type sighting struct {
+	name string
+	to   *ctype.Type
+	addr int
+	end  int // of a container's elements; else 0
+}
+
+const (
+	maxVisits   = 2000
+	maxPointers = 2 // that are followed from a variable
+	maxFanOut   = 8 // of an array's elements
+)
+
+// Visit looks at a variable.
+func (s *Search) Visit(name string, v Value) {
+	if s.visited == nil {
+		s.visited = map[int]bool{}
+	}
+	s.visit(name, v, maxPointers)
+}
+
+func (s *Search) visit(name string, v Value, pointers int) {
+	s.spent++
+	if s.spent > maxVisits {
+		s.doubtful = true
+		return
+	}
+	if elements := v.Contents(); elements.Type != v.Type && elements.Type.Kind == ctype.Array {
+		if elements.Addr >= s.Lo && elements.Addr < s.Hi && elements.Addr != v.Addr {
+			s.found = append(s.found, sighting{
+				name, elements.Type.Elem, elements.Addr, elements.Addr + elements.Type.Size,
+			})
+		}
+		v = elements
+	}
+	switch v.Type.Kind {
+	case ctype.Pointer:
+		s.pointer(name, v, pointers)
+	case ctype.Array:
+		for i := 0; v.Type.Element().Kind >= ctype.Pointer && i < min(v.Type.Count, maxFanOut); i++ {
+			element, _ := v.Index(i) // it is inside
+			s.visit(fmt.Sprintf("%s[%d]", name, i), element, pointers)
+		}
+	case ctype.Struct:
+		for _, f := range v.Type.Fields {
+			if f.Type.Element().Kind >= ctype.Pointer && !f.Type.Reference {
+				s.visit(memberName(name, f.Name), v.field(f), pointers)
+			}
+		}
+	}
+}
+
+func memberName(object, member string) string {
+	switch {
+	case member == "" || member[0] == '_':
+		return object
+	case object == "this->":
+		return member
+	case strings.HasSuffix(object, "->"):
+		return object + member
+	}
+	return object + "." + member
+}
+
+func (s *Search) pointer(name string, v Value, pointers int) {
+	addr, err := v.Int()
+	if err != nil || addr == 0 {
+		s.doubtful = s.doubtful || v.Missing != nil
+		return
+	}
+	to := v.Type.Pointee()
+	if addr >= s.Lo && addr < s.Hi && to.Size > 0 {
+		s.found = append(s.found, sighting{name: name, to: to, addr: addr})
+	}
+	if pointers == 0 || to.Element().Kind < ctype.Pointer || s.visited[addr] {
+		return
+	}
+	s.visited[addr] = true
+	if to.Kind == ctype.Struct {
+		name += "->"
+	} else {
+		name += "[0]"
+	}
+	s.visit(name, At(to, addr, v.memory), pointers-1)
+}
+
+// Result returns the type of the elements that a pointer's data are, from its byte first on; or nil.
+// With it come where those start, and the name of what has said so.
+func (s *Search) Result(pointer, first int) (t *ctype.Type, start int, name string) {
+	for _, f := range s.found {
+		if f.addr <= first && first < f.end {
+			return ctype.ArrayOf(f.to, (f.end-f.addr)/f.to.Size), f.addr, f.name
+		}
+	}
+	var best *sighting
+	for i, f := range s.found {
+		if !alike(f.to.Element(), s.found[0].to.Element()) {
+			return nil, 0, ""
+		}
+		if f.addr == pointer || best == nil && s.covers(f, first) {
+			best = &s.found[i]
+		}
+	}
+	if best == nil || best.to.Virtual || best.to.IsOpen() || (s.Hi-best.addr)%best.to.Element().Size != 0 {
+		return nil, 0, ""
+	}
+	element := best.to.Element()
+	if n := (s.Hi - best.addr) / element.Size; n > 1 {
+		return ctype.ArrayOf(element, n), best.addr, best.name
+	}
+	return element, best.addr, best.name
+}
+
+func alike(a, b *ctype.Type) bool { return a.Kind == b.Kind && a.Size == b.Size && a.Tag == b.Tag }
+
+// covers reports whether a pointer to the block's start also speaks for a later byte.
+func (s *Search) covers(f sighting, first int) bool {
+	inFirst := first < f.addr+f.to.Size
+	return f.addr == s.Lo && (inFirst || !s.doubtful && f.to.Element().Kind != ctype.Struct)
+}

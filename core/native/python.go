@@ -1,0 +1,265 @@
+package native
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mpish/mpish/core/calls/table"
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/debug"
+	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/debuginfo"
+	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/replay"
+)
+
+// This file talks to libmpi/c/python.py, which runs inside a rank that is Python.
+
+const fieldMark, recordMark = "\x1f", "\x1e"
+
+// record is one of an answer. A field that it lacks is empty.
+type record []string
+
+func (r record) text(i int) string {
+	if i < len(r) {
+		return r[i]
+	}
+	return ""
+}
+
+func (r record) number(i int) int {
+	n, _ := strconv.Atoi(r.text(i))
+	return n
+}
+
+func parseRecords(text string) (all []record, err error) {
+	if text == "" {
+		return nil, nil
+	}
+	for line := range strings.SplitSeq(text, recordMark) {
+		all = append(all, strings.Split(line, fieldMark))
+	}
+	if all[0][0] == "!" {
+		return nil, errors.New(all[0].text(1))
+	}
+	return all, nil
+}
+
+var errPythonBusy = errors.New("the interpreter is in the middle of freeing memory, and cannot be asked")
+
+func (p *process) askPython(question ...string) ([]record, error) {
+	if p.lastOp == libmpi.OpRecords {
+		return nil, errPythonBusy
+	}
+	p.box.WriteText(strings.Join(question, fieldMark))
+	if err := p.query(libmpi.OpPython); err != nil {
+		return nil, err
+	}
+	return parseRecords(p.box.ReadText())
+}
+
+// askFor returns the one record of an answer, or none if there is no answer.
+func (p *process) askFor(question ...string) record {
+	if answer, _ := p.askPython(question...); len(answer) > 0 {
+		return answer[0]
+	}
+	return nil
+}
+
+// pythonStack is the frames of one thread, innermost first.
+type pythonStack struct {
+	number int
+	test   string
+	frames []*event.Site
+	target *string // what its line assigns to, once that has been asked
+}
+
+var noPython = &pythonStack{}
+
+var pythonOrigins = map[string]event.Origin{
+	"own": event.Own, "library": event.Library, "finalizer": event.Finalizer, "collector": event.Collector,
+}
+
+// readPythonStack returns the one that has come with a message.
+func (p *process) readPythonStack() *pythonStack {
+	if p.box.NText == 0 {
+		return noPython
+	}
+	answer, _ := parseRecords(p.box.ReadText())
+	return p.pythonStackOf(answer)
+}
+
+func (p *process) pythonStackOf(answer []record) *pythonStack {
+	if len(answer) == 0 {
+		return noPython
+	}
+	number := answer[0].number(0)
+	if p.pythonStacks[number] == nil {
+		s := &pythonStack{number: number, test: answer[0].text(1)}
+		for _, r := range answer[1:] {
+			site := p.job.files.Place(r.text(1), r.text(2), r.number(3))
+			site.Origin = pythonOrigins[r.text(0)]
+			s.frames = append(s.frames, p.job.files.Intern(site))
+		}
+		p.pythonStacks[number] = s
+	}
+	p.python = p.pythonStacks[number]
+	return p.python
+}
+
+// fromPython reports whether a call is one that mpi4py makes.
+func (p *process) fromPython(f *frame) bool { return p.python != nil && p.inBinding(f.stack.Start.PC) }
+
+// pythonTarget names the variable that the line of the current call assigns to, or is "".
+func (p *process) pythonTarget(f *frame) string {
+	if f.python.target == nil {
+		f.python.target = new(p.askFor("target").text(0))
+	}
+	return *f.python.target
+}
+
+// describePython gives a call's attribute values and callbacks as Python has them.
+func (p *process) describePython(f *frame, args []replay.Value) {
+	for i := range f.Params {
+		switch param := &f.Params[i]; {
+		case param.Name == "attribute_val" && param.Direction == table.In:
+			args[i].Text = p.attributeText(args[i].Word)
+		case param.Name == "extra_state" && args[i].Word != 0:
+			args[i].Text = "…" // it is mpi4py's own
+		case param.IsFunction && args[i].Routine != nil && f.Place("extra_state") >= 0:
+			args[i].Routine = p.pythonCallback(args[i].Routine, param, args[f.Place("extra_state")].Word)
+		}
+	}
+}
+
+// attributeText is "" for a value that is not an object.
+func (p *process) attributeText(addr int) string {
+	return p.askFor("attribute", strconv.Itoa(addr)).text(0)
+}
+
+// pythonCallback describes the function that one of mpi4py's own will run.
+func (p *process) pythonCallback(own *replay.Routine, param *table.Param, state int) *replay.Routine {
+	which := "delete_fn"
+	if strings.Contains(param.Name, "copy") {
+		which = "copy_fn"
+	}
+	r := p.askFor("callback", strconv.Itoa(state), which)
+	if r == nil || own.Duplicates {
+		return own
+	}
+	site := p.job.files.Place(r.text(0), r.text(1), r.number(2))
+	return &replay.Routine{Addr: own.Addr, Site: p.job.files.Intern(site)}
+}
+
+// bufferTypes has the datatypes of the buffer protocol's formats.
+var bufferTypes = map[string]string{
+	"b": "MPI_SIGNED_CHAR", "B": "MPI_UNSIGNED_CHAR", "h": "MPI_SHORT", "H": "MPI_UNSIGNED_SHORT", "i": "MPI_INT",
+	"I": "MPI_UNSIGNED", "l": "MPI_LONG", "L": "MPI_UNSIGNED_LONG", "q": "MPI_LONG_LONG", "Q": "MPI_UNSIGNED_LONG_LONG",
+	"f": "MPI_FLOAT", "d": "MPI_DOUBLE", "?": "MPI_C_BOOL", "Zf": "MPI_C_FLOAT_COMPLEX", "Zd": "MPI_C_DOUBLE_COMPLEX",
+}
+
+func bufferCell(format string) *datatype.Type {
+	if t := mpi.Named(bufferTypes[strings.TrimLeft(format, "@=<")]); t != nil {
+		return t.Layout()
+	}
+	return nil
+}
+
+func pythonValue(r record) replay.PythonValue {
+	return replay.PythonValue{
+		Name: r.text(0), Type: r.text(1), Text: r.text(2), Truth: r.number(3) != 0,
+		IsHandle: r.text(4) != "" && r.text(4) != "int", Handle: r.number(5),
+		Addr: r.number(6), Size: r.number(7), Cell: bufferCell(r.text(8)),
+	}
+}
+
+// pythonScope is a frame of a process that waits. It implements replay.PythonScope.
+type pythonScope struct {
+	process *process
+	level   int
+}
+
+func (s pythonScope) Locals() (all []replay.PythonValue, err error) {
+	answer, err := s.process.askPython("variables", strconv.Itoa(s.level))
+	for _, r := range answer {
+		all = append(all, pythonValue(r))
+	}
+	return all, err
+}
+
+func (s pythonScope) Evaluate(expression string) (replay.PythonValue, error) {
+	answer, err := s.process.askPython("evaluate", strconv.Itoa(s.level), expression)
+	if err != nil || len(answer) == 0 {
+		return replay.PythonValue{}, cmp.Or(err, errPythonBusy)
+	}
+	return pythonValue(answer[0]), nil
+}
+
+// pastScope is the variables that a frame had. It implements replay.PythonScope.
+type pastScope []replay.PythonValue
+
+func (s pastScope) Locals() ([]replay.PythonValue, error) { return s, nil }
+
+func (s pastScope) Evaluate(expression string) (replay.PythonValue, error) {
+	if i := slices.IndexFunc(s, func(v replay.PythonValue) bool { return v.Name == expression }); i >= 0 {
+		return s[i], nil
+	}
+	return replay.PythonValue{}, pastError{}
+}
+
+// pastError is debug.ErrForgotten, in other words.
+type pastError struct{}
+
+func (pastError) Error() string {
+	return "in the past, Python has only the variables that `locals` lists"
+}
+func (pastError) Unwrap() error { return debug.ErrForgotten }
+
+// level returns the place of a function among a stack's frames, as python.py counts them, or -1.
+func (s *pythonStack) level(function *event.Site, skip int) int {
+	level := 0
+	for _, f := range s.frames {
+		if replay.SameFunction(f, function) {
+			if skip == 0 {
+				return level
+			}
+			skip--
+		}
+		level += replay.Flag(f.Origin != event.Collector)
+	}
+	return -1
+}
+
+// tracePython tells Python which lines to report.
+func (p *process) tracePython(w debug.Wish) {
+	outermost, depth := 0, 0
+	for _, f := range slices.Backward(p.python.frames) {
+		depth += replay.FunctionDepth * replay.Flag(f.IsOwn())
+		if depth > w.Depth {
+			break
+		}
+		outermost += replay.Flag(f.Origin != event.Collector)
+	}
+	var lines, functions []string
+	for _, trap := range w.Traps {
+		lines = append(lines, filepath.Base(trap.File)+":"+strconv.Itoa(trap.Line))
+		functions = append(functions, trap.Function)
+	}
+	p.askFor("trace", strconv.Itoa(replay.Flag(w.Depth == math.MaxInt)), strconv.Itoa(outermost),
+		strings.Join(lines, "\n"), strings.Join(functions, "\n"))
+}
+
+// pythonLines lists those of a file that have code.
+func (p *process) pythonLines(file string) (lines []debuginfo.Line) {
+	answer, _ := p.askPython("code_lines", file)
+	for _, r := range answer {
+		lines = append(lines, debuginfo.Line{File: file, Line: r.number(0), Function: r.text(1)})
+	}
+	return lines
+}
