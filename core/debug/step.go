@@ -32,6 +32,9 @@ func (r *run) goalOf(rank int, how Move, wantsCalls bool) goal {
 		g.grain = byCalls
 	}
 	g.depth = r.depth(rank, g.grain)
+	if stop := r.ranks[rank].stop; g.grain == byCalls && r.log.Has(stop) && r.log.At(stop).Kind == event.Statement {
+		g.depth++ // the line stands for its calls
+	}
 	return g
 }
 

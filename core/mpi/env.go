@@ -123,7 +123,7 @@ func (r *Rank) Finalize() (err error) {
 	r.joinCollective(&member{context: r.w.last, me: r.id}, &part{})
 	r.reportUnreceived()
 	if r.extras != nil {
-		r.end(&r.attached.use)
+		r.end(&r.use)
 	}
 	r.phase, world.freed = finalized, &ending{site: r.top().Site}
 	return nil

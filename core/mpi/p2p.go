@@ -158,7 +158,7 @@ func (r *Rank) BufferAttach(buf mem.Ptr, size int) (err error) {
 	}
 	r.attached = attached{buffer: buf, room: size, isAttached: true}
 	if g.Count > 0 {
-		r.attached.use = r.begin(&g, event.Load, false)
+		r.use = r.begin(&g, event.Load, false)
 	}
 	return nil
 }

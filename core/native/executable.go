@@ -29,6 +29,7 @@ type Executable struct {
 	argv        []string
 	path        string
 	interpreter []string // the command that argv follows, if it is a script of Python
+	hasLines    bool     // so the stacks of its heap blocks are worth their time
 	library     compile.Library
 	files       *debuginfo.Files
 }
@@ -68,15 +69,17 @@ func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *
 	if err != nil {
 		return nil, err
 	}
-	return e, e.checkABI()
+	return e, e.inspect()
 }
 
-func (e *Executable) checkABI() error {
+// inspect refuses a program of another ABI.
+func (e *Executable) inspect() error {
 	f, err := elf.Open(e.path)
 	if err != nil {
 		return nil // it is a wrapper
 	}
 	defer f.Close()
+	e.hasLines = f.Section(".debug_line") != nil
 	needed, _ := f.ImportedLibraries()
 	ours := e.library.ABI.Soname
 	for _, lib := range needed {

@@ -103,7 +103,7 @@ func (j *job) launch(s debug.Setup) (err error) {
 		cmd := &exec.Cmd{Path: j.path, Args: slices.Concat(j.interpreter, j.argv)}
 		cmd.SysProcAttr = dieWithParent(s.Debug)
 		cmd.Env = append(slices.Clip(environment), fmt.Sprint("PMI_RANK=", rank),
-			fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d", j.door.name, rank, offset, epoch))
+			fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d %d", j.door.name, rank, offset, epoch, replay.Flag(j.hasLines)))
 		if err := j.connect(cmd, rank, s); err != nil {
 			return err
 		}

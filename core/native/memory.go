@@ -35,8 +35,8 @@ func (p *process) Peek(addr int, into []byte) error {
 }
 
 func (p *process) Variable(addr int) (replay.Variable, bool) {
-	if len(p.frames) == 0 {
-		return replay.Variable{}, false
+	if v, found := p.windowBuffer(addr); found || len(p.frames) == 0 {
+		return v, found
 	}
 	f := p.innermost()
 	v, found := p.Image.Variable(addr, &f.stack)

@@ -115,7 +115,10 @@ func (p *process) scopes(stack *debuginfo.Stack) iter.Seq2[*event.Site, *debugin
 // Declared asks the variables of the user's innermost functions, and the globals of the first.
 func (p *process) Declared(lo, hi, pointer, first int) (d mem.Declaration) {
 	const mostFunctions = 8
-	if !p.waits() || !p.HasDebugInformation() || p.python != nil {
+	if v, found := p.windowBuffer(pointer); found {
+		return mem.Declaration{Type: v.Type, Start: v.Base, Name: v.Name}
+	}
+	if !p.waits() || !p.HasDebugInformation() {
 		return d
 	}
 	search, functions := cvalue.Search{Lo: lo, Hi: hi}, 0

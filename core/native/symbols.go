@@ -67,7 +67,7 @@ func (s symbols) Line(rank int, file string, line int) (debug.Place, error) {
 	at.Matches = at.Calls
 	for _, call := range s.stoppable(s.processes[rank].CallSites()) {
 		if wanted(call.Site) {
-			at.Label, at.File = call.Site.String(), call.File
+			at.Label, at.File = call.String(), call.File
 			return at, nil
 		}
 	}

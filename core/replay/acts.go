@@ -34,7 +34,7 @@ func (r *rank) act(a *Act) {
 	case Malloc:
 		r.space.recycle(a.Addr)
 		block := event.Object{Sort: event.Block, Label: "a heap block", Call: "malloc", Made: a.Site}
-		if a.Site.Line > 0 {
+		if a.Site.IsOwn() {
 			block.Label = "the heap block from " + a.Site.String()
 		}
 		r.space.heap.add(&mem.Block{Object: block, Base: a.Addr, Size: a.Size})

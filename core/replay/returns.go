@@ -31,7 +31,7 @@ func (r *rank) lend(b *mem.Block, delta int) {
 
 // checkReturns takes a place that the rank has come to.
 func (r *rank) checkReturns(now *event.Site) {
-	for i := 0; i < len(r.lent); i++ {
+	for i := range r.lent {
 		v := &r.lent[i]
 		if v.alive == now || v.Freed != nil {
 			continue

@@ -1,7 +1,7 @@
 /* Finds mpish. The descriptors come through a socket, since a wrapper may reuse or close those that it inherits. */
 
 static char channel_name[64];
-static int channel_rank;
+static int channel_rank, has_lines;
 static long mailbox_offset, clock_epoch;
 
 static void after_fork(void)
@@ -13,7 +13,8 @@ static void after_fork(void)
 __attribute__((constructor)) static void begin(void)
 {
     const char *where = getenv("MPISH_CHANNEL");
-    if (where) sscanf(where, "%63s %d %ld %ld", channel_name, &channel_rank, &mailbox_offset, &clock_epoch);
+    if (where)
+        sscanf(where, "%63s %d %ld %ld %d", channel_name, &channel_rank, &mailbox_offset, &clock_epoch, &has_lines);
     setvbuf(stdout, 0, _IOLBF, 0);
 }
 

@@ -45,7 +45,7 @@ static void reveal(word addr)
 static void *allocated(struct place at, void *p, size_t size)
 {
     if (!p || !*channel_name || (word)p >> ADDRESS_BITS || !lock_records()) return p;
-    struct origin made = origin_of(at, observed);
+    struct origin made = origin_of(at, observed || has_lines);
     add_block((struct block){(word)p, size, .made = made});
     unlock_records();
     return p;

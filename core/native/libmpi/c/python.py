@@ -86,32 +86,42 @@ def text_of(value):
     return " ".join(text[:LONGEST].split("\n")) + "…" * (len(text) > LONGEST)
 
 
+def place_of(value):
+    try:
+        view = memoryview(value)
+        if view.c_contiguous and not isinstance(value, bytes):
+            return [sys.modules["mpi4py.MPI"].buffer(value).address, view.nbytes, view.format]
+    except Exception:
+        pass  # it is no buffer
+    return [0, 0, ""]
+
+
 def describe(name, value):
     """Gives a value's name, type, text and truth, its MPI class and handle, and its buffer's place and format."""
-    handle, place = ["", 0], [0, 0, "", 0]
+    handle = ["", 0]
     classes = [c.__name__ for c in type(value).__mro__ if c.__module__ == "mpi4py.MPI"]
     if classes and hasattr(value, "handle"):
         handle = [classes[-1], value.handle % 2**63]
     elif isinstance(value, int):
         handle = ["int", value]
     try:
-        view = memoryview(value)
-        if view.c_contiguous and not isinstance(value, bytes):
-            buffer = sys.modules["mpi4py.MPI"].buffer(value)
-            place = [buffer.address, view.nbytes, view.format, view.itemsize]
-    except Exception:
-        pass  # it is no buffer
-    try:
         truth = bool(value)
     except Exception:
         truth = True
-    return [name, type(value).__name__, text_of(value), int(truth), *handle, *place]
+    return [name, type(value).__name__, text_of(value), int(truth), *handle, *place_of(value)]
 
 
 def variables(level):
     shown = frames()[int(level)].f_locals.items()
     hidden = (type(sys), type, type(variables), type(len))
     return [describe(name, value) for name, value in shown if name[:2] != "__" and not isinstance(value, hidden)]
+
+
+def buffers_at(address):
+    """Describes the variables of the user's innermost function that are buffers, and start at an address."""
+    own = [frame for frame in frames() if is_own(frame.f_code)]
+    found = [(name, place_of(value)) for name, value in own[0].f_locals.items()] if own else []
+    return [[name, *place] for name, place in found if place[0] == int(address)]
 
 
 def evaluate(level, expression):
