@@ -144,7 +144,7 @@ func (s *Session) parse(text string) (in input, command *Command, err error) {
 
 func isVariable(d *debug.Debugger, name string) bool {
 	const most = 64 // ranks that are asked
-	return slices.ContainsFunc(d.Focus[:min(len(d.Focus), most)], func(rank int) bool {
+	return d.TakesStatements() && slices.ContainsFunc(d.Focus[:min(len(d.Focus), most)], func(rank int) bool {
 		return slices.ContainsFunc(d.Visible(rank), func(v debug.Variable) bool { return v.Name == name })
 	})
 }

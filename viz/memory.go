@@ -49,11 +49,12 @@ func Memories(name string, ranks []int, of func(rank int) *event.Memory, v Memor
 	}
 	var cell *datatype.Type
 	var total, widest int
-	starred := false
+	starred, unknown := false, false
 	groups := Fold(ranks, func(rank int) ([]Span, string) {
 		values, c, n := cells(of(rank), most, func(offset int) bool {
 			return v.Changed != nil && v.Changed(rank, offset)
 		})
+		unknown = unknown || n > 0 && len(values) == 0
 		if n >= total {
 			cell, total = c, n
 		}
@@ -83,6 +84,9 @@ func Memories(name string, ranks []int, of func(rank int) *event.Memory, v Memor
 	}
 	if total > most && v.Rows == 0 {
 		p.Add(Dim.Ofs("… %s more: count=N shows N", number(total-most)))
+	}
+	if unknown {
+		p.Add(Dim.Of("the values of an empty row are not known here"))
 	}
 	if hidden > 0 {
 		p.Add(more(hidden, "row")...)

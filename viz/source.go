@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var keywords = []string{
@@ -16,15 +17,16 @@ func Highlight(l Line) Line {
 	last := l[len(l)-1]
 	out := slices.Clone(l[:len(l)-1])
 	for text := last.Text; text != ""; {
-		n, style := strings.IndexFunc(text+" ",
-			func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), last.Style
+		inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+		n, style := len(text)-len(strings.TrimLeftFunc(text, inWord)), last.Style
 		switch word := text[:n]; {
 		case text[0] == '#' || strings.HasPrefix(text, "// ") && strings.TrimSpace(last.Text) == text:
 			n, style = len(text), Dim
 		case text[0] == '"' || text[0] == '\'':
-			n, style = min(len(text), strings.IndexByte(text[1:]+text[:1], text[0])+2), Green
+			inside, _, _ := strings.Cut(text[1:], text[:1])
+			n, style = min(len(text), len(inside)+2), Green
 		case n == 0:
-			n = len(string([]rune(text)[:1]))
+			_, n = utf8.DecodeRuneInString(text)
 		case strings.HasPrefix(word, "MPI_"):
 			style = Blue
 			if word == strings.ToUpper(word) {

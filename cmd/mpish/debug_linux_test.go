@@ -88,3 +88,11 @@ func TestLinesTypedAheadAllRun(t *testing.T) {
 	term.enter("n = 0\r" + strings.Repeat("n += 1\r", 25) + "\x1b[Bn + 1000\r")
 	term.press("", "1025")
 }
+
+func TestAWatchedWindowChangesOnlyWithItsBytes(t *testing.T) {
+	r := debugProgram(t)("watch win\ncontinue\ncontinue\n")
+	r.want(t, 0, "→ freed", "finished")
+	if strings.Count(r.out, "watch 1,") != 1 {
+		t.Error(r.out)
+	}
+}

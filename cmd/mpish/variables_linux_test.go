@@ -50,6 +50,9 @@ func TestStepsByLineInCxx(t *testing.T) {
 	eachAnswer(t, "grid.cpp", "break 41\ncontinue\nclear", map[string][]string{
 		"next":                                {"total = 7.5", "at grid.cpp:42"},
 		"step\nwhere":                         {"Solver::sum()  grid.cpp:16", "main()"},
+		"step\nn":                             {"at grid.cpp:17"},
+		"break 19\nc\nwatch total\nc":         {"total: 1.5 → 4"},
+		"break 19\nc\nc\nrewind\np total":     {"[0-1] breakpoint 2", "\n1.5\n"},
 		"step\nfinish":                        {"at grid.cpp:42"},
 		"stepping calls\nnext":                {"calls MPI_Allreduce"},
 		"break 19 if i == 2\nc\np sweeps":     {"\n2\n"},

@@ -63,7 +63,7 @@ func fitElement(declared *Type, offset int, basic *datatype.Type) *Mismatch {
 		}
 		return fitElement(declared, offset+size/2, half)
 	}
-	if kind == Opaque || offset < 0 {
+	if kind == Opaque || basic == datatype.Packed || offset < 0 {
 		return nil
 	}
 	on, within, member := declared.scalarAt(offset % declared.Size)

@@ -24,15 +24,16 @@ func combine(operator string, a, b Value) (Value, error) {
 	if err := cmp.Or(errA, err); err != nil {
 		return a, err
 	}
-	if holds, compares := compare(operator, x, y); compares {
-		return boolean(holds), nil
-	}
 	if step := pointee(a); step != nil && (operator == "+" || operator == "-") {
 		return movePointer(operator, step, x, y, pointee(b) != nil, a.memory), nil
 	}
-	n, err := combineIntegers(operator, x, y)
-	return Integer(n), err
+	if isWideUnsigned(a) || isWideUnsigned(b) {
+		return combineIntegers(operator, uint64(x), uint64(y), unsignedLongType)
+	}
+	return combineIntegers(operator, x, y, longType)
 }
+
+func isWideUnsigned(v Value) bool { return v.Type.Kind == ctype.Unsigned && v.Type.Size == 8 }
 
 func pointee(v Value) *ctype.Type {
 	switch v.Type.Kind {
@@ -55,7 +56,7 @@ func movePointer(operator string, to *ctype.Type, x, y int, both bool, m Memory)
 	return PointerTo(to, x+y*size, m)
 }
 
-func compare[T int | float64](operator string, x, y T) (holds, compares bool) {
+func compare[T int | uint64 | float64](operator string, x, y T) (holds, compares bool) {
 	switch operator {
 	case "==":
 		return x == y, true
@@ -73,7 +74,7 @@ func compare[T int | float64](operator string, x, y T) (holds, compares bool) {
 	return false, false
 }
 
-func arithmetic[T int | float64](operator string, x, y T) (T, error) {
+func arithmetic[T int | uint64 | float64](operator string, x, y T) (T, error) {
 	switch operator {
 	case "+":
 		return x + y, nil
@@ -97,23 +98,28 @@ func combineReals(operator string, a, b Value) (Value, error) {
 	return floating(z), cmp.Or(errA, errB, err)
 }
 
-func combineIntegers(operator string, x, y int) (int, error) {
+func combineIntegers[T int | uint64](operator string, x, y T, t *ctype.Type) (v Value, err error) {
+	if holds, compares := compare(operator, x, y); compares {
+		return boolean(holds), nil
+	}
 	if y == 0 && (operator == "/" || operator == "%") {
-		return 0, errors.New("division by zero")
+		return Integer(0), errors.New("division by zero")
 	}
 	switch operator {
 	case "%":
-		return x % y, nil
+		x %= y
 	case "&":
-		return x & y, nil
+		x &= y
 	case "|":
-		return x | y, nil
+		x |= y
 	case "^":
-		return x ^ y, nil
+		x ^= y
 	case "<<":
-		return x << uint(y), nil
+		x <<= uint(y)
 	case ">>":
-		return x >> uint(y), nil
+		x >>= uint(y)
+	default:
+		x, err = arithmetic(operator, x, y)
 	}
-	return arithmetic(operator, x, y)
+	return word(t, uint64(x), nil), err
 }

@@ -28,6 +28,9 @@ func (m program) Lookup(name string) (Value, error) {
 	if name == "a" {
 		return At(ctype.ArrayOf(intType, 3), 8, m), nil
 	}
+	if name == "hash" {
+		return word(unsignedLongType, 15<<60, m), nil
+	}
 	return At(ctype.PointerTo(intType), 24, m), nil
 }
 
@@ -37,7 +40,9 @@ func TestExpressions(t *testing.T) {
 	for expression, want := range map[string]string{
 		"a": "{1, -2, 3}", "p": "→ -2", "p[1] + a[0] * 2": "5", "*p@2": "{-2, 3}", "p - a": "1", "7 / 2.0": "3.5",
 		"a[0] == 1 || a[9]": "true", "*(int *)16": "3", "&a[2]": "0x10 → 3", "sizeof a": "12", "p[99]": "<cannot read",
-		"a[3]": "index 3 is outside", "1 / 0": "zero", "a[": "missing", "f(1)": "cannot call",
+		"a[1] < 0 ? a[2] : a[9]":       "3",
+		"hash > 0 && hash >> 60 == 15": "true",
+		"a[3]":                         "index 3 is outside", "1 / 0": "zero", "a[": "missing", "f(1)": "cannot call",
 		strings.Repeat("(", 1000): "limit",
 	} {
 		v, err := Evaluate(expression, example)

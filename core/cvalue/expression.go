@@ -56,7 +56,7 @@ func parse(expression string, names Names, skipping bool) (Value, error) {
 	p.scanner.Init(strings.NewReader(expression))
 	p.scanner.Error = func(_ *scanner.Scanner, message string) { p.fail(errors.New(message)) }
 	p.next()
-	v := p.binary(1)
+	v := p.conditional()
 	if p.kind != scanner.EOF {
 		p.fail(fmt.Errorf("%q is not expected in this expression", p.token))
 	}
@@ -109,6 +109,29 @@ func (p *parser) expect(token string) {
 var precedence = map[string]int{
 	"||": 1, "&&": 2, "|": 3, "^": 4, "&": 5, "==": 6, "!=": 6, "<": 7, "<=": 7, ">": 7, ">=": 7,
 	"<<": 8, ">>": 8, "@": 9, "+": 10, "-": 10, "*": 11, "/": 11, "%": 11,
+}
+
+func (p *parser) conditional() Value {
+	v := p.binary(1)
+	if !p.accept("?") {
+		return v
+	}
+	holds, _ := p.take(truthOf(v)).Truth()
+	then := p.branch(holds)
+	p.expect(":")
+	otherwise := p.branch(!holds)
+	if holds {
+		return then
+	}
+	return otherwise
+}
+
+func (p *parser) branch(taken bool) Value {
+	was := p.skipping
+	p.skipping = was || !taken
+	v := p.conditional()
+	p.skipping = was || p.err != nil
+	return v
 }
 
 func (p *parser) binary(least int) Value {
@@ -185,7 +208,7 @@ func (p *parser) postfix(v Value) Value {
 	for {
 		switch {
 		case p.accept("["):
-			i, err := p.binary(1).Int()
+			i, err := p.conditional().Int()
 			p.expect("]")
 			element, outside := v.Index(i)
 			v = p.take(element, cmp.Or(err, outside))
@@ -224,7 +247,7 @@ func (p *parser) primary() Value {
 	switch {
 	case p.accept("("):
 		defer p.expect(")")
-		return p.binary(1)
+		return p.conditional()
 	case p.kind == scanner.Int:
 		p.next()
 		n, err := strconv.ParseUint(token, 0, 64)
@@ -249,9 +272,10 @@ func (p *parser) primary() Value {
 }
 
 var (
-	longType   = &ctype.Type{Kind: ctype.Signed, Name: "long", Size: 8}
-	doubleType = &ctype.Type{Kind: ctype.Real, Name: "double", Size: 8}
-	boolType   = &ctype.Type{Kind: ctype.Bool, Name: "bool", Size: 1}
+	longType         = &ctype.Type{Kind: ctype.Signed, Name: "long", Size: 8}
+	unsignedLongType = &ctype.Type{Kind: ctype.Unsigned, Name: "unsigned long", Size: 8}
+	doubleType       = &ctype.Type{Kind: ctype.Real, Name: "double", Size: 8}
+	boolType         = &ctype.Type{Kind: ctype.Bool, Name: "bool", Size: 1}
 )
 
 func word(t *ctype.Type, bits uint64, m Memory) Value {

@@ -98,13 +98,18 @@ func (s *Search) pointer(name string, v Value, pointers int) {
 		return
 	}
 	s.visited[addr] = true
-	if to.Kind == ctype.Struct {
-		name += "->"
-	} else {
-		name += "[0]"
+	switch to.Kind {
+	case ctype.Struct:
+		s.visit(name+"->", At(to, addr, v.memory), pointers-1)
+	case ctype.Pointer: // it is most likely a table of rows
+		s.visit(name, At(ctype.ArrayOf(to, maxFanOut), addr, v.memory), pointers-1)
+	default:
+		s.visit(name+"[0]", At(to, addr, v.memory), pointers-1)
 	}
-	s.visit(name, At(to, addr, v.memory), pointers-1)
 }
+
+// Doubtful reports whether there may be pointers to the block that could not be read.
+func (s *Search) Doubtful() bool { return s.doubtful }
 
 // Result returns the type of the elements that a pointer's data are, from its byte first on; or nil.
 // With it come where those start, and the name of what has said so.
@@ -138,5 +143,6 @@ func alike(a, b *ctype.Type) bool { return a.Kind == b.Kind && a.Size == b.Size 
 // covers reports whether a pointer to the block's start also speaks for a later byte.
 func (s *Search) covers(f sighting, first int) bool {
 	inFirst := first < f.addr+f.to.Size
-	return f.addr == s.Lo && (inFirst || !s.doubtful && f.to.Element().Kind != ctype.Struct)
+	kind := f.to.Element().Kind // structs and integers are often the header of something else
+	return f.addr == s.Lo && (inFirst || !s.doubtful && (kind == ctype.Real || kind == ctype.Complex))
 }

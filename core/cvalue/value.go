@@ -127,7 +127,7 @@ func (v Value) Truth() (bool, error) {
 
 // Member also goes through a pointer.
 func (v Value) Member(name string) (Value, error) {
-	if v.Type.Kind == ctype.Pointer {
+	if held := v.Contents(); held.Type.Kind == ctype.Pointer {
 		object, err := v.Index(0)
 		if err != nil {
 			return v, err
@@ -186,12 +186,17 @@ func (v Value) path(steps ...string) (_ Value, found bool) {
 // maxElements is the length past which a container has most likely not been constructed yet.
 const maxElements = 1 << 36
 
-// Contents returns the elements of libstdc++'s vector, string or array as an array. Any other value is its own.
+// Contents returns the elements of libstdc++'s vector, string or array as an array, and a smart pointer
+// as a plain one. Any other value is its own.
 func (v Value) Contents() Value {
 	switch tag := v.Type.Tag; {
 	case strings.HasPrefix(tag, "array<"):
 		if elements, found := v.path("_M_elems"); found {
 			return elements
+		}
+	case strings.HasPrefix(tag, "unique_ptr<"), strings.HasPrefix(tag, "shared_ptr<"):
+		if pointer, found := v.firstPointer(); found {
+			return pointer
 		}
 	case strings.HasPrefix(tag, "vector<"):
 		start, _ := v.path("_M_impl", "_M_start")
@@ -207,6 +212,19 @@ func (v Value) Contents() Value {
 		}
 	}
 	return v
+}
+
+// firstPointer finds the one that a smart pointer holds, in whatever tuples and base classes.
+func (v Value) firstPointer() (_ Value, found bool) {
+	for _, f := range v.Type.Fields {
+		if f.Type.Kind == ctype.Pointer && f.Type.Pointee().Size > 0 {
+			return v.field(f), true
+		}
+		if inner, found := v.field(f).firstPointer(); found {
+			return inner, true
+		}
+	}
+	return v, false
 }
 
 func difference(a, b Value) (int, error) {

@@ -149,3 +149,10 @@ func (b *blocks) at(i int) (disp, length int, kid *Type) {
 // regular reports whether the blocks are alike and evenly spaced. Only then
 // can there be more of them than the program has memory.
 func (b *blocks) regular() bool { return b.disps == nil }
+
+// PlacesBlockAt reports whether the type's constructor was given some displacement in bytes.
+func (t *Type) PlacesBlockAt(disp int) bool {
+	return slices.ContainsFunc(t.Params, func(p Param) bool {
+		return p.Bytes && p.List && slices.Contains(p.Values, disp)
+	})
+}

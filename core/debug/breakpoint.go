@@ -64,7 +64,7 @@ func (r *run) hit(stops []*Breakpoint, e *event.Event) (first Reason) {
 	for _, b := range stops {
 		switch {
 		case b.Watch != nil: // each must see every event
-			if change := r.changed(b, e); change != nil && !first.Exists() {
+			if change := r.changed(b, e); change != nil && first.Change == nil {
 				first = Reason{Breakpoint: b, Change: change}
 			}
 		case !first.Exists() && b.Ranks.Has(e.Rank) && r.isAt(&b.Place, e):

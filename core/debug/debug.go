@@ -95,6 +95,9 @@ func (d *Debugger) Size() int { return d.options.Ranks }
 // HasProgram is false if there are only typed statements.
 func (d *Debugger) HasProgram() bool { return d.File() != "" }
 
+// TakesStatements is false if all that can be typed is commands.
+func (d *Debugger) TakesStatements() bool { return d.run.Target.Interpreter() != nil }
+
 // File names the program.
 func (d *Debugger) File() string { return d.run.Target.File() }
 

@@ -115,10 +115,19 @@ func (d *Debugger) Rewind(ranks event.Ranks) (Reason, error) {
 		// Where ranks come to a breakpoint together, that is one stop: the lead's.
 		another := len(ranks) == d.Size() && !led[h.occasion]
 		if h.event < from && (h.rank == lead || another) {
-			return h.reason, d.travelToEvent(h.event)
+			return h.reason, d.travelToHit(h)
 		}
 	}
 	return Reason{Beginning: true}, d.travelToAction(d.first())
+}
+
+// travelToHit prefers the stop that a hit has once made, if only stops have their variables.
+func (d *Debugger) travelToHit(h hit) error {
+	i := slices.IndexFunc(d.journal, func(a *Action) bool { return a.hits[h.event].Exists() })
+	if i >= 0 && !d.run.Target.Reruns() && d.journal[i].Halt.Event == 0 {
+		return d.travelToAction(i + 1)
+	}
+	return d.travelToEvent(h.event)
 }
 
 // hit is a moment at which a breakpoint or a watch would stop a rank.

@@ -26,6 +26,9 @@ func Plural(n int, noun string) string {
 
 // Bytes writes "byte 4" or "bytes 4-7".
 func Bytes(lo, hi int) string {
+	if hi <= lo {
+		return "no bytes"
+	}
 	if hi-lo == 1 {
 		return fmt.Sprintf("byte %d", lo)
 	}

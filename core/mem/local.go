@@ -116,5 +116,5 @@ func (l *Local) Peek(addr int, into []byte) error {
 
 // Declared implements Space.
 func (l *Local) Declared(b *Block, _, _ int) Declaration {
-	return Declaration{b.Declared, b.Base, b.Label}
+	return Declaration{Type: b.Declared, Start: b.Base, Name: b.Label}
 }

@@ -83,6 +83,8 @@ type Declaration struct {
 	Type  *ctype.Type
 	Start int
 	Name  string // of the variable that says so
+	// Doubtful says that the type may hold only where the pointer points.
+	Doubtful bool
 }
 
 // Space is one rank's memory. The offsets of runs are addresses.

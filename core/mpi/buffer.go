@@ -112,6 +112,12 @@ func (r *Rank) checkBounds(n names, g *mem.Region, t *Type) {
 			if !b.Holds(from, from+1) {
 				in = r.space.Find(from)
 			}
+			// One run may be several variables that lie side by side.
+			for in != nil && in.Base+in.Size < from+run.Length && g.Type.PlacesBlockAt(in.Base+in.Size-g.Addr) {
+				run.Length -= in.Base + in.Size - from
+				from = in.Base + in.Size
+				in = r.space.Find(from)
+			}
 			outside = !in.Holds(from, from+run.Length) && (in != nil || r.w.Remote == nil)
 			if outside {
 				break

@@ -13,8 +13,10 @@ import (
 
 // Routine names a user's function, for findings and pictures.
 type Routine struct {
-	Name string
-	Site *event.Site
+	// OfBinding says that it is a language binding's own, which the user can do nothing about.
+	OfBinding bool
+	Name      string
+	Site      *event.Site
 	// Parameters, if set, returns the names that the function gives them.
 	Parameters func() []string
 }

@@ -92,6 +92,8 @@ func mendType(m *ctype.Mismatch, t *Type) string {
 	switch {
 	case m.On != nil && m.On.Kind == ctype.Pointer:
 		return "these are pointers; send what each points to, or keep the data in one array"
+	case m.Basic.Size == 1 && t.s.layout.Base != nil:
+		return "to send memory as raw bytes, use MPI_BYTE"
 	case m.Element > 0 && extent%m.Declared.Size != 0 && !t.s.Predefined():
 		return fmt.Sprintf("the extent of %s is %d, and the size of %s is %d: use MPI_Type_create_resized",
 			t.s, extent, m.Declared.Name, m.Declared.Size)
@@ -113,4 +115,12 @@ func (s *window) findDeclared() {
 	}
 	s.declaredTries++
 	s.declared = s.rank.space.Declared(s.base.Block, s.base.Addr, s.base.Addr)
+}
+
+// declaredAt returns the declaration that a transfer to some address is held to.
+func (s *window) declaredAt(addr int) mem.Declaration {
+	if s.declared.Doubtful && addr != s.base.Addr {
+		return mem.Declaration{}
+	}
+	return s.declared
 }

@@ -132,7 +132,7 @@ func (r *Rank) Finalize() (err error) {
 // finalizeAttrs deals with attributes whose callbacks only some libraries run at the end.
 func (r *Rank) finalizeAttrs(o *Object, runs func(*Library) bool) {
 	for _, e := range o.attrs.Entries() {
-		if e.Key.deleteFn.Run == nil || e.Key.manager != nil {
+		if e.Key.deleteFn.Run == nil || e.Key.manager != nil || e.Key.deleteFn.OfBinding {
 			continue
 		}
 		habit := func(l *Library) string {

@@ -173,7 +173,14 @@ func (r *Rank) startExchange(plan *plan) *operation {
 	for i := range receives {
 		r.watch(op, &receives[i], event.Store, overlaps)
 	}
+	sampled := r.top().form != blocking && !x.inPlace && len(sends) == 1
+	if sampled {
+		r.takeSample(&op.uses[0])
+	}
 	op.finish = func() Status {
+		if sampled {
+			r.checkSample(&op.uses[0], p.call, p.site)
+		}
 		r.followAll(p)
 		r.take(p)
 		return emptyStatus

@@ -234,8 +234,11 @@ func (s *window) aim(t *transfer, o *order) {
 	t.to, t.remote.Ptr, t.remote.Space = to, to.base.Add(o.disp*to.unit), to.rank.space
 	if t.remote.Size() > 0 {
 		to.checkRange(t, o)
+		if r.w.Remote != nil && (to.firstCell == nil || to.firstCell == datatype.Byte) {
+			to.firstCell = t.remote.Type.Base
+		}
 		if !plainlyFits(&t.remote, to.base.Block) {
-			r.checkDeclared("the target's window", to.declared, &t.remote, o.remote.t)
+			r.checkDeclared("the target's window", to.declaredAt(t.remote.Addr), &t.remote, o.remote.t)
 		}
 	}
 	if o.origin.given {

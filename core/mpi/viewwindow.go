@@ -16,14 +16,17 @@ import (
 
 // Window describes the rank's part of a window, or returns nil if that has been freed.
 func (view View) Window(w *Win) *event.Memory {
-	if w.s.dead {
+	if w.s.dead || w.s.withdrawn {
 		return nil
 	}
 	at, size := w.s.shown()
-	if declared := w.s.declared.Type; declared != nil && (at.Block == nil || at.Block.Cell == nil) {
+	switch declared := w.s.declared.Type; {
+	case at.Block != nil && at.Block.Cell != nil:
+		return view.Memory(at, size, nil)
+	case declared != nil:
 		return view.Memory(at, size, declared.Element().Layout())
 	}
-	return view.Memory(at, size, nil)
+	return view.Memory(at, size, w.s.firstCell)
 }
 
 // shown returns the memory that a window's picture is of.

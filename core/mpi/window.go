@@ -65,7 +65,9 @@ type window struct {
 
 	declared      mem.Declaration
 	declaredTries int
-	lastRead      int // where this rank last fetched from, to tell polling from work
+	firstCell     *datatype.Type // of the first transfer to it, for pictures of memory that has no type
+	withdrawn     bool           // its memory may have been freed
+	lastRead      int            // where this rank last fetched from, to tell polling from work
 }
 
 // OrNull returns w, or for nil a null handle whose methods fail on this rank.
@@ -362,6 +364,7 @@ func (w *Win) Free() (err error) {
 		s.announce(event.Withdrawn, g.Value, -1)
 	}
 	r.bases.Delete(s.span())
+	s.withdrawn = true
 	if s.flavor == WinFlavorAllocate || s.flavor == WinFlavorShared {
 		if segment := s.base.Block.Segment; segment != 0 && s.me == 0 {
 			maps.DeleteFunc(r.w.ownLocks, func(at lockAddress, _ *ownLock) bool { return at.segment == segment })

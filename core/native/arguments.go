@@ -154,7 +154,7 @@ func (p *process) routine(addr int) *replay.Routine {
 	if addr == 0 || p.routines[addr] != nil {
 		return p.routines[addr]
 	}
-	f := &replay.Routine{Addr: addr, Duplicates: addr == p.box.DupFn}
+	f := &replay.Routine{Addr: addr, Duplicates: addr == p.box.DupFn, OfBinding: p.inBinding(addr)}
 	if !f.Duplicates {
 		f.Site = p.Site(addr + 1)
 	}

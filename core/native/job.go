@@ -98,6 +98,7 @@ func (j *job) launch(s debug.Setup) (err error) {
 	}
 	defer j.closeEnds()
 	environment, epoch := append(os.Environ(), prepend("LD_PRELOAD", preload)), monotonicTime()
+	environment = append(environment, prepend("ASAN_OPTIONS", "verify_asan_link_order=0")) // the library comes first
 	for rank := range ranks {
 		offset := first + rank*boxSize
 		cmd := &exec.Cmd{Path: j.path, Args: slices.Concat(j.interpreter, j.argv)}

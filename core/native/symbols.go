@@ -29,7 +29,7 @@ func (s symbols) stoppable(sites []debuginfo.CallSite) []debuginfo.CallSite {
 }
 
 // lines lists those that have code, function by function. Of Python's, it has the
-// files beside the program and one more.
+// files near the program, and one more.
 func (s symbols) lines(rank int, file string) (all []debuginfo.Line) {
 	p := s.processes[rank]
 	for lines := range p.Functions() {
@@ -38,9 +38,16 @@ func (s symbols) lines(rank int, file string) (all []debuginfo.Line) {
 	if p.python == nil {
 		return all
 	}
-	files, _ := filepath.Glob(filepath.Join(filepath.Dir(s.mainFile(rank)), "*.py")) // the pattern may be bad
-	for _, name := range slices.Concat([]string{s.mainFile(rank), file}, files) {
-		if file == "" || filepath.Base(name) == filepath.Base(file) {
+	const mostFiles = 1000
+	files := append([]string{s.mainFile(rank), file}, s.argv...)
+	for _, pattern := range []string{filepath.Join(filepath.Dir(s.mainFile(rank)), "*.py"), "*.py", "*/*.py",
+		"*/*/*.py"} {
+		found, _ := filepath.Glob(pattern) // the first may be bad
+		files = append(files, found...)
+	}
+	for _, name := range files[:min(len(files), mostFiles)] {
+		if isPython := filepath.Ext(name) == ".py" ||
+			name == files[0]; isPython && (file == "" || filepath.Base(name) == filepath.Base(file)) {
 			all = append(all, p.pythonLines(name)...)
 		}
 	}

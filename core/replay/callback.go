@@ -66,9 +66,11 @@ func address(v any) int {
 
 func (f *Routine) described() mpi.Routine {
 	if f.Site.Func == "" {
-		return mpi.Routine{Name: "a function in " + f.Site.File}
+		return mpi.Routine{Name: "a function in " + f.Site.File, OfBinding: f.OfBinding}
 	}
-	return mpi.Routine{Name: f.Site.Func, Site: f.Site, Parameters: func() []string { return f.Parameters }}
+	return mpi.Routine{
+		Name: f.Site.Func, Site: f.Site, OfBinding: f.OfBinding, Parameters: func() []string { return f.Parameters },
+	}
 }
 
 // callBack runs a callback that returns a code.

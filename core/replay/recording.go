@@ -155,4 +155,5 @@ func (c *coder) declaration(d *mem.Declaration) {
 	listed(c, &c.recording.types, &d.Type)
 	c.address(&d.Start)
 	listed(c, &c.recording.texts, &d.Name)
+	c.bool(&d.Doubtful)
 }

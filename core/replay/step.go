@@ -80,6 +80,7 @@ type Routine struct {
 	Addr       int
 	Site       *event.Site
 	Parameters []string // only if the run is for the debugger
+	OfBinding  bool     // as in mpi.Routine
 	Duplicates bool     // it is MPI's own MPI_COMM_DUP_FN, or a sibling
 }
 

@@ -200,6 +200,9 @@ func (r *typeReader) record(t *ctype.Type, e *dwarf.Entry, members []*dwarf.Entr
 			continue
 		}
 		f := ctype.Field{Name: r.nameOf(m), Offset: number(m, dwarf.AttrDataMemberLoc), Type: r.typeOf(m)}
+		if m.Tag == dwarf.TagInheritance && f.Type.Kind == ctype.Union {
+			t.Kind = ctype.Union
+		}
 		f.Bits = number(m, dwarf.AttrBitSize)
 		if m.Val(dwarf.AttrDataBitOffset) != nil {
 			bit, unit := number(m, dwarf.AttrDataBitOffset), 8*max(1, f.Type.Size)

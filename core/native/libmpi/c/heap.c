@@ -5,6 +5,8 @@ static struct {
     void (*free)(void *);
 } next;
 
+static int saw_free, frees_unseen; /* the program has a free of its own, so no block can be followed */
+
 /* Reports whether the allocator is known. It is not while dlsym allocates, and dlsym can do without. */
 static int have_allocator(void)
 {
@@ -36,7 +38,7 @@ static void record_heap(word kind, struct origin from, word addr, word size)
 static void reveal(word addr)
 {
     struct block *b = block_around(addr);
-    if (!b || b->known) return;
+    if (!b || b->known || frees_unseen) return;
     b->known = 1;
     record_heap(RECORD_MALLOC, b->made, b->addr, b->size);
     if (b->freed) record_heap(RECORD_FREE, b->ended, b->addr, 0);
@@ -44,7 +46,7 @@ static void reveal(word addr)
 
 static void *allocated(struct place at, void *p, size_t size)
 {
-    if (!p || !*channel_name || (word)p >> ADDRESS_BITS || !lock_records()) return p;
+    if (!p || !*channel_name || frees_unseen || (word)p >> ADDRESS_BITS || !lock_records()) return p;
     struct origin made = origin_of(at, observed || has_lines);
     add_block((struct block){(word)p, size, .made = made});
     unlock_records();
@@ -89,6 +91,7 @@ static void *ended(struct place at, void *p)
 
 void free(void *p)
 {
+    if (!saw_free) saw_free = 1;
     if (p && have_allocator()) next.free(ended(HERE, p));
 }
 
@@ -137,6 +140,15 @@ void *realloc(void *old, size_t size)
     }
     if (!p && size && was.addr && !must_move) allocated(HERE, old, was.size);
     return allocated(HERE, p, size);
+}
+
+__attribute__((constructor)) static void check_own_free(void)
+{
+    void (*volatile programs_free)(void *) = free;
+    void *p = malloc(1);
+    saw_free = 0;
+    programs_free(p);
+    frees_unseen = !saw_free;
 }
 
 /* Memory that mpish asks for. It knows of that already. */
