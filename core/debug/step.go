@@ -55,7 +55,7 @@ func (r *run) pastGrain(g grain) grain {
 
 // expect tells the target of the lines that the current action needs of a rank.
 func (r *run) expect(rank int) {
-	var w Wish
+	w := Wish{InTurn: r.current.ByCalls}
 	switch g := r.ranks[rank].goal; {
 	case g.grain != byLines:
 	case g.move == Step:

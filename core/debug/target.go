@@ -107,6 +107,8 @@ type Stacks interface {
 type Wish struct {
 	Depth int // all that are no deeper
 	Traps []Trap
+	// InTurn keeps it from computing while the other ranks make their calls.
+	InTurn bool
 }
 
 // Trap is a line, or the first line of a function.

@@ -2,6 +2,7 @@ package event
 
 import (
 	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/reduce"
 )
 
@@ -37,11 +38,12 @@ type Access struct {
 	Site   *Site
 	Call   string // empty for the program's own load or store
 	RMA    bool
-	Frees  bool    // it is the program's call of free
-	Remote bool    // the target side of a transfer
-	In     *Object // the window or buffer, to name it
-	Base   int     // and where that starts
-	Probe  *Probe  // of a load that might be polling
+	Frees  bool           // it is the program's call of free
+	Remote bool           // the target side of a transfer
+	In     *Object        // the window or buffer, to name it
+	Base   int            // and where that starts
+	Mask   *interval.Mask // if set, just these of its bytes
+	Probe  *Probe         // of a load that might be polling
 }
 
 // Probe is what tells a load that polls from one that just races.

@@ -7,6 +7,7 @@ package mem
 
 import (
 	"errors"
+	"hash/maphash"
 	"slices"
 	"unsafe"
 
@@ -213,6 +214,9 @@ func (r *Region) Unpack(packed []byte) error {
 const MaxRuns = 8192
 
 func (r *Region) batches(packed []byte, move func([]datatype.Run, []byte) error) error {
+	if r.Type.Dense(r.Count) {
+		return move([]datatype.Run{{Offset: r.Addr + r.Type.TrueLB, Length: len(packed)}}, packed)
+	}
 	batch, size := make([]datatype.Run, 0, min(r.runs(), MaxRuns)), 0
 	for run := range r.Type.Runs(r.Count) {
 		run = datatype.Run{Offset: r.Addr + run.Offset, Length: min(run.Length, len(packed)-size)}
@@ -239,12 +243,27 @@ func (s *Scratch) Take(n int) []byte {
 	return (*s)[:n]
 }
 
-// piece is how much of a long run goes through the scratch buffer at once, so that it stays in the cache.
-const piece = 1 << 18
+// Piece is how much of a long run goes through the scratch buffer at once: enough
+// to share among cores, in their caches.
+const Piece = 1 << 21
 
-// part returns some bytes of a dense region.
-func (r *Region) part(from, n int) *Region {
+// Part returns some bytes of a dense region.
+func (r *Region) Part(from, n int) *Region {
 	return &Region{Ptr: r.Add(r.Type.TrueLB + from), Count: n, Type: datatype.Byte, Space: r.Space}
+}
+
+var digestSeed = maphash.MakeSeed()
+
+// Digest returns a hash of a dense region's bytes, as far as they can be read.
+func (r *Region) Digest(scratch *Scratch) (digest uint64) {
+	for done := 0; done < r.Size(); done += Piece {
+		data := scratch.Take(min(Piece, r.Size()-done))
+		if r.Part(done, len(data)).Pack(data) != nil {
+			break
+		}
+		digest = maphash.Comparable(digestSeed, [2]uint64{digest, maphash.Bytes(digestSeed, data)})
+	}
+	return digest
 }
 
 // Copy moves src to dst, through scratch only if neither is plain bytes and they are not the same simple layout.
@@ -262,10 +281,10 @@ func Copy(dst, src *Region, scratch *Scratch) error {
 			return nil
 		}
 	}
-	if size := min(src.Size(), dst.Size()); size > piece && src.Type.Dense(src.Count) && dst.Type.Dense(dst.Count) {
-		for done := 0; done < size; done += piece {
-			n := min(piece, size-done)
-			if err := Copy(dst.part(done, n), src.part(done, n), scratch); err != nil {
+	if size := min(src.Size(), dst.Size()); size > Piece && src.Type.Dense(src.Count) && dst.Type.Dense(dst.Count) {
+		for done := 0; done < size; done += Piece {
+			n := min(Piece, size-done)
+			if err := Copy(dst.Part(done, n), src.Part(done, n), scratch); err != nil {
 				return err
 			}
 		}

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/mpish/mpish/core/event"
@@ -25,13 +26,13 @@ const smallTransfer = 64
 
 func (t *transfer) finished() bool { return t.applied && t.local && t.targetUse == 0 }
 
-// capture takes the origin's bytes, so that the program may reuse them.
+// capture takes the origin's bytes, so that the program may reuse them. If they are not seen, it has a copy already.
 func (t *transfer) capture() {
 	if t.origin.Type == nil || t.copied || t.applied {
 		return
 	}
 	t.copied = true
-	t.from.rank.checkSample(&t.reading, t.call, t.site)
+	t.checkOrigin()
 	if t.data != nil {
 		t.checkUnchanged()
 	} else {
@@ -45,7 +46,7 @@ func (t *transfer) apply() error {
 	if t.data != nil {
 		t.capture()
 	}
-	t.from.rank.checkSample(&t.reading, t.call, t.site)
+	t.checkOrigin()
 	t.applied, t.after = true, nil
 	if !t.atomic && t.fetch == nil {
 		w.advance()
@@ -57,6 +58,10 @@ func (t *transfer) apply() error {
 	if !t.atomic && t.remote.Size() > smallTransfer {
 		w.advance()
 		return mem.Copy(&t.result, &t.remote, &w.scratch)
+	}
+	if t.accumulatesInPieces() {
+		w.advance()
+		return t.accumulateInPieces(&w.scratch)
 	}
 	old, err := t.remote.Packed()
 	if err != nil {
@@ -75,6 +80,28 @@ func (t *transfer) apply() error {
 		return nil
 	}
 	return t.combine(old)
+}
+
+func (t *transfer) accumulatesInPieces() bool {
+	return t.fetch == nil && t.op != 0 && !t.copied && t.origin.Size() > mem.Piece &&
+		t.origin.Type.Dense(t.origin.Count) && t.remote.Type.Dense(t.remote.Count)
+}
+
+func (t *transfer) accumulateInPieces(scratch *mem.Scratch) error {
+	base, size := t.remote.Type.Base, min(t.origin.Size(), t.remote.Size())
+	step := mem.Piece / base.Size * base.Size
+	for done := 0; done < size; done += step {
+		n := min(step, size-done)
+		room, target := scratch.Take(2*n), t.remote.Part(done, n)
+		if err := cmp.Or(t.origin.Part(done, n).Pack(room[:n]), target.Pack(room[n:])); err != nil {
+			return err
+		}
+		t.op.Apply(base, room[:n], room[n:])
+		if err := target.Unpack(room[n:]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // combine updates the target of an atomic, which held old.

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -73,6 +74,7 @@ type plan struct {
 type exchange struct {
 	*plan
 	chunks [][]byte // what it sends, as blocks has it
+	lent   bool     // instead of those
 	sync   event.Sync
 }
 
@@ -81,12 +83,17 @@ type results struct {
 	folds  [2][][]byte // by half: the reductions of the first 1, 2, ... ranks
 	joined []byte      // all contributions, if they are alike
 	looked bool
+	// What was lent has been seen to, and perhaps moved to all ranks.
+	settled, moved bool
+	failure        error
 }
 
 // chunk returns what the rank sends to its i-th peer.
 func (x *exchange) chunk(i int) (mem.Region, []byte) {
 	g := x.send.block(i)
 	switch {
+	case x.lent:
+		return g, nil
 	case x.send.blocks != nil:
 		return g, x.chunks[i]
 	case x.send.each:
@@ -146,8 +153,9 @@ func (r *Rank) collect(x *plan) {
 func (r *Rank) startExchange(plan *plan) *operation {
 	x := &exchange{plan: plan}
 	sends, receives := x.send.regions(), x.recv.regions()
-	for i := range sends {
-		x.chunks = append(x.chunks, packed(&sends[i]))
+	x.lent = r.lends(plan, sends)
+	if !x.lent {
+		must(x.pack())
 	}
 	// Where everybody hears from everybody, one point orders them all.
 	p := &part{data: x, orders: x.flow == fromAll && x.uniform() && x.recv.whole.Size() > 0 && !x.comm.s.inter()}
@@ -236,6 +244,8 @@ func (r *Rank) take(p *part) {
 	if m.results == nil {
 		m.results = &results{}
 	}
+	m.moveLent(r.w)
+	must(m.failure)
 	var moves []event.Move
 	record := func(from *part, given, taken *mem.Region) {
 		if r.w.Record && len(moves) < maxShown && taken.Size() > 0 {
@@ -258,26 +268,16 @@ func (r *Rank) take(p *part) {
 		r.compare(m.parts[first], &m.parts[first].data.send.whole, &taken, false)
 		must(x.recv.whole.Unpack(whole))
 	default:
-		for i, slot := range x.sources() {
-			if slot == ProcNull {
-				continue
+		for from, b := range p.blocks() {
+			r.compare(from, &b.given, &b.taken, false)
+			if !m.moved {
+				must(b.taken.Unpack(b.data))
 			}
-			from, taken := m.parts[slot], x.recv.block(i)
-			if !from.data.send.active {
-				continue // the root's own data, in place
-			}
-			which := c.me
-			if x.flow == fromNeighbours {
-				which = i ^ 1 // the opposite direction
-			}
-			given, data := from.data.chunk(which)
-			r.compare(from, &given, &taken, false)
-			must(taken.Unpack(data))
-			r.receivePacked(&taken, from.rank, &given)
-			if len(data) > 0 && !p.orders {
+			r.receivePacked(&b.taken, from.rank, &b.given)
+			if b.given.Size() > 0 && !p.orders {
 				r.follow(&from.data.sync)
 			}
-			record(from, &given, &taken)
+			record(from, &b.given, &b.taken)
 		}
 	}
 	if r.w.Record {
@@ -288,9 +288,37 @@ func (r *Rank) take(p *part) {
 	}
 }
 
+// block is what one rank takes from another.
+type block struct {
+	given, taken mem.Region
+	data         []byte // unless it has been lent
+}
+
+// blocks lists those that a rank takes, by their givers.
+func (p *part) blocks() iter.Seq2[*part, *block] {
+	return func(yield func(*part, *block) bool) {
+		x := p.data
+		var b block
+		for i, slot := range x.sources() {
+			if slot == ProcNull || !p.collective.parts[slot].data.send.active { // as the root's own data, in place
+				continue
+			}
+			from, which := p.collective.parts[slot], x.comm.s.me
+			if x.flow == fromNeighbours {
+				which = i ^ 1 // the opposite direction
+			}
+			b.taken = x.recv.block(i)
+			b.given, b.data = from.data.chunk(which)
+			if !yield(from, &b) {
+				return
+			}
+		}
+	}
+}
+
 // concatenation returns the contributions to an allgather as one, so that each rank needs one copy.
 func (m *collective) concatenation(x *exchange) []byte {
-	if x.flow != fromAll || !x.uniform() || x.send.each || x.op != nil || x.comm.s.inter() {
+	if m.moved || x.flow != fromAll || !x.uniform() || x.send.each || x.op != nil || x.comm.s.inter() {
 		return nil
 	}
 	if !m.looked {
@@ -314,7 +342,10 @@ func (r *Rank) takeReduction(p *part, first, n int) {
 	for len(*folds) < n {
 		i := len(*folds)
 		next := parts[i].data
-		sum := slices.Clone(next.chunks[0])
+		var sum []byte
+		if !p.collective.moved {
+			sum = slices.Clone(next.chunks[0])
+		}
 		if i > 0 && len(sum) == len((*folds)[i-1]) && len(sum) > 0 {
 			r.apply(x.op.s, x.opType, len(sum)/x.opType.s.layout.Size, (*folds)[i-1], sum)
 		}

@@ -36,6 +36,9 @@ func (w *World) run() sched.Outcome {
 		if outcome != sched.Quiet {
 			return outcome
 		}
+		if w.wakeComputing() {
+			continue
+		}
 		switch awaited := w.awaitRemote(); {
 		case awaited == Interrupted:
 			return sched.Interrupted
@@ -98,6 +101,9 @@ func (w *World) awaitRemote() Awaited {
 func (w *World) Fail() {
 	if !w.failed && !w.Interactive {
 		w.failed, w.Limit = true, w.Turns+4*len(w.ranks)
+		if w.Remote != nil { // whose calls take two turns
+			w.Limit += 4 * len(w.ranks)
+		}
 	}
 }
 

@@ -46,3 +46,30 @@ func (r *Rank) checkSample(u *use, call string, site *event.Site) {
 	f.Site, f.Call, f.Stack, f.Fix = site, call, nil, "leave the buffer alone until the operation has completed"
 	r.w.Report(f)
 }
+
+// checkUnchanged compares all of an origin buffer with the copy that was taken when its transfer was issued.
+func (t *transfer) checkUnchanged() {
+	if now, err := t.origin.Packed(); t.from.rank.w.learn(err == nil && !bytes.Equal(now, t.data)) {
+		t.reportChanged()
+		t.data = now
+	}
+}
+
+// checkOrigin looks for a change in the ways that need no copy.
+func (t *transfer) checkOrigin() {
+	r, before := t.from.rank, t.digest
+	r.checkSample(&t.reading, t.call, t.site)
+	t.digest = nil
+	if before != nil && r.w.learn(*before != t.origin.Digest(&r.w.scratch)) {
+		t.reportChanged()
+	}
+}
+
+func (t *transfer) reportChanged() {
+	r := t.from.rank
+	f := r.newFinding(errs.Race, "the origin buffer of %s changed while the transfer was pending", t.call)
+	f.Related = append(f.Related, r.here("completed"))
+	f.Site, f.Call = t.site, t.call
+	f.Fix = "leave the buffer alone until a fence, flush or unlock has completed the transfer"
+	r.w.Report(f)
+}

@@ -19,6 +19,7 @@ type thread struct {
 	invoked  invocation
 	returned *Request
 	waiting
+	overlap
 }
 
 // Invocation is how a driver's program makes a call.
@@ -133,7 +134,7 @@ func (t Thread) AllowInterruption() {
 }
 
 // Yield gives the other ranks their turns.
-func (t Thread) Yield() { t.rank.yield() }
+func (t Thread) Yield() { t.rank.giveWay() }
 
 // Idle is Sleep for a rank that has nothing to do.
 func (t Thread) Idle() {

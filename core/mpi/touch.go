@@ -37,8 +37,8 @@ func (t Thread) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) 
 		return
 	}
 	lo, hi := at.Addr, at.Addr+(count-1)*stride+size
-	if !r.bases.Overlapping(lo, hi, func(s *interval.Span[*window]) bool { return s.Lo <= lo && hi <= s.Hi }) {
-		for i := range count { // they are not all in the same windows
+	if !r.inSameWindows(lo, hi) {
+		for i := range count {
 			t.Touch(at.Add(i*stride), size, mode)
 		}
 		return
@@ -52,6 +52,26 @@ func (t Thread) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) 
 		r.w.loops[key], _ = datatype.Rules{}.Vector(datatype.Hvector, count, size, stride, datatype.Byte)
 	}
 	r.emitAccess(event.Touched, new(r.ownAccess(at, 1, r.w.loops[key], mode)))
+}
+
+// TouchMask is Touch for some of the bytes, among them the first and the last.
+func (t Thread) TouchMask(at mem.Ptr, size int, mask *interval.Mask, mode event.Mode) {
+	r := t.rank
+	switch {
+	case !r.reports(mode):
+	case !r.inSameWindows(at.Addr, at.Addr+size) || mask.Fills(at.Addr, at.Addr+size):
+		for lo, hi := range mask.Runs() {
+			t.Touch(at.Add(lo-at.Addr), hi-lo, mode)
+		}
+	default:
+		a := r.ownAccess(at, size, datatype.Byte, mode)
+		a.Mask = &interval.Mask{Base: mask.Base + a.Addr - at.Addr, Words: mask.Words} // a segment starts on a page
+		r.emitAccess(event.Touched, &a)
+	}
+}
+
+func (r *Rank) inSameWindows(lo, hi int) bool {
+	return r.bases.Overlapping(lo, hi, func(s *interval.Span[*window]) bool { return s.Lo <= lo && hi <= s.Hi })
 }
 
 // reports leaves out what is read by injected code: that is read by the debugger's user, not by the program.

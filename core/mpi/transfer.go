@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -27,7 +26,8 @@ type transfer struct {
 	atomic    bool
 	unordered bool // a hint says which of its origin's atomics it follows
 
-	data            []byte // the origin's bytes: at local completion, or at issue to compare them
+	data            []byte  // the origin's bytes: at local completion, or at issue to compare them
+	digest          *uint64 // of a large origin buffer, instead of a copy
 	copied, applied bool
 	local           bool // complete at the origin
 	reading         use
@@ -339,10 +339,13 @@ func (s *window) begin(t *transfer, o *order) {
 	types := [3]*Type{o.remote.t}
 	if o.origin.given {
 		t.reading, types[1] = r.begin(&t.origin, event.Load, true), o.origin.t
-		if r.unobserved {
-			t.data = packed(&t.origin)
-		} else {
+		switch {
+		case !r.unobserved:
 			r.takeSample(&t.reading)
+		case t.origin.Size() > mem.Piece && t.origin.Type.Dense(t.origin.Count):
+			t.digest = new(t.origin.Digest(&r.w.scratch))
+		default:
+			t.data = packed(&t.origin)
 		}
 	}
 	if o.compare.given {
@@ -428,17 +431,4 @@ func (t *transfer) describe() *event.Transfer {
 		d.Lo, d.Hi = lo-t.to.base.Addr, hi-t.to.base.Addr
 	}
 	return d
-}
-
-// checkUnchanged finds a store to the origin buffer by its effect, where stores cannot be seen.
-func (t *transfer) checkUnchanged() {
-	r := t.from.rank
-	if now, err := t.origin.Packed(); r.w.learn(err == nil && !bytes.Equal(now, t.data)) {
-		f := r.newFinding(errs.Race, "the origin buffer of %s changed while the transfer was pending", t.call)
-		f.Related = append(f.Related, r.here("completed"))
-		f.Site, f.Call, f.Fix = t.site, t.call,
-			"leave the buffer alone until a fence, flush or unlock has completed the transfer"
-		r.w.Report(f)
-		t.data = now
-	}
 }

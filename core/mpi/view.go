@@ -286,6 +286,9 @@ func (view View) Status() event.Status {
 	return s
 }
 
+// HasWindows reports whether other ranks can reach some of the rank's memory.
+func (view View) HasWindows() bool { return view.rank.w.windows > 0 }
+
 // ID is the rank's number in MPI_COMM_WORLD.
 func (view View) ID() int { return view.rank.id }
 

@@ -31,8 +31,16 @@ const (
 	processPatience = 4
 )
 
-// yield gives the other ranks their turns.
+// yield gives the other ranks their turns, unless that is to follow the call.
 func (r *Rank) yield() {
+	if r.overlaps {
+		r.safePoint()
+	} else {
+		r.giveWay()
+	}
+}
+
+func (r *Rank) giveWay() {
 	if !r.w.muted {
 		r.haltIfWanted()
 		r.task.Yield()
@@ -42,6 +50,7 @@ func (r *Rank) yield() {
 
 // await gives the other ranks their turns, and then blocks until o is cleared.
 func (r *Rank) await(o obstacle, withdraw func()) {
+	r.waited = true
 	if o.cleared() {
 		r.yield()
 		if o.cleared() { // a message may be cancelled meanwhile
@@ -97,6 +106,7 @@ func (r *Rank) poll(o obstacle) {
 		r.polls, r.pollsSince = 0, r.w.progress
 	}
 	r.polls++
+	r.waited = true
 	if r.polls%pollLimit != 0 || r.obstacle != nil || r.w.muted {
 		r.yield()
 		return

@@ -96,6 +96,7 @@ type World struct {
 	progress     int   // counts effects that a polling rank might be waiting for
 	newlyBlocked []int // the first to block since a send was buffered
 	pollers      []*Rank
+	computing    []*Rank
 	choicePoints []*choicePoint
 	layouts      map[*event.Site]*datatype.Type // the last that each place made
 	loops        map[[3]int]*datatype.Type      // of TouchEach

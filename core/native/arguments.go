@@ -24,7 +24,8 @@ type frame struct {
 	python   *pythonStack
 	raw      [libmpi.MaxArgs]int
 	stack    debuginfo.Stack
-	callback int // the address of the last that it has run
+	whole    bool // the library has numbered its stack
+	callback int  // the address of the last that it has run
 }
 
 // statusSize is that of MPI_Status: two words for the count and the cancelled bit, then its public fields.

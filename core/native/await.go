@@ -19,6 +19,9 @@ func (j *job) Await(timeout time.Duration) (w replay.Wakeup) {
 			return w
 		}
 		listenTo(computing, min(timeout, 5*time.Millisecond))
+		for _, p := range computing {
+			j.ordered.passOn(p.rank())
+		}
 	}
 }
 
@@ -26,7 +29,7 @@ func (j *job) Await(timeout time.Duration) (w replay.Wakeup) {
 func (j *job) survey(w *replay.Wakeup) (computing []*process) {
 	for rank, p := range j.processes {
 		switch {
-		case !p.away && p.begun && !p.told && p.hasEnded():
+		case p.lastOp != 0 && !p.told && p.hasEnded():
 			if end := p.end(); end != nil {
 				w.Deaths, p.told = append(w.Deaths, replay.Death{Rank: rank, End: *end}), true
 			}
@@ -55,16 +58,15 @@ func listenTo(computing []*process, timeout time.Duration) {
 		}
 		return
 	}
-	for i, closed := range listen(bells, timeout) {
+	for i, closed := range listen(bells, computing[0].job.ordered.ready(), timeout) {
 		listeners[i].hungUp = closed
 	}
 }
 
 // Collides gives a moment to a thread that may still be on its way to its call.
 func (j *job) Collides(ranks []int) int {
-	const moment = time.Second
 	threaded := slices.DeleteFunc(slices.Clone(ranks), func(rank int) bool { return !j.processes[rank].hasThreads() })
-	for end := time.Now().Add(moment); len(threaded) > 0 && time.Now().Before(end); time.Sleep(time.Millisecond) {
+	for end := time.Now().Add(time.Second); len(threaded) > 0 && time.Now().Before(end); time.Sleep(time.Millisecond) {
 		for _, rank := range threaded {
 			if j.processes[rank].box.Callers.Load() > 0 {
 				return rank

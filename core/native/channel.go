@@ -7,38 +7,54 @@ import (
 	"github.com/mpish/mpish/core/replay"
 )
 
-// patience is how long a rank may compute before the others take their turns.
-const patience = 50 * time.Millisecond
+// moment is the longest that one wait for a process lasts, before anything else is looked at.
+const moment = 50 * time.Millisecond
 
 func (p *process) hasSpoken() bool { return p.box.Turn.Load() == libmpi.RuntimesTurn }
 
 // receive waits for the rank's next message or its end. It reports false if it is time for the others' turns instead.
 func (p *process) receive() bool {
-	if !p.away {
-		p.spin()
-		if p.hasSpoken() {
-			return true
-		}
+	if p.away {
+		p.away = !p.hasSpoken() && !p.hasEnded()
+	} else if !p.spin() {
 		p.box.RuntimeAsleep.Store(1)
-		p.since = time.Now()
+		p.away = !p.awaitMessage()
 	}
-	for !p.hasSpoken() && !p.hasEnded() {
-		if time.Since(p.since) >= patience || p.hungUp || p.box.Blocked.Load() != 0 {
-			p.away = true
-			return false
-		}
-		p.hungUp = listen([]bell{p.bell}, patience)[0]
+	if p.away {
+		p.flush()
+		return false
 	}
-	p.away = false
-	p.box.RuntimeAsleep.Store(0)
+	if p.box.RuntimeAsleep.Load() != 0 {
+		p.box.RuntimeAsleep.Store(0)
+	}
 	return true
 }
 
-func (p *process) spin() {
+func (p *process) awaitMessage() bool {
+	w := vigil{process: p, since: time.Now()}
+	for nap := time.Millisecond; !p.hasSpoken() && !p.hasEnded(); nap = min(2*nap, moment) {
+		if w.isOver() {
+			return false
+		}
+		if p.hungUp { // it is on its way out, or has closed its descriptors
+			select {
+			case <-p.ended:
+			case <-time.After(nap):
+			}
+		} else {
+			p.hungUp = listen([]bell{p.bell}, p.job.ordered.ready(), nap)[0]
+		}
+		p.job.ordered.passOn(p.rank())
+	}
+	return true
+}
+
+// spin waits for a short while without sleeping, and reports whether the process has spoken.
+func (p *process) spin() bool {
 	j := p.job
 	if j.calm > 0 {
 		j.calm--
-		return
+		return p.hasSpoken()
 	}
 	for i := j.spins; i > 0 && !p.hasSpoken() && p.box.Blocked.Load() == 0 && j.calm == 0; i-- {
 		before := time.Now()
@@ -47,6 +63,7 @@ func (p *process) spin() {
 			j.calm = libmpi.CalmTurns
 		}
 	}
+	return p.hasSpoken()
 }
 
 // answer hands the mailbox back.
@@ -56,12 +73,16 @@ func (p *process) answer(op int, args ...int) {
 	}
 	p.lastOp, p.traps.at = 0, 0
 	p.publishWatches()
+	p.publishWrites()
 	rank := p.thread.Rank()
 	initialized, _ := rank.Initialized()
 	finalized, _ := rank.Finalized()
-	p.box.State = libmpi.State{
+	state := libmpi.State{
 		Initialized: replay.Flag(initialized), Finalized: replay.Flag(finalized), Provided: p.thread.ThreadLevel(),
 		Rank: rank.ID(), Size: len(p.job.processes),
+	}
+	if state != p.state {
+		p.state, p.box.State = state, state
 	}
 	p.box.Op = op
 	copy(p.box.Args[:], args)

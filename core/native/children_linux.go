@@ -87,6 +87,9 @@ func ownChildren() (pids []int) {
 // The fields of /proc/PID/stat, counted from the one after the name.
 const (
 	statParent  = 1
+	statFaults  = 7
+	statUser    = 11
+	statSystem  = 12
 	statThreads = 17
 )
 
@@ -109,4 +112,8 @@ func KillAll() {
 	clear(children.ranks)
 	children.mu.Unlock()
 	children.killOrphans()
+}
+
+func usageOf(pid int) usage {
+	return usage{user: statField(pid, statUser), system: statField(pid, statSystem), faults: statField(pid, statFaults)}
 }

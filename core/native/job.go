@@ -67,7 +67,12 @@ func (t target) Close() { t.job.Close() }
 
 func (t target) Running() (stopped func()) {
 	t.job.cache.empty() // the user may have changed memory with gdb
-	return t.job.passOn
+	return func() {
+		for _, p := range t.job.processes {
+			p.flush()
+		}
+		t.job.passOn()
+	}
 }
 
 func (j *job) Process(rank int) replay.Process { return j.processes[rank] }

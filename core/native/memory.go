@@ -5,19 +5,30 @@ import (
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/native/libmpi"
 	"github.com/mpish/mpish/core/replay"
 )
 
 // This file is a process's memory, for replay.Process.
 
-func (p *process) Read(runs []datatype.Run, into []byte) error {
-	if len(runs) == 1 && p.job.cache.read(p, runs[0], into) {
-		return nil
+func (p *process) Read(runs []datatype.Run, into []byte) (err error) {
+	if len(runs) > libmpi.MaxWrites {
+		p.flush()
 	}
-	return p.move(runs, into, false)
+	if !p.readCopied(runs, into) && (len(runs) > 1 || !p.job.cache.read(p, runs[0], into)) {
+		err = p.move(runs, into, false)
+	}
+	p.overlay(runs, into)
+	return err
 }
 
 func (p *process) Write(runs []datatype.Run, from []byte) error {
+	if p.deferWrite(runs, from) {
+		p.job.cache.written(p, runs, from)
+		return nil
+	}
+	p.flush()
+	p.stale = true
 	err := p.move(runs, from, true)
 	p.job.cache.written(p, runs, from)
 	if err != nil {
@@ -29,6 +40,7 @@ func (p *process) Write(runs []datatype.Run, from []byte) error {
 func (p *process) Peek(addr int, into []byte) error {
 	runs := []datatype.Run{{Offset: addr, Length: len(into)}}
 	if p.thread.Rank().World().Current() < 0 { // at a stop, the user may have changed memory with gdb
+		p.flush()
 		return p.move(runs, into, false)
 	}
 	return p.Read(runs, into)
@@ -39,13 +51,32 @@ func (p *process) Variable(addr int) (replay.Variable, bool) {
 		return v, found
 	}
 	f := p.innermost()
+	key := variableKey{f.position, addr}
+	if v, known := p.variables[key]; known {
+		return v, v.Size > 0
+	}
 	v, found := p.Image.Variable(addr, &f.stack)
 	described := replay.Variable{Name: v.Name, Base: v.Base, Size: v.Size, Type: v.Type}
 	if found && v.Frame >= 0 {
 		described.Frame = p.functionOf(f, v.Frame)
 	}
+	if len(p.variables) == maxVariables {
+		clear(p.variables)
+	}
+	if f.whole && !v.Elastic {
+		p.variables[key] = described
+	}
 	return described, found
 }
+
+// variableKey is an address, on a stack whose frames are always in the same places.
+type variableKey struct {
+	at   *position
+	addr int
+}
+
+// maxVariables is the most answers that are kept.
+const maxVariables = 1 << 12
 
 // functionOf returns the site of one of the machine's frames, counted from a call's caller, or nil.
 func (p *process) functionOf(call *frame, n int) *event.Site {

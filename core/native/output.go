@@ -13,7 +13,9 @@ import (
 // output is the pipes of a job.
 type output struct {
 	pipes    []*pipe
-	out, err *os.File // what all ranks write to
+	out, err *os.File // what the last rank writes to
+	ordered  *orderedOutput
+	ends     []*os.File // of its pipes
 	// For the debugger, each rank has a pipe of its own.
 	spools []*spool.Spool
 	print  func(rank int, text string)
@@ -37,18 +39,35 @@ func (o *output) connect(cmd *exec.Cmd, rank int, s debug.Setup) (err error) {
 	}
 	if s.Debug {
 		own := &spool.Spool{}
-		o.spools, o.print, o.out = append(o.spools, own), s.Print, nil
-		s.Out, s.Err = own, own
+		o.spools, o.print = append(o.spools, own), s.Print
+		o.out, err = o.fileFor(own)
+	} else {
+		o.out, err = o.standardOutput(s.Out)
 	}
-	if o.out == nil {
-		o.out, err = o.fileFor(s.Out)
+	switch {
+	case s.Debug || s.Err == s.Out:
 		o.err = o.out
-		if err == nil && s.Err != s.Out {
-			o.err, err = o.fileFor(s.Err)
-		}
+	case err == nil && o.err == nil:
+		o.err, err = o.fileFor(s.Err)
 	}
 	cmd.Stdout, cmd.Stderr = o.out, o.err
 	return err
+}
+
+// standardOutput returns the next rank's.
+func (o *output) standardOutput(to io.Writer) (end *os.File, err error) {
+	if f, ok := to.(*os.File); ok {
+		return f, nil
+	}
+	if o.ordered == nil {
+		o.ordered, err = newOrderedOutput(to)
+	}
+	if err != nil {
+		return nil, err
+	}
+	end, err = o.ordered.add()
+	o.ends = append(o.ends, end)
+	return end, err
 }
 
 // fileFor hands a file to the ranks as it is, and writes to anything else through a pipe.
@@ -73,6 +92,9 @@ func (o *output) fileFor(to io.Writer) (*os.File, error) {
 
 // closeEnds leaves the pipes' other ends to the processes.
 func (o *output) closeEnds() {
+	for _, end := range o.ends {
+		_ = end.Close()
+	}
 	for _, p := range o.pipes {
 		_ = p.end.Close()
 	}
@@ -89,6 +111,7 @@ func (p *pipe) drain() {
 
 // passOn does that with all that the ranks have written so far.
 func (o *output) passOn() {
+	o.ordered.passOnAll()
 	for _, p := range o.pipes {
 		p.drain()
 	}
@@ -98,6 +121,7 @@ func (o *output) passOn() {
 }
 
 func (o *output) closePipes() {
+	o.ordered.close()
 	for _, p := range o.pipes {
 		p.drain()
 		_ = p.from.Close()

@@ -1,8 +1,11 @@
 package native
 
 import (
+	"cmp"
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/mpish/mpish/core/datatype"
@@ -34,6 +37,7 @@ var (
 
 // move reads or writes runs of the process's memory. If it has died, the error says how.
 func (p *process) move(runs []datatype.Run, data []byte, write bool) error {
+	p.awaitWrites(runs)
 	err := p.moveSomehow(runs, data, write)
 	if !errors.Is(err, errGone) {
 		return err
@@ -84,7 +88,30 @@ func (p *process) moveQuickly(runs []datatype.Run, data []byte, write bool) erro
 		}
 		runs, data = runs[n:], data[size:]
 	}
+	if len(runs) == 1 && len(data) >= 2*leastShare {
+		return copyInParallel(p.Pid(), runs[0].Offset, data, write)
+	}
 	return copyRemote(p.Pid(), runs, data, write)
+}
+
+// leastShare is the least that is worth waking another core for.
+const leastShare = 1 << 18
+
+// copyInParallel shares one long run among the cores, which its ranks are most likely not using.
+func copyInParallel(pid, addr int, data []byte, write bool) error {
+	shares := min(runtime.GOMAXPROCS(0), len(data)/leastShare)
+	failures := make([]error, shares)
+	copyShare := func(i int) {
+		from, to := i*len(data)/shares, (i+1)*len(data)/shares
+		failures[i] = copyRemote(pid, []datatype.Run{{Offset: addr + from, Length: to - from}}, data[from:to], write)
+	}
+	var others sync.WaitGroup
+	for i := 1; i < shares; i++ {
+		others.Go(func() { copyShare(i) })
+	}
+	copyShare(0)
+	others.Wait()
+	return cmp.Or(failures...)
 }
 
 // fill takes as many runs as there is room for the bytes of.
@@ -113,7 +140,7 @@ func (p *process) offer(runs int) uint32 {
 			yieldProcessor()
 			continue
 		}
-		time.Sleep(patience)
+		time.Sleep(moment)
 		if p.interrupted() {
 			break
 		}

@@ -22,34 +22,35 @@ type process struct {
 	cmd       *exec.Cmd
 	confirmed int // the pid that the library reported
 	ended     chan struct{}
-	begun     bool // it has been asked for a step
 	told      bool // of its end
 
-	box    *libmpi.Mailbox
-	bell   bell
-	hungUp bool
-	away   bool      // it computes while the others take their turns
-	since  time.Time // when it was first waited for
-	absent bool      // it did not take the last parcel
+	box        *libmpi.Mailbox
+	bell       bell
+	hungUp     bool
+	away       bool               // it computes while the others take their turns
+	passedOver map[*position]bool // the calls after which it has once seemed to wait
+	state      libmpi.State       // that it has been told
+	copies
+	absent bool // it did not take the last parcel
 
-	lastOp    int // of the message that it waits for an answer to, or 0
-	registers libmpi.Registers
-	stackTop  int
+	lastOp   int // of the message that it waits for an answer to, or 0
+	stackTop int
 	stacks
 	pythonStacks map[int]*pythonStack
 	python       *pythonStack // the last that it has told of; nil if it is not Python
 	traps        traps
 
-	frames   []frame // outermost first
-	routines map[int]*replay.Routine
-	watched  map[libmpi.Watch]int
-	changed  bool // since those were put in the mailbox
+	frames    []frame // outermost first
+	routines  map[int]*replay.Routine
+	variables map[variableKey]replay.Variable
+	watches   watches
 }
 
 func newProcess(j *job, cmd *exec.Cmd, box *libmpi.Mailbox, b bell) *process {
 	p := &process{job: j, cmd: cmd, box: box, bell: b, ended: make(chan struct{})}
-	p.routines, p.watched = map[int]*replay.Routine{}, map[libmpi.Watch]int{}
+	p.routines = map[int]*replay.Routine{}
 	p.stacks, p.pythonStacks = newStacks(), map[int]*pythonStack{}
+	p.passedOver, p.variables = map[*position]bool{}, map[variableKey]replay.Variable{}
 	p.Image = j.files.NewImage(p)
 	return p
 }
@@ -59,6 +60,8 @@ func (p *process) Begin(t mpi.Thread) {
 	version, _ := t.Rank().GetLibraryVersion()
 	copy(p.box.LibraryVersion[:libmpi.MaxVersion-1], version)
 }
+
+func (p *process) rank() int { return p.thread.Rank().ID() }
 
 func (p *process) interrupted() bool { return p.thread.Rank().World().Scheduler.Interrupt.Load() }
 
@@ -93,7 +96,7 @@ func (p *process) hasThreads() bool {
 
 // awaitInterruption reports whether the signal that killed the process has reached mpish too.
 func (p *process) awaitInterruption() bool {
-	for end := time.Now().Add(patience); !p.interrupted() && time.Now().Before(end); {
+	for end := time.Now().Add(moment); !p.interrupted() && time.Now().Before(end); {
 		time.Sleep(time.Millisecond)
 	}
 	return p.interrupted()

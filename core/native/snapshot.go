@@ -30,6 +30,7 @@ func (p *process) query(op int) error {
 	if !p.waits() {
 		return errComputing
 	}
+	p.flush()
 	p.box.Op = op
 	p.box.Turn.Store(libmpi.RanksTurn)
 	p.rouse()
@@ -37,7 +38,7 @@ func (p *process) query(op int) error {
 	p.box.RuntimeAsleep.Store(1)
 	defer p.box.RuntimeAsleep.Store(0)
 	for start, told := time.Now(), false; !p.hasSpoken(); {
-		if p.hasEnded() || listen([]bell{p.bell}, patience)[0] {
+		if p.hasEnded() || listen([]bell{p.bell}, -1, moment)[0] {
 			return errGone
 		}
 		if !told && p.interrupted() && time.Since(start) > time.Second {
@@ -61,7 +62,7 @@ func (p *process) Now() (replay.Snapshot, error) {
 	if !p.waits() {
 		return nil, errComputing
 	}
-	return &snapshot{p, p, p.registers, p.stackTop, p.pythonScope}, nil
+	return &snapshot{p, p, p.box.Registers, p.stackTop, p.pythonScope}, nil
 }
 
 var errReturned = errors.New("that function has returned since")
@@ -122,7 +123,7 @@ func (p *process) Declared(lo, hi, pointer, first int) (d mem.Declaration) {
 		return d
 	}
 	search, functions := cvalue.Search{Lo: lo, Hi: hi}, 0
-	for site, scope := range p.scopes(&debuginfo.Stack{Start: p.registers, Top: p.stackTop, Memory: p}) {
+	for site, scope := range p.scopes(&debuginfo.Stack{Start: p.box.Registers, Top: p.stackTop, Memory: p}) {
 		if !site.IsOwn() {
 			continue
 		}
@@ -152,7 +153,7 @@ func (p *process) Freeze() (_ replay.Snapshot, drop func()) {
 		return nil, nil
 	}
 	frozen := &frozenMemory{pid: p.box.Frozen}
-	return &snapshot{frozen, p, p.registers, p.stackTop, python}, func() { children.kill(frozen.pid) }
+	return &snapshot{frozen, p, p.box.Registers, p.stackTop, python}, func() { children.kill(frozen.pid) }
 }
 
 // pastScopes notes the variables of the user's innermost Python functions, since a frozen interpreter cannot be asked.

@@ -2,8 +2,10 @@ package native
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/mpish/mpish/core/calls"
+	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/native/abi"
 	"github.com/mpish/mpish/core/native/debuginfo"
 	"github.com/mpish/mpish/core/native/libmpi"
@@ -14,8 +16,9 @@ import (
 
 func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 	*s = replay.Step{Kind: replay.Computes, Acts: s.Acts[:0], Call: replay.Call{Args: s.Call.Args[:0]}}
-	p.begun = true
-	if !p.receive() {
+	received := p.receive()
+	p.job.ordered.passOn(p.rank())
+	if !received {
 		return
 	}
 	if !p.hasSpoken() {
@@ -35,7 +38,8 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 		p.confirmed = p.box.Pid
 	}
 	s.Unobserved, s.Atomics = p.box.Observed == 0, p.box.Atomics != 0
-	p.lastOp, p.stackTop, p.registers = m.Op, m.StackTop, p.box.Registers
+	p.lastOp, p.stackTop = m.Op, m.StackTop
+	p.noteCopies()
 	for i := range m.Records {
 		if r := &m.Records[i]; r.Kind == libmpi.RecordFrame {
 			p.addresses[r.Stack] = append(p.addresses[r.Stack], r.PC)
@@ -72,14 +76,27 @@ func (p *process) act(r *libmpi.Record) replay.Act {
 	if a.Kind == replay.Load || a.Kind == replay.Reload {
 		a.Before, a.Value, a.Looped = r.Before, r.Value, p.Loops(r.PC)
 	}
+	if a.Kind == replay.Loads || a.Kind == replay.Stores {
+		a.Mask, a.Looped = p.mask(r), a.Kind == replay.Loads && p.Loops(r.PC)
+	}
 	return a
+}
+
+// mask reads that of a record. It is empty if the process has gone.
+func (p *process) mask(r *libmpi.Record) []uint64 {
+	words := make([]uint64, (r.Addr%64+min(r.Size, libmpi.MaxStep)+63)/64)
+	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
+	if p.move([]datatype.Run{{Offset: int(r.Value), Length: len(data)}}, data, false) != nil {
+		return nil
+	}
+	return words
 }
 
 func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) replay.Shape) {
 	python := p.readPythonStack()
 	at := p.locateCall(m, python)
 	stack := debuginfo.NewStack(m.Caller, m.StackTop, p)
-	p.frames = append(p.frames, frame{position: at, python: python, raw: m.Args, stack: stack})
+	p.frames = append(p.frames, frame{position: at, python: python, raw: m.Args, stack: stack, whole: m.Stack != 0})
 	f := p.innermost()
 	c.Site, c.OffMainThread, p.traps.previous = at.site, m.OffMainThread, at
 	known := calls.All()

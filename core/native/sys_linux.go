@@ -48,15 +48,16 @@ func (b bell) ring() { _ = unix.Send(int(b), []byte{0}, unix.MSG_NOSIGNAL|unix.M
 
 func (b bell) close() { _ = unix.Close(int(b)) }
 
-// listen waits until one of the bells rings or closes.
-func listen(bells []bell, timeout time.Duration) (closed []bool) {
-	fds := make([]unix.PollFd, len(bells))
+// listen waits until one of the bells rings or closes, or another descriptor can be read unless that is -1.
+func listen(bells []bell, other int, timeout time.Duration) (closed []bool) {
+	fds := make([]unix.PollFd, len(bells)+1)
+	fds[len(bells)] = unix.PollFd{Fd: int32(other), Events: unix.POLLIN}
 	for i, b := range bells {
 		fds[i] = unix.PollFd{Fd: int32(b), Events: unix.POLLIN}
 	}
 	_, _ = unix.Poll(fds, int(timeout.Milliseconds())) // interrupted is the same as timed out
 	closed = make([]bool, len(bells))
-	for i, fd := range fds {
+	for i, fd := range fds[:len(bells)] {
 		if fd.Revents != 0 {
 			var rings [64]byte
 			n, err := unix.Read(int(fd.Fd), rings[:])

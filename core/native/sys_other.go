@@ -4,6 +4,7 @@ package native
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"sync/atomic"
@@ -33,7 +34,7 @@ func discard([]byte)                                     {}
 func newBell() (bell, *os.File, error)                   { return 0, nil, errors.ErrUnsupported }
 func (bell) ring()                                       {}
 func (bell) close()                                      {}
-func listen([]bell, time.Duration) []bool                { return nil }
+func listen([]bell, int, time.Duration) []bool           { return nil }
 func yieldProcessor()                                    {}
 func wake(*atomic.Uint32)                                {}
 func sleepWhile(*atomic.Uint32, uint32)                  {}
@@ -53,3 +54,14 @@ func (family) killOrphans()                              {}
 
 func (family) kill(int) {}
 func interrupt(int)     {}
+
+func usageOf(int) usage { return usage{} }
+
+type orderedOutput struct{}
+
+func newOrderedOutput(io.Writer) (*orderedOutput, error) { return nil, errors.ErrUnsupported }
+func (*orderedOutput) add() (*os.File, error)            { return nil, errors.ErrUnsupported }
+func (*orderedOutput) ready() int                        { return -1 }
+func (*orderedOutput) passOn(int)                        {}
+func (*orderedOutput) passOnAll()                        {}
+func (*orderedOutput) close()                            {}

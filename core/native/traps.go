@@ -193,7 +193,7 @@ func (p *process) setTrap(addr int, on bool) {
 // readLine makes a step of a trap, or of a line of Python. It is only a report unless a new line begins there.
 func (p *process) readLine(s *replay.Step, m *libmpi.Message) {
 	t := &p.traps
-	if p.registers.PC == 0 {
+	if p.box.Registers.PC == 0 {
 		python := p.readPythonStack()
 		t.previous = p.locate(nil, python)
 		s.Kind, s.Line = replay.Passes, replay.Line{
@@ -201,16 +201,16 @@ func (p *process) readLine(s *replay.Step, m *libmpi.Message) {
 		}
 		return
 	}
-	s.Kind, t.at = replay.Reports, p.registers.PC
-	p.registers.PC++ // like a return address, which is after its instruction
-	lines := p.LinesAround(p.registers.PC)
+	s.Kind, t.at = replay.Reports, p.box.Registers.PC
+	p.box.Registers.PC++ // like a return address, which is after its instruction
+	lines := p.LinesAround(p.box.Registers.PC)
 	i := slices.IndexFunc(lines, func(l debuginfo.Line) bool { return l.Addr == t.at })
 	_, fixed := t.fixed[t.at]
 	if i < 0 || !fixed && (t.wish.Depth == 0 || m.OffMainThread) {
 		return
 	}
 	var pcs []int
-	for _, f := range p.Frames(&debuginfo.Stack{Start: p.registers, Top: p.stackTop, Memory: p}) {
+	for _, f := range p.Frames(&debuginfo.Stack{Start: p.box.Registers, Top: p.stackTop, Memory: p}) {
 		pcs = append(pcs, f.PC)
 	}
 	python := noPython

@@ -1,53 +1,78 @@
 package native
 
 import (
+	"slices"
+
 	"github.com/mpish/mpish/core/native/libmpi"
 	"github.com/mpish/mpish/core/replay"
 )
 
 // This file tells the library which loads and stores to report.
 
-func union(a, b libmpi.Watch) libmpi.Watch {
-	return libmpi.Watch{Lo: min(a.Lo, b.Lo), Hi: max(a.Hi, b.Hi), Loads: a.Loads | b.Loads}
+// watches counts the reasons for each range. The mailbox has room for a few,
+// and past those a range grows to hold others, which only costs time.
+type watches struct {
+	few     []counted
+	many    map[libmpi.Watch]int // that did not fit among those
+	covers  []libmpi.Watch       // of those
+	changed bool                 // since they were put in the mailbox
 }
 
-// Watch keeps the mailbox's list exact while it has room. Past that, a range that is too wide only costs time.
+type counted struct {
+	libmpi.Watch
+	reasons int
+}
+
+const (
+	maxCovers = 8
+	maxFew    = libmpi.MaxWatched - maxCovers
+)
+
 func (p *process) Watch(lo, hi int, loads bool, delta int) {
-	w := libmpi.Watch{Lo: lo, Hi: hi, Loads: replay.Flag(loads)}
-	p.watched[w] += delta
-	if p.watched[w] <= 0 {
-		delete(p.watched, w)
-		p.changed = p.changed || len(p.watched) <= libmpi.MaxWatched
-		return
+	ws, w := &p.watches, libmpi.Watch{Lo: lo, Hi: hi, Loads: replay.Flag(loads)}
+	i := slices.IndexFunc(ws.few, func(c counted) bool { return c.Watch == w })
+	switch {
+	case i >= 0 && ws.few[i].reasons+delta > 0:
+		ws.few[i].reasons += delta
+	case i >= 0:
+		ws.few, ws.changed = slices.Delete(ws.few, i, i+1), true
+	case len(ws.few) < maxFew && delta > 0 && ws.many[w] == 0:
+		ws.few, ws.changed = append(ws.few, counted{w, delta}), true
+	default:
+		ws.countMany(w, delta)
 	}
-	b := p.box
-	if len(p.watched) <= libmpi.MaxWatched || b.NWatched != libmpi.MaxWatched || p.changed {
-		p.changed = true
-		return
+}
+
+func (ws *watches) countMany(w libmpi.Watch, delta int) {
+	if ws.many == nil {
+		ws.many = map[libmpi.Watch]int{}
 	}
-	// With more ranges than the mailbox has room for, the nearest one grows.
-	distance := func(other *libmpi.Watch) int { return max(other.Lo-w.Lo, w.Hi-other.Hi) }
-	nearest := &b.Watched[0]
-	for i := range b.Watched {
-		if distance(&b.Watched[i]) < distance(nearest) {
-			nearest = &b.Watched[i]
-		}
+	ws.many[w] += delta
+	if ws.many[w] <= 0 {
+		delete(ws.many, w)
 	}
-	*nearest = union(*nearest, w)
+	switch {
+	case len(ws.many) == 0:
+		ws.covers, ws.changed = nil, true
+	case delta < 0:
+	case len(ws.covers) < maxCovers:
+		ws.covers, ws.changed = append(ws.covers, w), true
+	default:
+		distance := func(other libmpi.Watch) int { return max(other.Lo-w.Lo, w.Hi-other.Hi) }
+		nearest := slices.MinFunc(ws.covers, func(a, b libmpi.Watch) int { return distance(a) - distance(b) })
+		ws.covers[slices.Index(ws.covers, nearest)], ws.changed = libmpi.Watch{
+			Lo: min(nearest.Lo, w.Lo), Hi: max(nearest.Hi, w.Hi), Loads: nearest.Loads | w.Loads,
+		}, true
+	}
 }
 
 func (p *process) publishWatches() {
-	if !p.changed {
+	ws := &p.watches
+	if !ws.changed {
 		return
 	}
-	p.changed = false
-	list := p.box.Watched[:0]
-	for w := range p.watched {
-		if n := len(list); n < libmpi.MaxWatched {
-			list = append(list, w)
-		} else {
-			list[n-1] = union(list[n-1], w)
-		}
+	for i, c := range ws.few {
+		p.box.Watched[i] = c.Watch
 	}
-	p.box.NWatched = len(list)
+	p.box.NWatched, ws.changed = len(ws.few)+copy(p.box.Watched[len(ws.few):], ws.covers), false
 }

@@ -112,9 +112,10 @@ func (d *Detector) check(m *memory, a *access) {
 		}
 		var near []*span
 		class.coarse.overlapping(lo, hi, func(s *span) bool {
-			if !ordered(s.Value) {
+			switch old := s.Value; {
+			case !ordered(old) && (old.Mask == nil || a.meetsMask(old)):
 				near = append(near, s)
-			} else if covers && sameBytes(s.Value, a) {
+			case ordered(old) && covers && sameBytes(old, a):
 				s.Value = nil
 			}
 			return true

@@ -129,7 +129,7 @@ func (m *memory) class(k kind) *class {
 func (d *Detector) keep(m *memory, a *access) {
 	class := m.class(kindOf(a))
 	t := &class.coarse
-	if a.Type.Dense(a.Count) {
+	if a.dense() {
 		t = &class.exact
 	}
 	lo, hi := bounds(a)
@@ -167,15 +167,19 @@ func (d *Detector) supersedes(a, old *access) bool {
 }
 
 func sameBytes(a, b *access) bool {
-	return a.Addr == b.Addr && a.Count == b.Count && a.Type == b.Type
+	return a.Addr == b.Addr && a.Count == b.Count && a.Type == b.Type && a.Mask == nil && b.Mask == nil
 }
 
 // shatter replaces a coarse span by its runs.
 func (d *Detector) shatter(m *memory, class *class, s *span) {
 	a := s.Value
 	s.Value = nil
-	for run := range a.Type.Runs(a.Count) {
-		d.place(m, &class.exact, a.Addr+run.Offset, a.Addr+run.Offset+run.Length, a, true)
+	for lo, hi := range a.runs() {
+		if a.Mask != nil {
+			d.place(m, &class.exact, lo, hi, a.part(lo, hi), true)
+		} else {
+			d.place(m, &class.exact, lo, hi, a, true)
+		}
 	}
 }
 

@@ -67,7 +67,7 @@ func (d *Detector) Handle(e *event.Event) {
 	case event.Ended:
 		d.end(e.Rank, e.Use)
 	case event.Touched:
-		if e.Access.Type.IsBasic() {
+		if e.Access.Type.IsBasic() && e.Access.Mask == nil {
 			d.touch(&access{Access: *e.Access})
 		} else {
 			d.loop(&access{Access: *e.Access})

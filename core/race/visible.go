@@ -30,16 +30,14 @@ func (d *Detector) checkVisible(m *memory, a *access) {
 		return
 	}
 	m.unsynced = slices.DeleteFunc(m.unsynced, func(u unsynced) bool { return d.ranks[u.Rank].synced > u.syncs })
-	lo, hi := bounds(a)
 	for _, u := range m.unsynced {
-		from, to := bounds(u.access)
 		unseen := u.Rank != a.Rank && d.ranks[a.Rank].synced <= u.syncs
-		if unseen && from < hi && lo < to && a.Type.Dense(a.Count) && d.Knows(a.Rank, u.done) {
+		if unseen && surelyMeet(u.access, a) && d.Knows(a.Rank, u.done) {
 			d.reportUnsynced(u.access, a)
 			break
 		}
 	}
-	if a.Mode != event.Store || !a.Type.Dense(a.Count) {
+	if a.Mode != event.Store || !a.Type.Dense(a.Count) { // a mask's type is dense
 		return
 	}
 	if len(m.unsynced) == maxUnsynced {
@@ -48,6 +46,20 @@ func (d *Detector) checkVisible(m *memory, a *access) {
 	store := *a
 	store.done = d.Now(a.Rank)
 	m.unsynced = append(m.unsynced, unsynced{&store, d.syncs})
+}
+
+func surelyMeet(store, a *access) bool {
+	lo, hi := bounds(a)
+	from, to := bounds(store)
+	switch {
+	case to <= lo || hi <= from:
+		return false
+	case store.Mask != nil:
+		return a.meetsMask(store)
+	case a.Mask != nil:
+		return store.meetsMask(a)
+	}
+	return a.dense()
 }
 
 func (d *Detector) reportUnsynced(store, a *access) {

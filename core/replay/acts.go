@@ -3,6 +3,7 @@ package replay
 import (
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 )
 
@@ -16,7 +17,7 @@ func (r *rank) catchUp(s *Step) {
 	}
 	site := r.thread.Site()
 	for i := range s.Acts {
-		if s.Acts[i].Kind <= Reload { // a block's site may be long past
+		if s.Acts[i].Kind < Malloc { // a block's site may be long past
 			r.checkReturns(s.Acts[i].Site)
 		}
 		r.thread.MoveTo(s.Acts[i].Site)
@@ -31,6 +32,10 @@ func (r *rank) act(a *Act) {
 		r.loaded(a)
 	case Store:
 		r.touched(a, event.Store)
+	case Loads:
+		r.masked(a, event.Load)
+	case Stores:
+		r.masked(a, event.Store)
 	case Malloc:
 		r.space.recycle(a.Addr)
 		block := event.Object{Sort: event.Block, Label: "a heap block", Call: "malloc", Made: a.Site}
@@ -99,14 +104,31 @@ func (r *rank) touched(a *Act, mode event.Mode) {
 	if a.Count >= loopFrom {
 		last := a.Addr + (a.Count-1)*a.Stride
 		lo, hi := min(a.Addr, last), max(a.Addr, last)+a.Size
-		at := r.space.pointer(lo)
-		if at.Block.Holds(lo, hi) && at.Block.Freed == nil || r.space.heap.First(lo, hi) == nil {
+		if at, alike := r.space.alike(lo, hi); alike {
 			r.thread.TouchEach(at, a.Size, a.Count, max(a.Stride, -a.Stride), mode)
 			return
 		}
 	}
 	for i := range a.Count {
 		r.thread.Touch(r.reached(a.Addr+i*a.Stride), a.Size, mode)
+	}
+}
+
+func (r *rank) masked(a *Act, mode event.Mode) {
+	mask := &interval.Mask{Base: a.Addr &^ 63, Words: a.Mask}
+	if mode == event.Load && mask.Meets(r.flag, r.flag+1) {
+		r.thread.FlagHeeded()
+	}
+	if at, alike := r.space.alike(a.Addr, a.Addr+a.Size); alike && !a.Looped {
+		r.thread.TouchMask(at, a.Size, mask, mode)
+		return
+	}
+	for lo, hi := range mask.Runs() {
+		if a.Looped {
+			r.thread.TouchFlag(r.reached(lo), hi-lo, event.Probe{Looped: true})
+		} else {
+			r.thread.Touch(r.reached(lo), hi-lo, mode)
+		}
 	}
 }
 

@@ -54,7 +54,10 @@ func (t *Target) Depth(rank int) int {
 const FunctionDepth = 2
 
 // Expect implements debug.Stacks.
-func (t *Target) Expect(rank int, w debug.Wish) { t.ranks[rank].process.Expect(w) }
+func (t *Target) Expect(rank int, w debug.Wish) {
+	t.ranks[rank].thread.Overlap(!w.InTurn)
+	t.ranks[rank].process.Expect(w)
+}
 
 var errNoFrame = errors.New("the rank is in no function whose variables are known; those need -g")
 

@@ -81,6 +81,7 @@ func (r *rank) serve() (Outcome, error) {
 				return Outcome{}, err
 			}
 			r.process.Return(code)
+			r.thread.Compute()
 		}
 		r.attendToOthers()
 	}

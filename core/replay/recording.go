@@ -88,6 +88,7 @@ func (c *coder) act(a *Act) {
 	small(c, &a.Before)
 	small(c, &a.Value)
 	c.bool(&a.Looped)
+	each(c, &a.Mask, func(word *uint64) { small(c, word) })
 }
 
 func (c *coder) call(call *Call) {

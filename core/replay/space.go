@@ -98,6 +98,12 @@ func (s *space) watchFreed(b *mem.Block, delta int) {
 
 func (s *space) pointer(addr int) mem.Ptr { return mem.Ptr{Addr: addr, Block: s.heap.find(addr)} }
 
+// alike reports whether some addresses are all in one live heap block, or all in none.
+func (s *space) alike(lo, hi int) (at mem.Ptr, alike bool) {
+	at = s.pointer(lo)
+	return at, at.Block.Holds(lo, hi) && at.Block.Freed == nil || s.heap.First(lo, hi) == nil
+}
+
 func (s *space) Find(addr int) *mem.Block {
 	if b := s.heap.find(addr); b != nil || s.looking() {
 		return b

@@ -152,8 +152,9 @@ type Act struct {
 	Addr, Size int
 	// Loads and stores come Count at a time, each Stride bytes from the last.
 	Count, Stride int
-	Before, Value uint64 // that the last two loads gave
-	Looped        bool   // the code would load again, if a value did not suit it
+	Before, Value uint64   // that the last two loads gave
+	Mask          []uint64 // with a bit for each byte, from the multiple of 64 at or below Addr
+	Looped        bool     // the code would load again, if a value did not suit it
 }
 
 // ActKind is a sort of act.
@@ -164,6 +165,8 @@ const (
 	Load ActKind = iota
 	Store
 	Reload // loads of the same few bytes
+	Loads  // of the bytes in a mask
+	Stores
 	Malloc
 	FreeBlock
 	FreeAgain

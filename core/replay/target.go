@@ -61,6 +61,7 @@ func (t *Target) Attach(w *mpi.World) {
 	t.expressions.Attach(w)
 	for id, r := range t.ranks {
 		r.thread = w.Thread(id)
+		r.thread.Overlap(true)
 		r.process.Begin(r.thread)
 	}
 }

@@ -36,6 +36,8 @@ type Library struct {
 	Dir string
 }
 
+const hooksObject = "hooks.o"
+
 // Path is that of the shared object.
 func (l Library) Path() string { return filepath.Join(l.Dir, l.ABI.Soname) }
 
@@ -65,7 +67,13 @@ func BuildLibrary(a *abi.ABI, diagnostics io.Writer) (l Library, err error) {
 		if err != nil {
 			return err
 		}
-		return cc.run(dir, diagnostics, diagnostics, "-std=gnu11", "-O1", "-w", "-shared", "-fPIC", "-pthread",
+		err = cc.run(dir, diagnostics, diagnostics, "-O2", "-w", "-fPIC", "-fno-plt", "-c",
+			filepath.Join(dir, libmpi.Hooks), "-o", filepath.Join(dir, hooksObject))
+		if err != nil {
+			return err
+		}
+		return cc.run(dir, diagnostics, diagnostics, "-std=gnu11", "-O1", "-fno-strict-aliasing", "-w", "-shared",
+			"-fPIC", "-pthread",
 			"-fexceptions", "-fno-builtin-malloc", "-fno-builtin-calloc",
 			"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-Wl,-soname,"+a.Soname,
 			filepath.Join(dir, libmpi.Main), "-Wl,--as-needed", "-ldl", "-o", product)

@@ -78,7 +78,8 @@ func (l Library) arguments(c compiler, user []string) []string {
 	}
 	if links(user) {
 		before = append(before, "-L"+l.Dir)
-		after = append(after, "-x", "none", l.Path(), "-Xlinker", "-rpath", "-Xlinker", l.Dir, "-lm", "-pthread")
+		after = append(after, "-x", "none", filepath.Join(l.Dir, hooksObject), l.Path())
+		after = append(after, "-Xlinker", "-rpath", "-Xlinker", l.Dir, "-lm", "-pthread")
 		after = append(after, "-Wl,--wrap="+strings.Join(libmpi.Wrapped, ",--wrap="))
 	}
 	return slices.Concat(before, user, after)

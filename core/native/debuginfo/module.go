@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"debug/dwarf"
 	"debug/elf"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -52,8 +53,16 @@ func readModule(path string) *module {
 		all, _ = f.DynamicSymbols()
 	}
 	m.functions, m.objects = symbolsOf(all, elf.STT_FUNC), symbolsOf(all, elf.STT_OBJECT)
-	m.debug, _ = f.DWARF() // without it, functions are named instead of lines
+	if !isRuntimeLibrary(path) {
+		m.debug, _ = f.DWARF() // without it, functions are named instead of lines
+	}
 	return m
+}
+
+// isRuntimeLibrary reports whether a file comes with a compiler. Its lines would take much memory, and help nobody.
+func isRuntimeLibrary(path string) bool {
+	name, _, _ := strings.Cut(filepath.Base(path), ".so")
+	return slices.Contains(strings.Fields("libc libm libstdc++ libc++ libgcc_s libgomp libomp libgfortran"), name)
 }
 
 // section returns a section's bytes, or nothing.

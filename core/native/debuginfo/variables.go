@@ -82,6 +82,7 @@ type Variable struct {
 	Base, Size int
 	Type       *ctype.Type // nil if that is not certain
 	Frame      int         // counted from the stack's first; -1 for a global
+	Elastic    bool        // it is an array of variable length
 }
 
 // Variable returns the global or the stack variable that an address is in.
@@ -123,7 +124,7 @@ func (im *Image) local(addr int, f *Frame, s *Stack) (found Variable) {
 		}
 		overlaid := found.Size > 0
 		if t.Size > found.Size {
-			found = Variable{Name: scope.unit.nameOf(v.entry), Base: at, Size: t.Size, Type: t}
+			found = Variable{Name: scope.unit.nameOf(v.entry), Base: at, Size: t.Size, Type: t, Elastic: t != v.typ}
 		}
 		if overlaid {
 			found.Type = nil

@@ -22,12 +22,15 @@ import (
 //go:embed c
 var parts embed.FS
 
-// Main is the one file to compile.
-const Main = "libmpi.c"
+// The files to compile: the library, and an object that is linked into each program.
+const (
+	Main  = "libmpi.c"
+	Hooks = "filter.c"
+)
 
 // order is that in which Main includes the parts.
-const order = `rank.h connect.c parcel.c records.c stacks.c accesses.c blocks.c heap.c hooks.c libc.c locks.c
-	python.c channel.c debug.c local.c`
+const order = `rank.h connect.c parcel.c records.c stacks.c masks.c accesses.c filter.c blocks.c heap.c copies.c
+	hooks.c libc.c locks.c python.c channel.c debug.c local.c`
 
 // Files returns the library's sources and headers, by name.
 func Files(a *abi.ABI) map[string]string {
@@ -94,6 +97,7 @@ var recordNames = [replay.ActKinds]string{
 	replay.Load: "LOAD", replay.Store: "STORE", replay.Reload: "RELOAD", replay.Malloc: "MALLOC",
 	replay.FreeBlock: "FREE", replay.FreeAgain: "REFREE", replay.Recycle: "RECYCLE", replay.Acquire: "ACQUIRE",
 	replay.AcquireShared: "ACQUIRE_SHARED", replay.Release: "RELEASE", replay.GiveWay: "GIVE_WAY",
+	replay.Loads: "LOADS", replay.Stores: "STORES",
 }
 
 // protocol writes the numbers of mailbox.go, for C.
@@ -105,6 +109,7 @@ func protocol() string {
 		"OP_CALL": OpCall, "OP_RETURN": OpReturn, "OP_RECORDS": OpRecords, "OP_THROW": OpThrow, "OP_JUMP": OpJump,
 		"OP_DONE": OpDone, "OP_COPY": OpCopy, "OP_DELETE": OpDelete, "OP_HANDLE": OpHandle, "OP_REDUCE": OpReduce,
 		"OP_LINE": OpLine, "OP_PYTHON": OpPython, "OP_FREEZE": OpFreeze, "RECORD_FRAME": RecordFrame,
+		"MAX_SUSPECTS": MaxSuspects, "MAX_COPIES": MaxCopies, "MAX_WRITES": MaxWrites, "COPIED_BYTES": CopiedBytes,
 		"MAX_TEXT": MaxText, "MAX_REGISTERS": MaxRegisters,
 		"OP_ALLOC": OpAlloc, "OP_FREE": OpFree, "OP_MAP": OpMap, "OP_UNMAP": OpUnmap, "PARCEL_BYTES": ParcelBytes,
 		"PARCEL_NONE": ParcelNone, "PARCEL_OFFERED": ParcelOffered, "PARCEL_TAKEN": ParcelTaken,

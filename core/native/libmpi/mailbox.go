@@ -22,6 +22,10 @@ const (
 	MaxVersion   = 128
 	MaxText      = 1 << 16
 	MaxRegisters = 32
+	MaxSuspects  = 4
+	MaxCopies    = 8
+	MaxWrites    = 64
+	CopiedBytes  = 4096
 	MaxStep      = 1 << 24 // a record's count, and its stride either way
 )
 
@@ -72,6 +76,9 @@ type Record struct {
 // Watch is the addresses whose stores are to be reported, and whose loads too if Loads is 1.
 type Watch struct{ Lo, Hi, Loads int }
 
+// Suspect is a load that a rank has repeated since its last message, and may be spinning on.
+type Suspect struct{ PC, Reloads int }
+
 // Caller is the least that it takes to find a function's frame, and its callers'.
 type Caller struct{ PC, SP, FP int }
 
@@ -91,11 +98,19 @@ type Mailbox struct {
 	Blocked                                atomic.Uint32 // it waits for a POSIX lock
 	Callers                                atomic.Uint32 // so many threads wait for another's call to end
 
-	Op, Call                       int
-	Args                           [MaxArgs]int
-	Caller                         Caller
-	Registers                      Registers // inside the library, or at a trap
-	Stack, StackTop, OffMainThread int
+	// What nearly every message has is close together, since each line of the cache goes from core to core.
+	Op, Call, NRecords                           int
+	NWrites                                      atomic.Int64
+	Args                                         [MaxArgs]int
+	Caller                                       Caller
+	Stack, StackTop, OffMainThread, Alone, NText int
+	NCopies                                      int
+	Copies                                       [MaxCopies]datatype.Run
+	Copied                                       [CopiedBytes]byte
+	Writes                                       [MaxWrites]datatype.Run
+	Written                                      [CopiedBytes]byte
+	Registers                                    Registers // inside the library, or at a trap
+	Suspects                                     [MaxSuspects]Suspect
 
 	Pid, DupFn, Observed, Atomics, Debugging int
 	Frozen                                   int // the id of the last copy
@@ -106,9 +121,7 @@ type Mailbox struct {
 	Crash          [MaxFrames]int // the return addresses at a fatal signal
 	NWatched       int
 	Watched        [MaxWatched]Watch
-	NRecords       int
 	Records        [MaxRecords]Record
-	NText          int
 	Text           [MaxText]byte // for and from python.py
 }
 
@@ -139,6 +152,22 @@ func (b *Mailbox) Decode(functions int) (Message, error) {
 		return m, ErrGarbled
 	}
 	return m, nil
+}
+
+// CopiedRuns lists the memory that has come with a call.
+func (b *Mailbox) CopiedRuns() []datatype.Run { return b.Copies[:max(0, min(b.NCopies, MaxCopies))] }
+
+// CopyOf returns some of that, or nil.
+func (b *Mailbox) CopyOf(wanted datatype.Run) []byte {
+	at := 0
+	for _, run := range b.CopiedRuns() {
+		from := wanted.Offset - run.Offset
+		if from >= 0 && from <= run.Length-wanted.Length && at >= 0 && at+from+wanted.Length <= CopiedBytes {
+			return b.Copied[at+from:][:wanted.Length]
+		}
+		at += run.Length
+	}
+	return nil
 }
 
 // ReadText copies the text.

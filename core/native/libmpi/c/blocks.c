@@ -1,4 +1,5 @@
-/* A table of all heap blocks, which finds one by any address inside it. It shares the records' lock. */
+/* Finds a heap block by any address inside it. It shares the records' lock.
+   Most blocks are small and never of interest, and have only a tag in shadow memory. The others are in a table. */
 
 struct origin { word pc : 56, is_stack : 1; }; /* of a block or its end: an address, or the number of a stack */
 
@@ -23,12 +24,6 @@ static struct block *slot_for(word addr)
     return &blocks[slot];
 }
 
-static struct block *block_at(word addr)
-{
-    struct block *b = nblocks ? slot_for(addr) : 0;
-    return b && b->addr ? b : 0;
-}
-
 static void grow_blocks(void)
 {
     struct block *old = blocks;
@@ -40,17 +35,38 @@ static void grow_blocks(void)
     if (old) munmap(old, slots * sizeof *old);
 }
 
-/* Where small blocks start: a bit for every 8 bytes, in a map for each gigabyte that has any. */
-enum { LARGE = 1 << 14, GIGA_BITS = 30, ADDRESS_BITS = 48, BYTES_PER_WORD = 8 * 64 };
-static word *start_maps[(word)1 << (ADDRESS_BITS - GIGA_BITS)];
+/* Where small blocks start: a tag for every 16 bytes, in a map for each gigabyte that has any. */
+enum { LARGE = 1 << 14, GRAIN = 16, GIGA_BITS = 30, ADDRESS_BITS = 48, ORIGINS = 1 << 16 };
+struct tag { uint32_t used : 1, in_table : 1, size : 14, origin : 16; };
+static struct tag *tag_maps[(word)1 << (ADDRESS_BITS - GIGA_BITS)];
 
-static word *starts_near(word addr)
+static inline struct tag *tag_at(word addr)
 {
-    word *map = start_maps[addr >> GIGA_BITS];
-    return map ? &map[addr % (1 << GIGA_BITS) / BYTES_PER_WORD] : 0;
+    struct tag *map = tag_maps[addr >> GIGA_BITS];
+    return map ? &map[addr % (1 << GIGA_BITS) / GRAIN] : 0;
 }
 
-static word start_bit(word addr) { return (word)1 << addr / 8 % 64; }
+static inline struct tag *make_tag(word addr)
+{
+    struct tag **map = &tag_maps[addr >> GIGA_BITS];
+    if (!*map) *map = resize_table(0, 0, (1 << GIGA_BITS) / GRAIN * sizeof **map);
+    return tag_at(addr);
+}
+
+/* A tag has the number of its origin. Once they are too many, a new one gets 0, which is an unknown place. */
+static struct origin origins[ORIGINS];
+
+static inline word number_origin(struct origin o)
+{
+    static word count;
+    word n = o.pc * 0x9e3779b97f4a7c15 >> 48;
+    for (; !n || origins[n].pc; n = (n + 1) % ORIGINS)
+        if (n && origins[n].pc == o.pc && origins[n].is_stack == o.is_stack) return n;
+    if (count == ORIGINS / 2) return 0;
+    count++;
+    origins[n] = o;
+    return n;
+}
 
 /* Where large blocks start, in order. */
 static word *large_starts, nlarge, large_room;
@@ -69,9 +85,7 @@ static word large_up_to(word addr)
 static void mark_start(const struct block *b)
 {
     if (b->size < LARGE) {
-        word **map = &start_maps[b->addr >> GIGA_BITS];
-        if (!*map) *map = resize_table(0, 0, (1 << GIGA_BITS) / BYTES_PER_WORD * sizeof(word));
-        *starts_near(b->addr) |= start_bit(b->addr);
+        *make_tag(b->addr) = (struct tag){.used = 1, .in_table = 1};
         return;
     }
     if (nlarge == large_room) {
@@ -87,7 +101,7 @@ static void mark_start(const struct block *b)
 static void unmark_start(const struct block *b)
 {
     if (b->size < LARGE) {
-        *starts_near(b->addr) &= ~start_bit(b->addr);
+        *tag_at(b->addr) = (struct tag){0};
         return;
     }
     word i = large_up_to(b->addr);
@@ -122,6 +136,32 @@ static void add_block(struct block fresh)
     mark_start(b);
 }
 
+/* Notes a new block as cheaply as it can. */
+static inline void add_plain_block(word addr, word size, struct origin made)
+{
+    struct tag *t = size < LARGE ? make_tag(addr) : 0;
+    if (!t || t->in_table) add_block((struct block){addr, size, .made = made});
+    else *t = (struct tag){1, 0, size, number_origin(made)};
+}
+
+/* Forgets a block that has only a tag, and reports whether there was one. */
+static inline int drop_plain_block(word addr)
+{
+    struct tag *t = addr >> ADDRESS_BITS ? 0 : tag_at(addr);
+    if (!t || !t->used || t->in_table) return 0;
+    *t = (struct tag){0};
+    return 1;
+}
+
+/* Returns the block that starts at an address, or null. From then on it is in the table. */
+static struct block *block_at(word addr)
+{
+    struct tag *t = addr % GRAIN || addr >> ADDRESS_BITS ? 0 : tag_at(addr);
+    if (t && t->used && !t->in_table) add_block((struct block){addr, t->size, .made = origins[t->origin]});
+    struct block *b = nblocks ? slot_for(addr) : 0;
+    return b && b->addr ? b : 0;
+}
+
 static struct block *if_holding(word start, word addr)
 {
     struct block *b = block_at(start);
@@ -131,12 +171,10 @@ static struct block *if_holding(word start, word addr)
 /* Returns the block that an address is in, or null. Any word at all may be asked about. */
 static struct block *block_around(word addr)
 {
-    if (addr < LARGE || addr >> ADDRESS_BITS) return 0;
-    word i = large_up_to(addr), below = 2 * start_bit(addr) - 1;
+    if (addr < LARGE || addr >> ADDRESS_BITS || (data_lo <= addr && addr < data_hi)) return 0;
+    word i = large_up_to(addr);
     struct block *large = i ? if_holding(large_starts[i - 1], addr) : 0;
-    for (word at = addr; !large && addr - at <= LARGE && starts_near(at); at -= BYTES_PER_WORD, below = -1) {
-        word starts = *starts_near(at) & below;
-        if (starts) return if_holding(at - at % BYTES_PER_WORD + 8 * (63 - __builtin_clzl(starts)), addr);
-    }
+    for (word at = addr - addr % GRAIN; !large && addr - at < LARGE && tag_at(at); at -= GRAIN)
+        if (tag_at(at)->used) return if_holding(at, addr);
     return large;
 }

@@ -57,6 +57,7 @@ static void copy_news(void)
     }
     watched_lo = lo;
     watched_hi = hi;
+    if (observed) mark_watched();
 }
 
 /* Saves those that a function must preserve, from which mpish can unwind to the program's. */
@@ -89,7 +90,12 @@ static void exchange(word op)
     static struct batch batch;
     exchanging = 1;
     if (op != OP_LINE) save_registers(&box->registers);
+    if (op != OP_CALL) box->ncopies = 0;
+    box->alone = is_alone();
+    clear_suspects();
     take_records(&batch);
+    for (word i = 0; i < batch.n; i++)
+        if (is_mask(&batch.at[i])) trim_mask(&batch.at[i]);
     word sent = 0;
     do {
         word n = batch.n - sent < MAX_RECORDS ? batch.n - sent : MAX_RECORDS;
@@ -99,7 +105,14 @@ static void exchange(word op)
         box->op = sent < batch.n ? OP_RECORDS : op;
         hand_over();
         while (answer_query()) hand_over();
+        if (box->nwrites) box->ncopies = 0;
+        make_writes(op == OP_CALL ? box->caller.sp : HERE.sp);
     } while (sent < batch.n);
+    if (batch.n && lock_records()) {
+        for (word i = 0; i < batch.n; i++)
+            if (is_mask(&batch.at[i])) release_mask(&batch.at[i]);
+        unlock_records();
+    }
     batch.n = 0;
     copy_news();
     exchanging = 0;
@@ -204,19 +217,6 @@ static word converse(word op)
     return box->args[0];
 }
 
-static word stack_top(void)
-{
-    static PER_THREAD word top;
-    pthread_attr_t attributes;
-    void *stack;
-    size_t size;
-    if (!top && !pthread_getattr_np(pthread_self(), &attributes)) {
-        if (!pthread_attr_getstack(&attributes, &stack, &size)) top = (word)stack + size;
-        pthread_attr_destroy(&attributes);
-    }
-    return top;
-}
-
 static int off_main_thread(void) { return state.initialized && !pthread_equal(main_thread, pthread_self()); }
 
 /* Waits for the mailbox, and lets mpish know if that is because another thread is in a call. */
@@ -239,10 +239,11 @@ static __attribute__((noinline)) word forward(word call, const word *args, size_
     begin_call();
     exchanging = 1;
     describe_python_stack();
-    box->stack = 0;
+    box->stack = box->ncopies = 0;
     if (lock_records()) {
         for (word i = 0; i < size / sizeof *args; i++) reveal(args[i]);
         box->stack = send_stack(stack_at((struct place){caller.pc, caller.sp}, DEEP));
+        offer_copies(args, size / sizeof *args, caller.sp);
         unlock_records();
     }
     box->call = call;

@@ -8,10 +8,10 @@ static struct {
 static int saw_free, frees_unseen; /* the program has a free of its own, so no block can be followed */
 
 /* Reports whether the allocator is known. It is not while dlsym allocates, and dlsym can do without. */
-static int have_allocator(void)
+static __attribute__((noinline)) int find_allocator(void)
 {
     static PER_THREAD int finding;
-    if (next.free || finding) return next.free != 0;
+    if (finding) return 0;
     finding = 1;
     next.malloc = dlsym(RTLD_NEXT, "malloc");
     next.calloc = dlsym(RTLD_NEXT, "calloc");
@@ -22,7 +22,9 @@ static int have_allocator(void)
     return 1;
 }
 
-static struct origin origin_of(struct place at, int with_stack)
+static inline int have_allocator(void) { return next.free || find_allocator(); }
+
+static inline struct origin origin_of(struct place at, int with_stack)
 {
     word stack = with_stack ? stack_at(at, SHALLOW) : 0;
     return (struct origin){stack ? stack : at.pc, stack != 0};
@@ -46,9 +48,9 @@ static void reveal(word addr)
 
 static void *allocated(struct place at, void *p, size_t size)
 {
-    if (!p || !*channel_name || frees_unseen || (word)p >> ADDRESS_BITS || !lock_records()) return p;
-    struct origin made = origin_of(at, observed || has_lines);
-    add_block((struct block){(word)p, size, .made = made});
+    int fits = (word)p % GRAIN == 0 && !((word)p >> ADDRESS_BITS);
+    if (!p || !fits || !*channel_name || frees_unseen || !lock_records()) return p;
+    add_plain_block((word)p, size, origin_of(at, observed || has_lines));
     unlock_records();
     return p;
 }
@@ -69,8 +71,12 @@ static struct block *quarantine(struct block *b)
 /* Notes the end of a block, and returns the memory that the allocator is to have back now, or null. */
 static void *ended(struct place at, void *p)
 {
-    if (!nblocks || !lock_records()) return p;
+    if ((word)p % GRAIN || !lock_records()) return p;
     settle_loads();
+    if (!observed && drop_plain_block((word)p)) {
+        unlock_records();
+        return p;
+    }
     struct block *b = block_at((word)p);
     int again = b && b->freed;
     if (b && (observed || b->known)) {
@@ -118,7 +124,7 @@ int posix_memalign(void **result, size_t align, size_t size)
 static struct block take_for_resizing(void *p, int *must_move)
 {
     struct block was = {0};
-    if (!p || !nblocks || !lock_records()) return was;
+    if (!p || !lock_records()) return was;
     settle_loads();
     struct block *b = block_at((word)p);
     if (b) was = *b;

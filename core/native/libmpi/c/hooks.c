@@ -1,19 +1,17 @@
-/* What -fsanitize=thread makes the compiler call, and the copies that the linker's --wrap sends here. */
-
-#define HOOKS(n) \
-    void __tsan_read##n(void *p) { touch(RECORD_LOAD, CALLER, p, n); } \
-    void __tsan_write##n(void *p) { touch(RECORD_STORE, CALLER, p, n); } \
-    void __tsan_unaligned_read##n(void *p) { touch(RECORD_LOAD, CALLER, p, n); } \
-    void __tsan_unaligned_write##n(void *p) { touch(RECORD_STORE, CALLER, p, n); }
-HOOKS(1) HOOKS(2) HOOKS(4) HOOKS(8) HOOKS(16)
+/* What else -fsanitize=thread makes the compiler call, and the copies that the linker's --wrap sends here. */
 
 void __tsan_read_range(void *p, size_t n) { touch(RECORD_LOAD, CALLER, p, n); }
 void __tsan_write_range(void *p, size_t n) { touch(RECORD_STORE, CALLER, p, n); }
-void __tsan_init(void) { observed = 1; }
+
+void __tsan_init(void)
+{
+    observed = 1;
+    mark_watched();
+}
 
 /* Some of these are called by headers that see the sanitizer. */
 #define IGNORED(name) void __tsan_##name(void) {}
-IGNORED(func_entry) IGNORED(func_exit) IGNORED(vptr_update) IGNORED(vptr_read) IGNORED(acquire) IGNORED(release)
+IGNORED(vptr_update) IGNORED(vptr_read) IGNORED(acquire) IGNORED(release)
 IGNORED(ignore_thread_begin) IGNORED(ignore_thread_end) IGNORED(mutex_create) IGNORED(mutex_destroy)
 IGNORED(mutex_pre_lock) IGNORED(mutex_post_lock) IGNORED(mutex_pre_unlock) IGNORED(mutex_post_unlock)
 IGNORED(mutex_pre_signal) IGNORED(mutex_post_signal) IGNORED(mutex_pre_divert) IGNORED(mutex_post_divert)

@@ -59,6 +59,7 @@ static void note_blocked(int blocked)
     { \
         int failure = name(lock); \
         if (!failure && shared(lock)) note_lock(kind, CALLER, lock); \
+        if (failure && shared(lock)) note_released(CALLER); \
         return failure; \
     }
 /* Runs a call that may block on a lock. */

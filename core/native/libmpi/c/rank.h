@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <link.h>
 #include <linux/futex.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -30,6 +31,7 @@
 #include <unwind.h>
 #include "mpi.h"
 #include "protocol.h"
+#include "filter.h"
 
 typedef uint64_t word;
 
@@ -40,25 +42,33 @@ typedef uint64_t word;
 struct place { word pc, sp; }; /* from which the program has called the library */
 struct record { word kind, pc, stack, addr, size, count, stride, before, value; };
 struct watch { word lo, hi, loads; };
+struct run { word addr, size; };
+struct suspect { word pc, reloads; };
 struct caller { word pc, sp, fp; };
 struct registers { word pc, known, values[MAX_REGISTERS]; }; /* by their numbers in DWARF */
 struct state { word initialized, finalized, provided, rank, size; };
 
 struct mailbox {
     _Atomic uint32_t turn, rank_asleep, runtime_asleep, spins, parcel, copier, blocked, callers;
-    word op, call, args[MAX_ARGS];
+    word op, call, nrecords;
+    _Atomic word nwrites;
+    word args[MAX_ARGS];
     struct caller caller;
+    word stack, stack_top, off_main_thread, alone, ntext;
+    word ncopies;
+    struct run copies[MAX_COPIES];
+    char copied[COPIED_BYTES];
+    struct run writes[MAX_WRITES];
+    char written[COPIED_BYTES];
     struct registers registers;
-    word stack, stack_top, off_main_thread;
+    struct suspect suspects[MAX_SUSPECTS];
     word pid, dup_fn, observed, atomics, debugging, frozen;
     struct state state;
     char library_version[MAX_VERSION];
     word ncrash, crash[MAX_FRAMES];
     word nwatched;
     struct watch watched[MAX_WATCHED];
-    word nrecords;
     struct record records[MAX_RECORDS];
-    word ntext;
     char text[MAX_TEXT];
 };
 
@@ -74,6 +84,7 @@ static int bell, shared_fd;
 static int observed; /* some of the program was compiled with the hooks */
 static int forked;   /* this is a child of the rank, which must leave the mailbox alone */
 static int shared_windows;
+static word data_lo, data_hi; /* the program's own variables */
 static PER_THREAD int querying; /* it is answering the debugger, and must change nothing */
 
 /* Copies of the mailbox's, which any thread may read at any time. */
@@ -81,6 +92,7 @@ static struct state state;
 static struct watch watched[MAX_WATCHED];
 static word nwatched, watched_lo, watched_hi;
 
+static void close_masks(void);
 static void send_records(void);
 static void catch_traps(void);
 static int answer_query(void);

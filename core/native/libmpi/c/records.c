@@ -5,8 +5,8 @@ struct batch { struct record *at; word n, room; };
 static struct batch pending;
 enum { MANY = 2 * MAX_RECORDS };    /* so many records are worth a message of their own */
 static word send_at = 2 * MANY;
-static word open_from;             /* the first that later accesses may still be added to */
-static uint32_t last_at_pc[256];
+static word stretch = 1;            /* grows whenever later accesses may not be added to earlier records */
+static word pending_masks;          /* which do not count as many */
 
 /* The records of repeated loads, whose last value has yet to be read. */
 enum { MAX_SPINNING = 8 };
@@ -16,15 +16,16 @@ static atomic_flag recording = ATOMIC_FLAG_INIT;
 static PER_THREAD int has_records;
 
 /* These let other threads in for a while. To its own thread the lock stays taken. */
-static void share_records(void) { atomic_flag_clear_explicit(&recording, memory_order_release); }
+static inline void share_records(void) { atomic_flag_clear_explicit(&recording, memory_order_release); }
 
-static void regain_records(void)
+static inline void regain_records(void)
 {
+    if (is_alone()) return;
     while (atomic_flag_test_and_set_explicit(&recording, memory_order_acquire)) sched_yield();
 }
 
 /* Fails in a forked child, and in a signal handler that has interrupted the holder. */
-static int lock_records(void)
+static inline int lock_records(void)
 {
     if (forked || has_records) return 0;
     has_records = 1;
@@ -32,7 +33,7 @@ static int lock_records(void)
     return 1;
 }
 
-static void unlock_records(void)
+static inline void unlock_records(void)
 {
     share_records();
     has_records = 0;
@@ -64,6 +65,8 @@ static struct record *append_record(word kind, void *pc, word addr, word size)
 static word value_at(word addr, word size)
 {
     word value = 0;
+    if (size == 8) return *(volatile uint64_t *)addr;
+    if (size == 4) return *(volatile uint32_t *)addr;
     for (word i = 0; i < size; i++) value |= (word)((volatile unsigned char *)addr)[i] << 8 * i;
     return value;
 }
@@ -86,15 +89,18 @@ static struct record *append_barrier(word kind, void *pc, word addr, word size)
 {
     settle_loads();
     struct record *r = append_record(kind, pc, addr, size);
-    open_from = pending.n;
+    stretch++;
+    close_masks();
     return r;
 }
 
 /* Unlocks the records, and sends them if they are many. While another thread is in a call they only grow. */
 static void finish_recording(void)
 {
-    int many = pending.n >= send_at;
-    if (many) send_at = 2 * pending.n;
+    enum { MASKS_PER_RECORD = 8 };
+    word weight = pending.n - pending_masks + pending_masks / MASKS_PER_RECORD;
+    int many = weight >= send_at;
+    if (many) send_at = 2 * weight;
     unlock_records();
     if (many) send_records();
 }
@@ -107,7 +113,9 @@ static void take_records(struct batch *empty)
     struct batch taken = pending;
     pending = *empty;
     *empty = taken;
-    open_from = 0;
+    stretch++;
+    close_masks();
+    pending_masks = 0;
     send_at = 2 * MANY;
     unlock_records();
 }
