@@ -337,3 +337,19 @@ func TestOutputThatIsLostCostsNothingElse(t *testing.T) {
 		"while True: print(1)",
 		`cat >p.mpish; "$1" --report r.json p.mpish | head -1; cat r.json`).want(t, 0, `"kind": "invalid-argument"`)
 }
+
+func TestTheClockChangesNeitherMatchesNorOutputNorEvents(t *testing.T) {
+	testenv.Compiler(t)
+	const file = "../../testdata/programs/any_order.c"
+	outcome := func(delays ...string) string {
+		run := mpish(t, append([]string{"run", file}, delays...)...)
+		run.want(t, 0, "from 3")
+		return run.out + runIn(t, "continue\ntimeline\n", binary, append([]string{"debug", file}, delays...)...).out
+	}
+	want := outcome()
+	for _, delays := range []string{"0 300 150 0", "200 0 0 100"} {
+		if got := outcome(strings.Fields(delays)...); got != want {
+			t.Errorf("with delays of %s:\n%s\nand without:\n%s", delays, got, want)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/interval"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/reduce"
@@ -20,6 +21,7 @@ type instruction struct {
 	Do                  string
 	Rank, Peer          int
 	Disp, Count, Stride int
+	Masked              bool // its loads or stores come as one
 }
 
 const windowCells = 16
@@ -52,9 +54,7 @@ func (in instruction) run(r *mpi.Rank, w *mpi.Win, base mem.Ptr) (err error) {
 		err = w.Accumulate(own, in.Count, mpi.Int, in.Peer, in.Disp, 1, strided,
 			mpi.Builtin(map[string]reduce.Op{"sum": reduce.Sum, "max": reduce.Max}[in.Do]))
 	case "load", "store":
-		for _, cell := range in.cells() {
-			r.World().Thread(r.ID()).Touch(base.Add(4*cell), 4, map[string]event.Mode{"store": event.Store}[in.Do])
-		}
+		in.touch(r.World().Thread(r.ID()), base)
 	case "flush":
 		err = w.Flush(in.Peer)
 	case "barrier":
@@ -67,6 +67,24 @@ func (in instruction) run(r *mpi.Rank, w *mpi.Win, base mem.Ptr) (err error) {
 		}
 	}
 	return errors.Join(err, r.TypeFree(strided))
+}
+
+func (in instruction) touch(thread mpi.Thread, base mem.Ptr) {
+	mode, cells := event.Load, in.cells()
+	if in.Do == "store" {
+		mode = event.Store
+	}
+	mask := &interval.Mask{Base: base.Addr &^ 63, Words: make([]uint64, 3)}
+	for _, cell := range cells {
+		at := base.Add(4 * cell)
+		mask.Words[(at.Addr-mask.Base)/64] |= 0xf << (at.Addr % 64)
+		if !in.Masked {
+			thread.Touch(at, 4, mode)
+		}
+	}
+	if in.Masked {
+		thread.TouchMask(base.Add(4*cells[0]), 4*(cells[len(cells)-1]+1-cells[0]), mask, mode)
+	}
 }
 
 // before reports whether instruction i, on its rank, is ordered before j, by following every path.
@@ -126,6 +144,7 @@ func compareRaces(t *rapid.T, ranks int) {
 		return instruction{
 			do, rank.Draw(t, "rank"), rank.Draw(t, "peer"), rapid.IntRange(0, 9).Draw(t, "disp"),
 			rapid.IntRange(1, 3).Draw(t, "count"), rapid.IntRange(1, 3).Draw(t, "stride"),
+			rapid.Bool().Draw(t, "masked"),
 		}
 	}), 2, 24).Draw(t, "program")
 	sites := make([]event.Site, len(program))

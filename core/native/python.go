@@ -88,7 +88,12 @@ func (p *process) readPythonStack() *pythonStack {
 	if p.box.NText == 0 {
 		return noPython
 	}
-	answer, _ := parseRecords(p.box.ReadText())
+	text := p.box.ReadText()
+	if number, err := strconv.Atoi(text); err == nil && p.pythonStacks[number] != nil {
+		p.python = p.pythonStacks[number]
+		return p.python
+	}
+	answer, _ := parseRecords(text)
 	return p.pythonStackOf(answer)
 }
 
@@ -109,9 +114,6 @@ func (p *process) pythonStackOf(answer []record) *pythonStack {
 	p.python = p.pythonStacks[number]
 	return p.python
 }
-
-// fromPython reports whether a call is one that mpi4py makes.
-func (p *process) fromPython(f *frame) bool { return p.python != nil && p.inBinding(f.stack.Start.PC) }
 
 // pythonTarget names the variable that the line of the current call assigns to, or is "".
 func (p *process) pythonTarget(f *frame) string {

@@ -35,7 +35,7 @@ func (p *process) windowBuffer(addr int) (v replay.Variable, found bool) {
 		return v, false
 	}
 	f := p.innermost()
-	if f.Call == nil || !p.fromPython(f) || f.Place("base") < 0 || f.Place("disp_unit") < 0 {
+	if f.Call == nil || !f.fromPython || f.Place("base") < 0 || f.Place("disp_unit") < 0 {
 		return v, false
 	}
 	answer, _ := p.askPython("buffers_at", strconv.Itoa(addr))

@@ -60,7 +60,7 @@ func encode(p *table.Param, v *replay.Value) (data []byte) {
 
 // nameOf returns what the program calls the place that an argument points to, or "".
 func (p *process) nameOf(f *frame, i int) string {
-	if p.fromPython(f) {
+	if f.fromPython {
 		return p.pythonTarget(f)
 	}
 	site := p.Site(f.stack.Start.PC)

@@ -15,6 +15,7 @@ import (
 type position struct {
 	site        *event.Site  // the frame that it leads with
 	activations []activation // innermost first
+	fromPython  bool         // it is a call that mpi4py makes
 	pythonDepth int          // so many of Python's frames are on it, shown or not
 }
 
@@ -172,7 +173,7 @@ func (p *process) locate(pcs []int, python *pythonStack) *position {
 		inner = []activation{{Site: p.job.files.Intern(event.Site{File: "an unknown place", Origin: event.Library})}}
 	}
 	all := p.link(inner, outer.activations, python.test)
-	return &position{p.lead(all), all, max(outer.pythonDepth, len(python.frames))}
+	return &position{p.lead(all), all, len(pcs) > 0 && p.inBinding(pcs[0]), max(outer.pythonDepth, len(python.frames))}
 }
 
 // locateCall is locate for a stack that the library has numbered.

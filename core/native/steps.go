@@ -106,7 +106,7 @@ func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) 
 	}
 	f.Call, c.Call = known[m.Call], known[m.Call]
 	c.Args = p.readArguments(f, c.Args, shapeOf)
-	if p.fromPython(f) {
+	if f.fromPython {
 		p.describePython(f, c.Args)
 	}
 }

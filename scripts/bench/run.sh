@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the peers, runs them and mpish side by side, and prints the ratios.
-# It needs Debian or Ubuntu, a C compiler and micromamba.
+# Arguments choose among the tables: programs, scripts, packing, growth.
+# It needs Debian or Ubuntu, C and C++ compilers and micromamba.
 set -euo pipefail
 cd "$(dirname "$0")"
 peers=${MPISH_PEERS:-${XDG_CACHE_HOME:-$HOME/.cache}/mpish-peers}
@@ -13,12 +14,25 @@ fi
 [ -d "$peers/mpich" ] || micromamba create -y -q -p "$peers/mpich" -c conda-forge mpich mpi4py
 [ -d "$peers/openmpi" ] || micromamba create -y -q -p "$peers/openmpi" -c conda-forge openmpi
 
-against() { cc -O2 -I"$peers/$1/include" "$2.c" -o "$peers/$2-$1" -L"$peers/$1/lib" -Wl,-rpath,"$peers/$1/lib" -lmpi; }
-against mpich halo
-against mpich pack
-against openmpi pack
-smpicc -O2 halo.c -o "$peers/halo-simgrid"
 go build -o "$peers/mpish" ../../cmd/mpish
-"$peers/mpish" cc -O2 halo.c -o "$peers/halo-mpish"
 
-go run ./compare "$peers"
+# against LIBRARY SOURCE SUFFIX [FLAG...]
+against() {
+  local prefix=$peers/$1 source=$2 suffix=$3 compiler=cc
+  shift 3
+  [[ $source == *.cpp ]] && compiler=c++
+  $compiler -O2 "$@" -I"$prefix/include" "$source" -o "$peers/$(basename "${source%.*}")-$suffix" \
+    -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lmpi
+}
+for source in apps/* chatter.c halo.c; do
+  against mpich "$source" mpich
+  against mpich "$source" tsan -g -fsanitize=thread
+  "$peers/mpish" cc -O2 "$source" -o "$peers/$(basename "${source%.*}")-mpish"
+done
+against mpich pack.c mpich
+against openmpi pack.c openmpi
+smpicc -O2 halo.c -o "$peers/halo-simgrid"
+
+# The peers' best settings: without the first, each start of MPICH spends 0.4 s on memory hooks.
+export UCX_MEM_EVENTS=no TSAN_OPTIONS=report_bugs=0:exitcode=0
+go run ./compare "$peers" "$@"

@@ -4,117 +4,140 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"log"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
-	"syscall"
-	"time"
 )
 
-// sample is the median wall time of some runs, and their peak memory.
-type sample struct {
-	seconds, megabytes float64
-	output             string
+// peers is the folder that has them, and the programs.
+var peers = os.Args[1]
+
+func in(path string) string { return filepath.Join(peers, path) }
+
+var (
+	mpish   = in("mpish") + " run -n "
+	mpiexec = in("mpich/bin/mpiexec") + " -n "
+)
+
+func main() {
+	tables := map[string]func(){"programs": programs, "scripts": scripts, "packing": packing, "growth": growth}
+	names := os.Args[2:]
+	if len(names) == 0 {
+		names = []string{"programs", "scripts", "packing", "growth"}
+	}
+	for _, name := range names {
+		if tables[name] == nil {
+			log.Fatalf("there is no table %s; there are programs, scripts, packing and growth", name)
+		}
+		tables[name]()
+		fmt.Println()
+	}
 }
 
-// measure runs commands in turn, so that all meet the same machine.
-func measure(rounds int, commands ...string) []sample {
-	samples, times := make([]sample, len(commands)), make([][]float64, len(commands))
-	for range rounds {
-		for i, command := range commands {
-			var out bytes.Buffer
-			words := strings.Fields(command)
-			cmd := exec.Command(words[0], words[1:]...)
-			cmd.Stdout = &out
-			start := time.Now()
-			if err := cmd.Run(); err != nil {
-				log.Fatalf("%s: %v", command, err)
-			}
-			times[i] = append(times[i], time.Since(start).Seconds())
-			usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-			samples[i].megabytes, samples[i].output = max(samples[i].megabytes, float64(usage.Maxrss)/1024),
-				out.String()
+func heading(columns ...string) {
+	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat(" --- |", len(columns)))
+}
+
+func (s sample) String() string { return fmt.Sprintf("%.3g s, %.0f MB", s.seconds, s.megabytes) }
+
+func needSameOutput(workload string, samples ...sample) {
+	for _, s := range samples {
+		if s.output != samples[0].output {
+			log.Fatalf("%s prints both %q and %q", workload, samples[0].output, s.output)
 		}
 	}
-	for i := range samples {
-		slices.Sort(times[i])
-		samples[i].seconds = times[i][rounds/2]
+}
+
+func geometricMean(ratios []float64) float64 {
+	product := 1.0
+	for _, ratio := range ratios {
+		product *= ratio
 	}
-	return samples
+	return math.Pow(product, 1/float64(len(ratios)))
 }
 
 func compare(rounds int, workload, peer, goal, ours, theirs string) {
 	s := measure(rounds, ours, theirs)
-	if s[0].output != s[1].output {
-		log.Fatalf("%s: mpish prints %q, and %s %q", workload, s[0].output, peer, s[1].output)
-	}
-	fmt.Printf("| %s | %.3f s, %.0f MB | %s | %.3f s, %.0f MB | %.2f× | %s |\n",
-		workload, s[0].seconds, s[0].megabytes, peer, s[1].seconds, s[1].megabytes, s[1].seconds/s[0].seconds, goal)
+	needSameOutput(workload, s...)
+	fmt.Printf("| %s | %s | %s | %s | %.3g× | %s |\n", workload, s[0], peer, s[1], s[1].seconds/s[0].seconds, goal)
 }
 
-func main() {
-	peers := os.Args[1]
-	in := func(path string) string { return filepath.Join(peers, path) }
-	mpish, mpiexec := in("mpish")+" run -n ", in("mpich/bin/mpiexec")+" -n "
+func programs() {
+	heading("Program", "MPICH", "The same binary", "Ratio", "ThreadSanitizer", "Built by mpish", "Ratio")
+	var prebuilt, built []float64
+	for _, app := range []string{"jacobi 1500", "shared_product 30", "histogram 100", "graph 60", "gradients 15"} {
+		name, steps, _ := strings.Cut(app, " ")
+		as := func(build string) string { return "2 " + in(name+"-"+build) + " " + steps }
+		s := measure(3, mpiexec+as("mpich"), mpish+as("mpich"))
+		s = append(s, measure(1, mpiexec+as("tsan"), mpish+as("mpish"))...) // these are long
+		needSameOutput(name, s...)
+		a, b := s[0].seconds/s[1].seconds, s[2].seconds/s[3].seconds
+		prebuilt, built = append(prebuilt, a), append(built, b)
+		fmt.Printf("| `%s` | %s | %s | %.2f× | %s | %s | %.2f× |\n", app, s[0], s[1], a, s[2], s[3], b)
+	}
+	fmt.Printf("| geometric mean | | | %.2f× | | | %.2f× |\n\n", geometricMean(prebuilt), geometricMean(built))
+
+	heading("Calls", "mpish", "Peer", "Its time", "Ratio", "Goal")
+	calls := func(rounds int, workload, goal, name string, ranks, steps int) {
+		as := func(build string) string { return fmt.Sprint(ranks, " ", in(name+"-"+build), " ", steps) }
+		compare(rounds, workload, "MPICH", goal, mpish+as("mpish"), mpiexec+as("mpich"))
+	}
+	calls(3, "`chatter.c`, 2 ranks, 500,000 steps", "0.04×", "chatter", 2, 500000)
+	calls(9, "`halo.c`, 4 ranks, 10 steps", "10×", "halo", 4, 10)
+	calls(5, "`halo.c`, 2 ranks, 100,000 steps", "0.2×", "halo", 2, 100000)
+}
+
+func scripts() {
 	simgrid := "smpirun -platform cluster.xml --cfg=smpi/simulate-computation:no " +
 		"--cfg=smpi/coll-selector:ompi -np %d " + in("halo-simgrid") + " 10"
 	python := " " + in("mpich/bin/python")
-	fmt.Println("| Workload | mpish | Peer | Its time | Ratio | Goal |\n| --- | --- | --- | --- | --- | --- |")
-	compare(9, "`halo`, 4 ranks, 10 steps", "SimGrid", "4×", mpish+"4 halo.mpish 10", fmt.Sprintf(simgrid, 4))
-	compare(11, "`halo`, 1,024 ranks, 10 steps", "SimGrid", "20×, half the memory", mpish+"1024 halo.mpish 10",
+	heading("Script", "mpish", "Peer", "Its time", "Ratio", "Goal")
+	compare(9, "`halo`, 4 ranks, 10 steps", "SimGrid", "8×", mpish+"4 halo.mpish 10", fmt.Sprintf(simgrid, 4))
+	compare(9, "`halo`, 1,024 ranks, 10 steps", "SimGrid", "20×, half the memory", mpish+"1024 halo.mpish 10",
 		fmt.Sprintf(simgrid, 1024))
 	compare(9, "`halo`, 2 ranks, 100,000 steps", "mpi4py", "2×", mpish+"2 halo.mpish 100000",
 		mpiexec+"2"+python+" halo.py 100000")
-	compare(9, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "2×", mpish+"1 attrs.mpish 100000",
+	compare(9, "`attrs`, 1 rank, 100,000 rounds", "mpi4py", "1×, then 2×", mpish+"1 attrs.mpish 100000",
 		mpiexec+"1"+python+" attrs.py 100000")
-	compare(9, "`halo.c`, 4 ranks, 10 steps", "MPICH", "10×", mpish+"4 "+in("halo-mpish")+" 10",
-		mpiexec+"4 "+in("halo-mpich")+" 10")
-	compare(3, "`halo.c`, 2 ranks, 100,000 steps", "MPICH", "0.1×", mpish+"2 "+in("halo-mpish")+" 100000",
-		mpiexec+"2 "+in("halo-mpich")+" 100000")
 	s := measure(3, mpish+"10000 halo.mpish 10", mpish+"100000 halo.mpish 10")
-	fmt.Printf("| `halo`, 100,000 ranks, 10 steps | %.1f s, %.0f MB | 10,000 ranks | %.2f s | %.1f× the time | "+
-		"under 2 GB, 15× |\n",
-		s[1].seconds, s[1].megabytes, s[0].seconds, s[1].seconds/s[0].seconds)
+	fmt.Printf("| `halo`, 100,000 ranks, 10 steps | %s | 10,000 ranks | %.2f s | %.1f× the time | under 2 GB, 15× |\n",
+		s[1], s[0].seconds, s[1].seconds/s[0].seconds)
+}
 
-	fmt.Println("\n| µs to pack and unpack | mpish | MPICH | Open MPI | Ratio to the faster |\n" +
-		"| --- | --- | --- | --- | --- |")
+// packing gives each program one core, and takes its start-up away.
+func packing() {
+	heading("µs to pack and unpack", "mpish", "MPICH", "Open MPI", "Ratio to the faster")
+	var ratios []float64
 	// Each is repeated for about a second of the faster peer, which drowns the jitter of starting it.
-	layouts, product := []struct {
+	for _, l := range []struct {
 		name    string
 		repeats int
 	}{
 		{"column", 40000}, {"pixels", 8000}, {"face_rows", 120000}, {"face_points", 50000},
 		{"gather", 30000}, {"ragged", 14000}, {"particles", 3000}, {"transpose", 4000},
-	}, 1.0
-	for _, l := range layouts {
-		layout, repeats := l.name, l.repeats
+	} {
 		var commands []string
 		for _, program := range []string{mpish + "1 pack.mpish", in("pack-mpich"), in("pack-openmpi")} {
-			commands = append(commands, fmt.Sprint(program, " ", layout, " ", repeats+1),
-				fmt.Sprint(program, " ", layout, " 1"))
+			command := fmt.Sprint("taskset -c 0 ", program, " ", l.name, " ")
+			commands = append(commands, command+strconv.Itoa(l.repeats+1), command+"1")
 		}
-		s := measure(5, commands...)
-		each := func(i int) float64 { return (s[2*i].seconds - s[2*i+1].seconds) * 1e6 / float64(repeats) }
-		if s[0].output != s[2].output {
-			log.Fatalf("%s: mpish prints %q, and MPICH %q", layout, s[0].output, s[2].output)
-		}
+		s := measure(3, commands...)
+		needSameOutput(l.name, s[0], s[2])
+		each := func(i int) float64 { return (s[2*i].seconds - s[2*i+1].seconds) * 1e6 / float64(l.repeats) }
 		ratio := min(each(1), each(2)) / each(0)
-		product *= ratio
-		fmt.Printf("| %s | %.1f | %.1f | %.1f | %.2f× |\n", layout, each(0), each(1), each(2), ratio)
+		ratios = append(ratios, ratio)
+		fmt.Printf("| %s | %.1f | %.1f | %.1f | %.2f× |\n", l.name, each(0), each(1), each(2), ratio)
 	}
-	fmt.Printf("| geometric mean | | | | %.2f× |\n", math.Pow(product, 1/float64(len(layouts))))
-	growth(mpish)
+	fmt.Printf("| geometric mean | | | | %.2f× |\n", geometricMean(ratios))
 }
 
 // growth prints what ten times the input costs.
-func growth(mpish string) {
-	fmt.Println("\n| Workload | Size | Time | Memory | Against a tenth of that size |\n| --- | --- | --- | --- | --- |")
+func growth() {
+	heading("Workload", "Size", "Time", "Memory", "Against a tenth of that size")
 	for line := range strings.Lines(measure(1, mpish+"1 growth.mpish")[0].output) {
 		name, unit, _ := strings.Cut(strings.TrimSpace(line), " ")
 		command, size, shown := mpish+"%d growth.mpish "+name, 10000, "10,000"

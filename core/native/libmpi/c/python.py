@@ -55,15 +55,23 @@ def assigned(frame):
 MAKERS = ("isend", "issend", "ibsend", "irecv")
 
 
+def encode(records):
+    return RECORD.join([FIELD.join(map(str, record)) for record in records]).encode(errors="replace")
+
+
 def stack():
-    """Gives its number; and if it is new, the test that is running and each frame."""
-    found = frames()
+    """Gives its number; and if it is new, the test that is running and each frame. Every call asks, so it is quick."""
     test = os.environ.get("PYTEST_CURRENT_TEST", "") if "_pytest" in sys.modules else ""
-    key = (test, *[(frame.f_code, frame.f_lineno, frame is collecting) for frame in found])
+    places, frame = [test], _getframe(1).f_back
+    while frame:
+        places += id(frame.f_code), frame.f_lasti, frame is collecting
+        frame = frame.f_back
+    key = tuple(places)
     if key in stacks:
-        return [[stacks[key]]]
-    stacks[key] = len(stacks) + 1
-    records = [[stacks[key], test.rpartition(" ")[0]]]
+        return stacks[key][0]
+    found, number = frames(), len(stacks) + 1
+    stacks[key] = b"%d" % number, [frame.f_code for frame in found]  # which keeps their ids taken
+    records = [[number, test.rpartition(" ")[0]]]
     for frame in found:
         code = frame.f_code
         if frame is collecting:
@@ -71,7 +79,7 @@ def stack():
         origin = "library" if not is_own(code) else "finalizer" if code.co_name == "__del__" else "own"
         function = getattr(code, "co_qualname", code.co_name).replace("<module>", "")
         records.append([origin, function, code.co_filename, frame.f_lineno or 0])
-    return records
+    return encode(records)
 
 
 def target():
@@ -219,17 +227,15 @@ def answer(question):
     enabled = gc.isenabled()
     gc.disable()
     try:
-        if question:
-            name, *arguments = question.decode(errors="replace").split(FIELD)
-            records = OURS[name](*arguments)
-        else:
-            records = stack()
+        if not question:
+            return stack()
+        name, *arguments = question.decode(errors="replace").split(FIELD)
+        return encode(OURS[name](*arguments))
     except BaseException as error:
-        records = [["!", f"{type(error).__name__}: {error}"]]
+        return encode([["!", f"{type(error).__name__}: {error}"]])
     finally:
         if enabled:
             gc.enable()
-    return RECORD.join([FIELD.join(map(str, record)) for record in records]).encode(errors="replace")
 
 
 gc.callbacks.append(note_collection)
