@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -45,6 +46,10 @@ type Program struct {
 	Argv   []string
 	driver debug.Program
 	ranks  int // from its comment
+	// Rest is what came after a colon in a compiled program's arguments, or nil.
+	Rest       []string
+	executable *native.Executable
+	added      int // the ranks of further programs
 }
 
 // readSource reads a text file, as far as is needed to know that it is too long.
@@ -61,7 +66,7 @@ func readSource(path string) ([]byte, error) {
 func rankComment(text string) (int, error) {
 	const firstLines = 20
 	head := bytes.SplitN([]byte(text[:min(len(text), 1<<14)]), []byte("\n"), firstLines+1)
-	pattern := regexp.MustCompile(`(?i)^\s*(?:#|//|/?\*)+\s*ranks\s*:\s*(-?\d+)`)
+	pattern := regexp.MustCompile(`(?i)^\s*(?:#|!|//|/?\*|^c\s)+\s*ranks\s*:\s*(-?\d+)`)
 	for _, line := range head[:min(len(head), firstLines)] {
 		if m := pattern.FindSubmatch(line); m != nil {
 			n, _ := strconv.Atoi(string(m[1])) // out of range gives a number that is refused too
@@ -88,27 +93,64 @@ func CheckRanks(n int) error {
 	return nil
 }
 
+// Part is one of the programs in a world, as the command line gives it.
+type Part struct {
+	Argv        []string
+	Ranks       int
+	Env, AllEnv []string
+	Dir         string
+}
+
 // Load reads a script, or builds or finds an executable. A compiler's messages go to diagnostics.
-// This is the one place that chooses a driver.
 func Load(argv []string, diagnostics io.Writer) (*Program, error) {
+	return LoadPart(Part{Argv: argv}, diagnostics)
+}
+
+// LoadPart is Load with mpiexec's flags. This is the one place that chooses a driver.
+func LoadPart(part Part, diagnostics io.Writer) (*Program, error) {
+	argv := part.Argv
 	data, err := readSource(argv[0])
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	executable, err := native.Find(argv, data, err, diagnostics)
-	if err != nil {
-		return nil, err
-	}
 	source := script.Decode(data)
 	p := newScript(argv, source)
-	if executable != nil {
-		p.driver = executable
+	if colon := slices.Index(argv, ":"); colon > 0 {
+		argv, p.Rest = argv[:colon], argv[colon+1:]
 	}
-	p.ranks, err = rankComment(source)
+	p.executable, err = native.Find(argv, data, err, diagnostics)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.executable != nil:
+		p.driver, err = p.executable, p.executable.Configure(part.Dir, part.Env, part.AllEnv)
+	case part.Dir != "" || len(part.Env)+len(part.AllEnv) > 0:
+		err = errors.New("a script has no environment and no folder")
+	default:
+		p.Rest = nil // its arguments are its own
+	}
+	if err == nil {
+		p.ranks, err = rankComment(source)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", argv[0], err)
 	}
 	return p, nil
+}
+
+// Add gives another program the last ranks of the world, and returns its Rest.
+func (p *Program) Add(part Part, diagnostics io.Writer) (rest []string, err error) {
+	other, err := LoadPart(part, diagnostics)
+	if err != nil {
+		return nil, err
+	}
+	if other.executable == nil {
+		return nil, fmt.Errorf("%s is a script, which cannot share a world with compiled programs", part.Argv[0])
+	}
+	ranks := cmp.Or(part.Ranks, 1)
+	p.executable.Add(other.executable, ranks)
+	p.ranks, p.added = 1, p.added+ranks
+	return other.Rest, nil
 }
 
 // Script makes a program of a script's text.
@@ -127,7 +169,7 @@ func newScript(argv []string, source string) *Program {
 // promptOnly is the program of ranks that run only what is typed.
 func promptOnly() *Program { return newScript(nil, "") }
 
-func (o *Options) size(p *Program) int { return cmp.Or(o.Ranks, p.ranks, DefaultRanks) }
+func (o *Options) size(p *Program) int { return cmp.Or(o.Ranks, p.ranks, DefaultRanks) + p.added }
 
 // ReadSuppressions reads the file of --suppress.
 func ReadSuppressions(path string) (check.Suppressions, error) {

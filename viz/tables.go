@@ -183,6 +183,9 @@ func Thing(t event.Thing, columns int) (p Picture) {
 		rows = append(rows, []Span{Dim.Of("  held by"), Plain.Of(holders(t))})
 	}
 	p.Join(Table(columns, rows))
+	if t.Views != nil {
+		p.Join(figure(t.Views, columns-2).Indent(2))
+	}
 	if len(t.Attrs) > 0 {
 		p.Join(Attrs("", []event.Thing{t}, nil, columns-2).Indent(2))
 	}

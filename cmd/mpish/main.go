@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -30,6 +29,7 @@ var version = "development"
 type app struct {
 	repl.Options
 	like, schedule, suppress string
+	first                    repl.Part // what the flags say of the first program
 	out, err                 *repl.Console
 	status                   int
 }
@@ -40,8 +40,12 @@ func main() {
 	}
 	a := &app{out: repl.NewConsole(os.Stdout), err: repl.NewConsole(os.Stderr)}
 	root := a.root()
-	root.SetArgs(longRankFlag(os.Args[1:]))
-	if err := root.Execute(); err != nil {
+	args, err := launcherFlags(os.Args[1:])
+	if err == nil {
+		root.SetArgs(args)
+		err = root.Execute()
+	}
+	if err != nil {
 		a.status = a.Refuse(a.err, err)
 	}
 	if err := a.out.Lost; err != nil {
@@ -53,28 +57,12 @@ func main() {
 	os.Exit(cmp.Or(a.Signals.Status(), a.status))
 }
 
-// longRankFlag rewrites mpiexec's -np, which pflag would read as -n p, among the flags before FILE.
-func longRankFlag(args []string) []string {
-	takeValues := []string{"-n", "--ranks", "--like", "--report", "--schedule", "--timeout", "--budget", "--suppress"}
-	subcommands := []string{"run", "debug", "explore"}
-	args = slices.Clone(args)
-	for i, arg := range args {
-		isValue := i > 0 && slices.Contains(takeValues, args[i-1])
-		if arg == "-np" {
-			args[i] = "-n"
-		} else if !isValue && !strings.HasPrefix(arg, "-") && !slices.Contains(subcommands, arg) {
-			break
-		}
-	}
-	return args
-}
-
 func (a *app) root() *cobra.Command {
 	root := a.withWorld(&cobra.Command{
 		Use:   "mpish [FILE [ARG...]]",
 		Short: "A shell and debugger for MPI",
 		Long: "mpish holds a whole multi-rank MPI in one process. Without arguments it gives a prompt;\n" +
-			"with a FILE it is `mpish run`. FILE is a script, a C, C++ or Python source, or an executable.",
+			"with a FILE it is `mpish run`. FILE is a script, a source in C, C++, Fortran or Python, or an executable.",
 		Example: "  mpish                  the prompt\n  mpish play tour        a first lesson\n" +
 			"  mpish run -n 2 bug.c   run and check a program",
 		Version: version, Args: cobra.ArbitraryArgs, SilenceErrors: true, SilenceUsage: true,
@@ -85,14 +73,15 @@ func (a *app) root() *cobra.Command {
 		return a.batch(args, (*repl.Batch).Run)
 	})
 	root.AddCommand(a.runner(), a.debugger(), a.explorer(), a.play())
-	root.AddCommand(a.compiler("cc", "Compile and link, like mpicc"))
-	root.AddCommand(a.compiler("c++", "Compile and link C++, like mpicxx"))
+	root.AddCommand(a.compiler("cc", compile.C, "Compile and link, like mpicc"))
+	root.AddCommand(a.compiler("c++", compile.Cxx, "Compile and link C++, like mpicxx"))
+	root.AddCommand(a.compiler("fc", compile.Fortran, "Compile and link Fortran, like mpifort"), standIn())
 	return root
 }
 
 // withFile makes a subcommand that takes a program.
 func (a *app) withFile(name, help string, run func(args []string) error) *cobra.Command {
-	return a.withWorld(&cobra.Command{Use: name + " FILE [ARG...]", Short: help, Args: needFile}, run)
+	return a.withWorld(&cobra.Command{Use: name + " FILE [ARG...]", Short: help, Args: needFile, Version: version}, run)
 }
 
 func (a *app) runner() *cobra.Command {
@@ -104,7 +93,7 @@ func (a *app) runner() *cobra.Command {
 func (a *app) debugger() *cobra.Command {
 	var fullScreen bool
 	c := a.withFile("debug", "Stop a program before its first statement, at the prompt", func(args []string) error {
-		p, err := repl.Load(args, os.Stderr)
+		p, err := a.load(args)
 		if err != nil {
 			return err
 		}
@@ -134,8 +123,7 @@ func needFile(c *cobra.Command, args []string) error {
 func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.Command {
 	flags := c.Flags()
 	flags.SetInterspersed(false)
-	flags.IntVarP(&a.Ranks, "ranks", "n", 0,
-		"the number of ranks, also -np (default: the file's \"ranks: N\" comment, or 4)")
+	partFlags(flags, &a.first)
 	flags.StringVar(&a.like, "like", "", "take a `library`'s choices: mpich, openmpi or simgrid")
 	flags.StringVar(&a.Report, "report", "", "also write the findings to a `file`: JSON, or SARIF if it ends in .sarif")
 	flags.StringVar(&a.suppress, "suppress", "", "leave out the findings that the lines KIND:PATTERN of a `file` match")
@@ -145,6 +133,7 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 	_ = c.RegisterFlagCompletionFunc("like",
 		cobra.FixedCompletions([]string{"mpich", "openmpi", "simgrid"}, cobra.ShellCompDirectiveNoFileComp))
 	c.RunE = func(_ *cobra.Command, args []string) (err error) {
+		a.Ranks = a.first.Ranks
 		a.Like, err = mpi.Like(a.like)
 		if err == nil && flags.Changed("ranks") {
 			err = repl.CheckRanks(a.Ranks)
@@ -172,7 +161,7 @@ func (a *app) catchSignals() {
 }
 
 func (a *app) batch(args []string, run func(*repl.Batch) int) error {
-	p, err := repl.Load(args, os.Stderr)
+	p, err := a.load(args)
 	if err == nil {
 		a.catchSignals()
 		a.Signals.BeforeExit(func() { select {} }) // the run ends by itself, with its findings
@@ -207,10 +196,10 @@ func (a *app) session(p *repl.Program, fullScreen bool) error {
 	return err
 }
 
-func (a *app) compiler(name, help string) *cobra.Command {
+func (a *app) compiler(name string, language compile.Language, help string) *cobra.Command {
 	c := &cobra.Command{Use: name + " ARG...", Short: help, DisableFlagParsing: true}
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		err := compile.CC(args, name != "cc", os.Stdin, os.Stdout, os.Stderr)
+		err := compile.Wrap(language, args, os.Stdin, os.Stdout, os.Stderr)
 		if failed, ok := errors.AsType[*exec.ExitError](err); ok && !strings.Contains(err.Error(), "\n") {
 			a.status = failed.ExitCode() // the compiler has said why
 			return nil

@@ -10,7 +10,6 @@ import (
 
 	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/errs"
-	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 )
@@ -34,6 +33,9 @@ type Args interface {
 	DeleteFn(i int) mpi.DeleteFn
 	HandlerFn(i int) mpi.HandlerFn
 	UserFn(i int) mpi.UserFn
+	RequestFn(i int) mpi.RequestFn
+	// Weights returns nil for MPI_UNWEIGHTED.
+	Weights(i int) []int
 
 	SetInt(i, v int)
 	SetIntList(i int, v []int)
@@ -109,7 +111,7 @@ func (c *Call) Run(t mpi.Thread, a Args, catching bool) (err error) {
 func (c *Call) Subject(a Args) (h mpi.Handle) {
 	defer func() { _ = recover() }() // it may be the bad argument itself
 	for i, p := range c.Params {
-		if p.Passed() && p.IsHandle && (p.Sort == event.Comm || p.Sort == event.Win) {
+		if p.Passed() && p.IsHandle && mpi.HasErrhandler(p.Sort) {
 			return a.Handle(i)
 		}
 	}

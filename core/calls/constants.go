@@ -19,7 +19,8 @@ var Numbers = sync.OnceValue(func() map[string]int {
 		"MPI_THREAD_SINGLE": mpi.ThreadSingle, "MPI_THREAD_FUNNELED": mpi.ThreadFunneled,
 		"MPI_THREAD_SERIALIZED": mpi.ThreadSerialized, "MPI_THREAD_MULTIPLE": mpi.ThreadMultiple,
 		"MPI_IDENT": mpi.Ident, "MPI_CONGRUENT": mpi.Congruent, "MPI_SIMILAR": mpi.Similar, "MPI_UNEQUAL": mpi.Unequal,
-		"MPI_COMM_TYPE_SHARED": mpi.CommTypeShared, "MPI_CART": mpi.Cart, "MPI_GRAPH": 1, "MPI_DIST_GRAPH": 3,
+		"MPI_COMM_TYPE_SHARED": mpi.CommTypeShared, "MPI_CART": mpi.Cart,
+		"MPI_GRAPH": mpi.Graph, "MPI_DIST_GRAPH": mpi.DistGraph,
 		"MPI_COMM_TYPE_HW_GUIDED": mpi.CommTypeHWGuided, "MPI_COMM_TYPE_HW_UNGUIDED": mpi.CommTypeHWUnguided,
 		"MPI_COMM_TYPE_RESOURCE_GUIDED": mpi.CommTypeResourceGuided,
 		"MPI_BSEND_OVERHEAD":            mpi.BsendOverhead,
@@ -31,8 +32,16 @@ var Numbers = sync.OnceValue(func() map[string]int {
 		"MPI_TYPECLASS_COMPLEX": mpi.TypeclassComplex,
 		// No type here has these combiners, but programs that decode types name them.
 		"MPI_COMBINER_HVECTOR_INTEGER": 5, "MPI_COMBINER_HINDEXED_INTEGER": 8, "MPI_COMBINER_STRUCT_INTEGER": 11,
-		"MPI_COMBINER_F90_REAL": 15, "MPI_COMBINER_F90_COMPLEX": 16, "MPI_COMBINER_F90_INTEGER": 17,
 		"MPI_COMBINER_VALUE_INDEX": 20,
+
+		"MPI_COMBINER_F90_REAL": mpi.CombinerF90Real, "MPI_COMBINER_F90_COMPLEX": mpi.CombinerF90Complex,
+		"MPI_COMBINER_F90_INTEGER": mpi.CombinerF90Integer,
+
+		"MPI_MODE_CREATE": mpi.ModeCreate, "MPI_MODE_RDONLY": mpi.ModeRdonly, "MPI_MODE_WRONLY": mpi.ModeWronly,
+		"MPI_MODE_RDWR": mpi.ModeRdwr, "MPI_MODE_DELETE_ON_CLOSE": mpi.ModeDeleteOnClose,
+		"MPI_MODE_UNIQUE_OPEN": mpi.ModeUniqueOpen, "MPI_MODE_EXCL": mpi.ModeExcl, "MPI_MODE_APPEND": mpi.ModeAppend,
+		"MPI_MODE_SEQUENTIAL": mpi.ModeSequential, "MPI_DISPLACEMENT_CURRENT": mpi.DisplacementCurrent,
+		"MPI_SEEK_SET": mpi.SeekSet, "MPI_SEEK_CUR": mpi.SeekCur, "MPI_SEEK_END": mpi.SeekEnd,
 
 		"MPI_LOCK_EXCLUSIVE": mpi.LockExclusive, "MPI_LOCK_SHARED": mpi.LockShared,
 		"MPI_MODE_NOCHECK": rma.NoCheck, "MPI_MODE_NOSTORE": rma.NoStore, "MPI_MODE_NOPUT": rma.NoPut,
@@ -43,6 +52,7 @@ var Numbers = sync.OnceValue(func() map[string]int {
 
 		"MPI_MAX_OBJECT_NAME": mpi.MaxObjectName, "MPI_MAX_ERROR_STRING": mpi.MaxErrorString,
 		"MPI_MAX_INFO_KEY": mpi.MaxInfoKey, "MPI_MAX_INFO_VAL": mpi.MaxInfoVal,
+		"MPI_MAX_PORT_NAME": 256, "MPI_MAX_DATAREP_STRING": 128, "MPI_MAX_PSET_NAME_LEN": 256, "MPI_MAX_STRINGTAG_LEN": 256,
 		"MPI_MAX_PROCESSOR_NAME": 128, "MPI_MAX_LIBRARY_VERSION_STRING": 8192,
 	}
 	for class, known := range errs.Classes {
@@ -76,7 +86,7 @@ func name[H mpi.Handle](into map[string]mpi.Handle, handles ...H) {
 // HandleSorts lists the sorts of handle, each of which has a null handle.
 var HandleSorts = []event.Sort{
 	event.Comm, event.Type, event.Win, event.Keyval, event.Group, event.Op, event.Info, event.Errhandler, event.Request,
-	event.Message,
+	event.Message, event.File, event.Session,
 }
 
 // Callbacks lists the predefined callbacks, with true for those that copy the value.

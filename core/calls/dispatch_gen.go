@@ -3,6 +3,7 @@
 package calls
 
 import (
+	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mpi"
 )
@@ -92,6 +93,24 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			if err == nil {
 				a.SetString(0, r0)
 			}
+			return err
+		}
+	case "MPI_Get_hw_resource_info":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.GetHWResourceInfo()
+			setHandle(a, 0, r0)
+			return err
+		}
+	case "MPI_Abi_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.AbiGetInfo()
+			setHandle(a, 0, r0)
+			return err
+		}
+	case "MPI_Abi_get_fortran_info":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.AbiGetFortranInfo()
+			setHandle(a, 0, r0)
 			return err
 		}
 	case "MPI_Alloc_mem":
@@ -309,6 +328,30 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Type_match_size":
 		return func(r *mpi.Rank, a Args) error {
 			r2, err := r.TypeMatchSize(a.Int(0), a.Int(1))
+			setHandle(a, 2, r2)
+			return err
+		}
+	case "MPI_Type_create_f90_integer":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.TypeCreateF90Integer(a.Int(0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_Type_create_f90_real":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.TypeCreateF90Real(a.Int(0), a.Int(1))
+			setHandle(a, 2, r2)
+			return err
+		}
+	case "MPI_Type_create_f90_complex":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.TypeCreateF90Complex(a.Int(0), a.Int(1))
+			setHandle(a, 2, r2)
+			return err
+		}
+	case "MPI_Type_get_value_index":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.TypeGetValueIndex(handle[*mpi.Type](a, 0), handle[*mpi.Type](a, 1))
 			setHandle(a, 2, r2)
 			return err
 		}
@@ -800,6 +843,71 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			}
 			return err
 		}
+	case "MPI_Buffer_flush":
+		return func(r *mpi.Rank, a Args) error {
+			return r.BufferFlush()
+		}
+	case "MPI_Buffer_iflush":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.BufferIflush()
+			setHandle(a, 0, r0)
+			return err
+		}
+	case "MPI_Comm_attach_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			return r.AttachBuffer(handle[*mpi.Comm](a, 0), a.Buffer(1), a.Int(2))
+		}
+	case "MPI_Comm_detach_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, err := r.DetachBuffer(handle[*mpi.Comm](a, 0))
+			if err == nil {
+				a.SetBuffer(1, r1)
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_Comm_flush_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FlushBuffer(handle[*mpi.Comm](a, 0))
+		}
+	case "MPI_Comm_iflush_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.CommIflushBuffer(handle[*mpi.Comm](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_Psend_init":
+		return func(r *mpi.Rank, a Args) error {
+			r8, err := r.PsendInit(a.Buffer(0), a.Int(1), a.Int(2), handle[*mpi.Type](a, 3), a.Int(4), a.Int(5), handle[*mpi.Comm](a, 6), handle[*mpi.Info](a, 7))
+			setHandle(a, 8, r8)
+			return err
+		}
+	case "MPI_Precv_init":
+		return func(r *mpi.Rank, a Args) error {
+			r8, err := r.PrecvInit(a.Buffer(0), a.Int(1), a.Int(2), handle[*mpi.Type](a, 3), a.Int(4), a.Int(5), handle[*mpi.Comm](a, 6), handle[*mpi.Info](a, 7))
+			setHandle(a, 8, r8)
+			return err
+		}
+	case "MPI_Pready":
+		return func(r *mpi.Rank, a Args) error {
+			return r.Pready(a.Int(0), handle[*mpi.Request](a, 1))
+		}
+	case "MPI_Pready_range":
+		return func(r *mpi.Rank, a Args) error {
+			return r.PreadyRange(a.Int(0), a.Int(1), handle[*mpi.Request](a, 2))
+		}
+	case "MPI_Pready_list":
+		return func(r *mpi.Rank, a Args) error {
+			return r.PreadyList(a.Int(0), a.IntList(1), handle[*mpi.Request](a, 2))
+		}
+	case "MPI_Parrived":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.Parrived(handle[*mpi.Request](a, 0), a.Int(1))
+			if err == nil {
+				a.SetBool(2, r2)
+			}
+			return err
+		}
 	case "MPI_Probe":
 		return func(r *mpi.Rank, a Args) error {
 			r3, err := r.Probe(a.Int(0), a.Int(1), handle[*mpi.Comm](a, 2))
@@ -903,6 +1011,39 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			a.SetBool(1, r1)
 			a.SetStatus(2, r2)
 			return err
+		}
+	case "MPI_Request_get_status_all":
+		return func(r *mpi.Rank, a Args) error {
+			r2, r3, err := r.RequestGetStatusAll(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetBool(2, r2)
+			a.SetStatusList(3, r3)
+			return err
+		}
+	case "MPI_Request_get_status_any":
+		return func(r *mpi.Rank, a Args) error {
+			r2, r3, r4, err := r.RequestGetStatusAny(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetInt(2, r2)
+			a.SetBool(3, r3)
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_Request_get_status_some":
+		return func(r *mpi.Rank, a Args) error {
+			r2, r3, r4, err := r.RequestGetStatusSome(a.Int(0), handles[*mpi.Request](a, 1))
+			a.SetInt(2, r2)
+			a.SetIntList(3, r3)
+			a.SetStatusList(4, r4)
+			return err
+		}
+	case "MPI_Grequest_start":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.GrequestStart(a.RequestFn(0), a.RequestFn(1), a.RequestFn(2), a.Value(3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_Grequest_complete":
+		return func(r *mpi.Rank, a Args) error {
+			return r.GrequestComplete(handle[*mpi.Request](a, 0))
 		}
 	case "MPI_Request_free":
 		return func(r *mpi.Rank, a Args) error {
@@ -1444,6 +1585,10 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		return func(r *mpi.Rank, a Args) error {
 			return r.CommFree(handle[*mpi.Comm](a, 0))
 		}
+	case "MPI_Comm_disconnect":
+		return func(r *mpi.Rank, a Args) error {
+			return r.CommDisconnect(handle[*mpi.Comm](a, 0))
+		}
 	case "MPI_Comm_split":
 		return func(r *mpi.Rank, a Args) error {
 			r3, err := r.CommSplit(handle[*mpi.Comm](a, 0), a.Int(1), a.Int(2))
@@ -1681,6 +1826,492 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			setHandle(a, 2, r2)
 			return err
 		}
+	case "MPI_Cart_map":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.CartMap(handle[*mpi.Comm](a, 0), a.Int(1), a.IntList(2), a.IntList(3))
+			if err == nil {
+				a.SetInt(4, r4)
+			}
+			return err
+		}
+	case "MPI_Graph_create":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.GraphCreate(handle[*mpi.Comm](a, 0), a.Int(1), a.IntList(2), a.IntList(3), a.Bool(4))
+			setHandle(a, 5, r5)
+			return err
+		}
+	case "MPI_Graph_map":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.GraphMap(handle[*mpi.Comm](a, 0), a.Int(1), a.IntList(2), a.IntList(3))
+			if err == nil {
+				a.SetInt(4, r4)
+			}
+			return err
+		}
+	case "MPI_Graphdims_get":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, err := r.GraphdimsGet(handle[*mpi.Comm](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_Graph_get":
+		return func(r *mpi.Rank, a Args) error {
+			r3, r4, err := r.GraphGet(handle[*mpi.Comm](a, 0), a.Int(1), a.Int(2))
+			if err == nil {
+				a.SetIntList(3, r3)
+				a.SetIntList(4, r4)
+			}
+			return err
+		}
+	case "MPI_Graph_neighbors_count":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.GraphNeighborsCount(handle[*mpi.Comm](a, 0), a.Int(1))
+			if err == nil {
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_Graph_neighbors":
+		return func(r *mpi.Rank, a Args) error {
+			r3, err := r.GraphNeighbors(handle[*mpi.Comm](a, 0), a.Int(1), a.Int(2))
+			if err == nil {
+				a.SetIntList(3, r3)
+			}
+			return err
+		}
+	case "MPI_Dist_graph_create_adjacent":
+		return func(r *mpi.Rank, a Args) error {
+			r9, err := r.DistGraphCreateAdjacent(handle[*mpi.Comm](a, 0), a.Int(1), a.IntList(2), a.Weights(3), a.Int(4), a.IntList(5), a.Weights(6), handle[*mpi.Info](a, 7), a.Bool(8))
+			setHandle(a, 9, r9)
+			return err
+		}
+	case "MPI_Dist_graph_create":
+		return func(r *mpi.Rank, a Args) error {
+			r8, err := r.DistGraphCreate(handle[*mpi.Comm](a, 0), a.Int(1), a.IntList(2), a.IntList(3), a.IntList(4), a.Weights(5), handle[*mpi.Info](a, 6), a.Bool(7))
+			setHandle(a, 8, r8)
+			return err
+		}
+	case "MPI_Dist_graph_neighbors_count":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, r3, err := r.DistGraphNeighborsCount(handle[*mpi.Comm](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+				a.SetInt(2, r2)
+				a.SetBool(3, r3)
+			}
+			return err
+		}
+	case "MPI_Dist_graph_neighbors":
+		return func(r *mpi.Rank, a Args) error {
+			r2, r3, r5, r6, err := r.DistGraphNeighbors(handle[*mpi.Comm](a, 0), a.Int(1), a.Int(4))
+			if err == nil {
+				a.SetIntList(2, r2)
+				a.SetIntList(3, r3)
+				a.SetIntList(5, r5)
+				a.SetIntList(6, r6)
+			}
+			return err
+		}
+	case "MPI_Session_init":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.SessionInit(handle[*mpi.Info](a, 0), handle[*mpi.Errhandler](a, 1))
+			setHandle(a, 2, r2)
+			return err
+		}
+	case "MPI_Session_finalize":
+		return func(r *mpi.Rank, a Args) error {
+			return r.SessionFinalize(handle[*mpi.Session](a, 0))
+		}
+	case "MPI_Session_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.SessionGetInfo(handle[*mpi.Session](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_Session_get_num_psets":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.SessionGetNumPsets(handle[*mpi.Session](a, 0), handle[*mpi.Info](a, 1))
+			if err == nil {
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_Session_get_nth_pset":
+		return func(r *mpi.Rank, a Args) error {
+			r3, r4, err := r.SessionGetNthPset(handle[*mpi.Session](a, 0), handle[*mpi.Info](a, 1), a.Int(2), a.Int(3))
+			if err == nil {
+				a.SetInt(3, r3)
+				a.SetString(4, r4)
+			}
+			return err
+		}
+	case "MPI_Session_get_pset_info":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.SessionGetPsetInfo(handle[*mpi.Session](a, 0), a.String(1))
+			setHandle(a, 2, r2)
+			return err
+		}
+	case "MPI_Group_from_session_pset":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.GroupFromSessionPset(handle[*mpi.Session](a, 0), a.String(1))
+			setHandle(a, 2, r2)
+			return err
+		}
+	case "MPI_Comm_create_from_group":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.CommCreateFromGroup(handle[*mpi.Group](a, 0), a.String(1), handle[*mpi.Info](a, 2), handle[*mpi.Errhandler](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_Intercomm_create_from_groups":
+		return func(r *mpi.Rank, a Args) error {
+			r7, err := r.IntercommCreateFromGroups(handle[*mpi.Group](a, 0), a.Int(1), handle[*mpi.Group](a, 2), a.Int(3), a.String(4), handle[*mpi.Info](a, 5), handle[*mpi.Errhandler](a, 6))
+			setHandle(a, 7, r7)
+			return err
+		}
+	case "MPI_Session_attach_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			return r.SessionAttachBuffer(handle[*mpi.Session](a, 0), a.Buffer(1), a.Int(2))
+		}
+	case "MPI_Session_detach_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, err := r.SessionDetachBuffer(handle[*mpi.Session](a, 0))
+			if err == nil {
+				a.SetBuffer(1, r1)
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_Session_flush_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			return r.SessionFlushBuffer(handle[*mpi.Session](a, 0))
+		}
+	case "MPI_Session_iflush_buffer":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.SessionIflushBuffer(handle[*mpi.Session](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_File_open":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileOpen(handle[*mpi.Comm](a, 0), a.String(1), a.Int(2), handle[*mpi.Info](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_close":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileClose(handle[*mpi.File](a, 0))
+		}
+	case "MPI_File_delete":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileDelete(a.String(0), handle[*mpi.Info](a, 1))
+		}
+	case "MPI_File_set_size":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSetSize(handle[*mpi.File](a, 0), a.Int(1))
+		}
+	case "MPI_File_preallocate":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FilePreallocate(handle[*mpi.File](a, 0), a.Int(1))
+		}
+	case "MPI_File_get_size":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetSize(handle[*mpi.File](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_File_get_group":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetGroup(handle[*mpi.File](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_File_get_amode":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetAmode(handle[*mpi.File](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_File_set_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSetInfo(handle[*mpi.File](a, 0), handle[*mpi.Info](a, 1))
+		}
+	case "MPI_File_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetInfo(handle[*mpi.File](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_File_set_view":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSetView(handle[*mpi.File](a, 0), a.Int(1), handle[*mpi.Type](a, 2), handle[*mpi.Type](a, 3), a.String(4), handle[*mpi.Info](a, 5))
+		}
+	case "MPI_File_get_view":
+		return func(r *mpi.Rank, a Args) error {
+			r1, r2, r3, r4, err := r.FileGetView(handle[*mpi.File](a, 0))
+			setHandle(a, 2, r2)
+			setHandle(a, 3, r3)
+			if err == nil {
+				a.SetInt(1, r1)
+				a.SetString(4, r4)
+			}
+			return err
+		}
+	case "MPI_File_get_type_extent":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileGetTypeExtent(handle[*mpi.File](a, 0), handle[*mpi.Type](a, 1))
+			if err == nil {
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_File_seek":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSeek(handle[*mpi.File](a, 0), a.Int(1), a.Int(2))
+		}
+	case "MPI_File_get_position":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetPosition(handle[*mpi.File](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_File_get_byte_offset":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileGetByteOffset(handle[*mpi.File](a, 0), a.Int(1))
+			if err == nil {
+				a.SetInt(2, r2)
+			}
+			return err
+		}
+	case "MPI_File_seek_shared":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSeekShared(handle[*mpi.File](a, 0), a.Int(1), a.Int(2))
+		}
+	case "MPI_File_get_position_shared":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetPositionShared(handle[*mpi.File](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_File_set_atomicity":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSetAtomicity(handle[*mpi.File](a, 0), a.Bool(1))
+		}
+	case "MPI_File_get_atomicity":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FileGetAtomicity(handle[*mpi.File](a, 0))
+			if err == nil {
+				a.SetBool(1, r1)
+			}
+			return err
+		}
+	case "MPI_File_sync":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileSync(handle[*mpi.File](a, 0))
+		}
+	case "MPI_File_read":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileRead(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_iread":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileIread(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_read_at":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileReadAt(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			a.SetStatus(5, r5)
+			return err
+		}
+	case "MPI_File_iread_at":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileIreadAt(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			setHandle(a, 5, r5)
+			return err
+		}
+	case "MPI_File_read_all":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileReadAll(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_iread_all":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileIreadAll(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_read_all_begin":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileReadAllBegin(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+		}
+	case "MPI_File_read_all_end":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileEnd("MPI_File_read_all_end", handle[*mpi.File](a, 0), a.Buffer(1))
+			a.SetStatus(2, r2)
+			return err
+		}
+	case "MPI_File_read_at_all":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileReadAtAll(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			a.SetStatus(5, r5)
+			return err
+		}
+	case "MPI_File_iread_at_all":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileIreadAtAll(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			setHandle(a, 5, r5)
+			return err
+		}
+	case "MPI_File_read_at_all_begin":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileReadAtAllBegin(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+		}
+	case "MPI_File_read_at_all_end":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileEnd("MPI_File_read_at_all_end", handle[*mpi.File](a, 0), a.Buffer(1))
+			a.SetStatus(2, r2)
+			return err
+		}
+	case "MPI_File_read_shared":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileReadShared(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_iread_shared":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileIreadShared(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_read_ordered":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileReadOrdered(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_read_ordered_begin":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileReadOrderedBegin(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+		}
+	case "MPI_File_read_ordered_end":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileEnd("MPI_File_read_ordered_end", handle[*mpi.File](a, 0), a.Buffer(1))
+			a.SetStatus(2, r2)
+			return err
+		}
+	case "MPI_File_write":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileWrite(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_iwrite":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileIwrite(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_write_at":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileWriteAt(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			a.SetStatus(5, r5)
+			return err
+		}
+	case "MPI_File_iwrite_at":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileIwriteAt(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			setHandle(a, 5, r5)
+			return err
+		}
+	case "MPI_File_write_all":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileWriteAll(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_iwrite_all":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileIwriteAll(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_write_all_begin":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileWriteAllBegin(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+		}
+	case "MPI_File_write_all_end":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileEnd("MPI_File_write_all_end", handle[*mpi.File](a, 0), a.Buffer(1))
+			a.SetStatus(2, r2)
+			return err
+		}
+	case "MPI_File_write_at_all":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileWriteAtAll(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			a.SetStatus(5, r5)
+			return err
+		}
+	case "MPI_File_iwrite_at_all":
+		return func(r *mpi.Rank, a Args) error {
+			r5, err := r.FileIwriteAtAll(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+			setHandle(a, 5, r5)
+			return err
+		}
+	case "MPI_File_write_at_all_begin":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileWriteAtAllBegin(handle[*mpi.File](a, 0), a.Int(1), a.Buffer(2), a.Int(3), handle[*mpi.Type](a, 4))
+		}
+	case "MPI_File_write_at_all_end":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileEnd("MPI_File_write_at_all_end", handle[*mpi.File](a, 0), a.Buffer(1))
+			a.SetStatus(2, r2)
+			return err
+		}
+	case "MPI_File_write_shared":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileWriteShared(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_iwrite_shared":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileIwriteShared(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			setHandle(a, 4, r4)
+			return err
+		}
+	case "MPI_File_write_ordered":
+		return func(r *mpi.Rank, a Args) error {
+			r4, err := r.FileWriteOrdered(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+			a.SetStatus(4, r4)
+			return err
+		}
+	case "MPI_File_write_ordered_begin":
+		return func(r *mpi.Rank, a Args) error {
+			return r.FileWriteOrderedBegin(handle[*mpi.File](a, 0), a.Buffer(1), a.Int(2), handle[*mpi.Type](a, 3))
+		}
+	case "MPI_File_write_ordered_end":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.FileEnd("MPI_File_write_ordered_end", handle[*mpi.File](a, 0), a.Buffer(1))
+			a.SetStatus(2, r2)
+			return err
+		}
 	case "MPI_Comm_create_errhandler":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.CreateErrhandler(event.Comm, a.HandlerFn(0))
@@ -1720,6 +2351,46 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Win_call_errhandler":
 		return func(r *mpi.Rank, a Args) error {
 			return r.CallErrhandler(handle[*mpi.Win](a, 0), a.Int(1))
+		}
+	case "MPI_File_create_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.CreateErrhandler(event.File, a.HandlerFn(0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_File_set_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			return r.SetErrhandler(handle[*mpi.File](a, 0), handle[*mpi.Errhandler](a, 1))
+		}
+	case "MPI_File_get_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.GetErrhandler(handle[*mpi.File](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_File_call_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			return r.CallErrhandler(handle[*mpi.File](a, 0), a.Int(1))
+		}
+	case "MPI_Session_create_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.CreateErrhandler(event.Session, a.HandlerFn(0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_Session_set_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			return r.SetErrhandler(handle[*mpi.Session](a, 0), handle[*mpi.Errhandler](a, 1))
+		}
+	case "MPI_Session_get_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.GetErrhandler(handle[*mpi.Session](a, 0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_Session_call_errhandler":
+		return func(r *mpi.Rank, a Args) error {
+			return r.CallErrhandler(handle[*mpi.Session](a, 0), a.Int(1))
 		}
 	case "MPI_Errhandler_free":
 		return func(r *mpi.Rank, a Args) error {
@@ -1761,10 +2432,28 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		return func(r *mpi.Rank, a Args) error {
 			return r.AddErrorString(a.Int(0), a.String(1))
 		}
+	case "MPI_Remove_error_class":
+		return func(r *mpi.Rank, a Args) error {
+			return r.RemoveErrorClass(a.Int(0))
+		}
+	case "MPI_Remove_error_code":
+		return func(r *mpi.Rank, a Args) error {
+			return r.RemoveErrorCode(a.Int(0))
+		}
+	case "MPI_Remove_error_string":
+		return func(r *mpi.Rank, a Args) error {
+			return r.RemoveErrorString(a.Int(0))
+		}
 	case "MPI_Info_create":
 		return func(r *mpi.Rank, a Args) error {
 			r0, err := r.InfoCreate()
 			setHandle(a, 0, r0)
+			return err
+		}
+	case "MPI_Info_create_env":
+		return func(r *mpi.Rank, a Args) error {
+			r2, err := r.InfoCreateEnv()
+			setHandle(a, 2, r2)
 			return err
 		}
 	case "MPI_Info_dup":
@@ -1828,6 +2517,246 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 				a.SetString(2, r2)
 			}
 			return err
+		}
+	case "MPI_T_init_thread":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.ToolInit(a.Int(0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_T_finalize":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolFinalize()
+		}
+	case "MPI_T_cvar_get_num":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolCount()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_pvar_get_num":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolCount()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_category_get_num":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolCount()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_event_get_num":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolCount()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_source_get_num":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolCount()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_category_changed":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolCount()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_pvar_session_create":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolSession()
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_pvar_session_free":
+		return func(r *mpi.Rank, a Args) error {
+			r0, err := r.ToolSessionFree(a.Int(0))
+			if err == nil {
+				a.SetInt(0, r0)
+			}
+			return err
+		}
+	case "MPI_T_category_get_categories":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_category_get_cvars":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_category_get_events":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_category_get_index":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolName)
+		}
+	case "MPI_T_category_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_category_get_num_events":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_category_get_pvars":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_cvar_get_index":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolName)
+		}
+	case "MPI_T_cvar_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_cvar_handle_alloc":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_cvar_handle_free":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_cvar_read":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_cvar_write":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_enum_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_enum_get_item":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_callback_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_callback_set_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_copy":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_get_index":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolName)
+		}
+	case "MPI_T_event_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_event_get_source":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_get_timestamp":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_handle_alloc":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_event_handle_free":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_handle_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_handle_set_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_read":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_register_callback":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_event_set_dropped_handler":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_get_index":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolName)
+		}
+	case "MPI_T_pvar_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_pvar_handle_alloc":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_pvar_handle_free":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_read":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_readreset":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_reset":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_start":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_stop":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_pvar_write":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolHandle)
+		}
+	case "MPI_T_source_get_info":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
+		}
+	case "MPI_T_source_get_timestamp":
+		return func(r *mpi.Rank, a Args) error {
+			return r.ToolLacks(errs.ToolIndex)
 		}
 	case "MPI_Type_c2f":
 		return func(r *mpi.Rank, a Args) error {
@@ -1952,6 +2881,34 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 	case "MPI_Message_f2c":
 		return func(r *mpi.Rank, a Args) error {
 			r1, err := r.FromFortran(event.Message, a.Int(0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_File_c2f":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.ToFortran(handle[*mpi.File](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_File_f2c":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FromFortran(event.File, a.Int(0))
+			setHandle(a, 1, r1)
+			return err
+		}
+	case "MPI_Session_c2f":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.ToFortran(handle[*mpi.Session](a, 0))
+			if err == nil {
+				a.SetInt(1, r1)
+			}
+			return err
+		}
+	case "MPI_Session_f2c":
+		return func(r *mpi.Rank, a Args) error {
+			r1, err := r.FromFortran(event.Session, a.Int(0))
 			setHandle(a, 1, r1)
 			return err
 		}

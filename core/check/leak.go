@@ -13,6 +13,7 @@ var freeCalls = [event.Sorts]string{
 	event.Group:  "MPI_Group_free", event.Op: "MPI_Op_free", event.Info: "MPI_Info_free",
 	event.Errhandler: "MPI_Errhandler_free",
 	event.Request:    "a wait, a test or MPI_Request_free", event.Message: "MPI_Mrecv",
+	event.File: "MPI_File_close", event.Session: "MPI_Session_finalize",
 	event.Block: "free, from a delete callback if it is an attribute",
 }
 

@@ -42,6 +42,8 @@ type Type struct {
 	Unsigned  bool   // of a Char
 	Reference bool   // of a Pointer
 	Virtual   bool   // of a class, whose objects may be of a derived one
+	Fortran   bool   // it is one of that language
+	Lower     int    // of an array: its first index
 	Handle    string // the MPI type, if it is one of those
 }
 

@@ -19,6 +19,8 @@ const (
 	Errhandler
 	Request
 	Message
+	File
+	Session
 	Block  // of the heap
 	Buffer // any other memory
 	Sorts
@@ -27,7 +29,8 @@ const (
 var sortNames = [Sorts][2]string{
 	{"comm", "communicator"}, {"type", "datatype"}, {"win", "window"}, {"keyval", "keyval"}, {"group", "group"},
 	{"op", "operation"}, {"info", "info object"}, {"errhandler", "error handler"}, {"request", "request"},
-	{"message", "message"}, {"block", "block"}, {"buffer", "buffer"},
+	{"message", "message"}, {"file", "file"}, {"session", "session"},
+	{"block", "block"}, {"buffer", "buffer"},
 }
 
 func (s Sort) String() string { return sortNames[s][0] }

@@ -21,6 +21,8 @@ type Thing struct {
 	Type      *datatype.Type
 	Parts     []string // the labels of the types that it was made from
 	Committed bool
+
+	Views *Figure // of a file, on all its ranks
 }
 
 // Holder is something that keeps an object alive.

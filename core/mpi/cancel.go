@@ -25,6 +25,9 @@ func (r *Rank) CancelRequest(q *Request) (err error) {
 	if _, collective := op.obstacle.(*part); collective {
 		fail(errs.Invalid(errs.Request, "request", "a collective", "a send or receive"))
 	}
+	if own := q.s.own; own != nil {
+		r.runRequestFn(q.s, "cancel", own.cancel, nil, own.complete)
+	}
 	if op.withdraw == nil || op.cancelled {
 		return nil
 	}

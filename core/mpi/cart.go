@@ -40,7 +40,7 @@ func (g *grid) shift(rank, d, by int) int {
 
 func (c *Comm) needGrid() *grid {
 	if c.s.grid == nil {
-		fail(errs.Invalid(errs.Topology, "comm", c.s.String()+", which has no topology", "one from MPI_Cart_create"))
+		fail(errs.Invalid(errs.Topology, "comm", c.s.String()+", which has no grid", "one from MPI_Cart_create"))
 	}
 	return c.s.grid
 }
@@ -57,6 +57,12 @@ func (r *Rank) onGrid(parent *Comm, g *grid, p *part) *Comm {
 func (r *Rank) CartCreate(c *Comm, ndims int, dims, periods []int, _ bool) (cart *Comm, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Cart_create", c)
+	g, cells := c.newGrid(ndims, dims, periods)
+	shape, color := keyOf(slices.Concat(g.dims, g.periods)), min(0, c.mapped(cells))
+	return r.onGrid(c, g, &part{color: color, list: shape, about: "grids"}), nil
+}
+
+func (c *Comm) newGrid(ndims int, dims, periods []int) (*grid, int) {
 	c.needInter(false)
 	atLeast(errs.Dims, "ndims", ndims, 0)
 	long("dims", dims, ndims)
@@ -72,12 +78,7 @@ func (r *Rank) CartCreate(c *Comm, ndims int, dims, periods []int, _ bool) (cart
 			g.periods[d] = 1
 		}
 	}
-	shape := keyOf(slices.Concat(g.dims, g.periods))
-	color := 0
-	if c.s.me >= cells {
-		color = Undefined
-	}
-	return r.onGrid(c, g, &part{color: color, list: shape, about: "grids"}), nil
+	return g, cells
 }
 
 // CartSub splits a grid into the grids of the dimensions that remain.
@@ -97,14 +98,17 @@ func (r *Rank) CartSub(c *Comm, remain []int) (sub *Comm, err error) {
 	return r.onGrid(c, kept, &part{color: g.rank(corner), list: keyOf(remains), about: "remain_dims"}), nil
 }
 
-// TopoTest returns Cart or Undefined.
+// TopoTest returns Cart, Graph, DistGraph or Undefined.
 func (r *Rank) TopoTest(c *Comm) (topology int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Topo_test", c)
-	if c.s.grid == nil {
-		return Undefined, nil
+	switch {
+	case c.s.grid != nil:
+		return Cart, nil
+	case c.s.graph != nil:
+		return c.s.graph.topology, nil
 	}
-	return Cart, nil
+	return Undefined, nil
 }
 
 // CartdimGet counts a grid's dimensions.

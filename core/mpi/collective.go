@@ -191,10 +191,14 @@ func (r *Rank) all(call string, f flow, out, in operand, c *Comm) (err error) {
 	r.enter(call, c)
 	x := &plan{comm: c, flow: f, root: -1, inPlace: c.inPlace(out.buf) && f == fromAll}
 	peers, _, _ := c.Peers()
+	sources := peers
 	if f == fromNeighbours {
-		peers = 2 * len(c.needGrid().dims)
+		if c.s.grid == nil && c.s.graph == nil {
+			fail(errs.Invalid(errs.Topology, "comm", c.s.String()+", which has no topology", "one with a grid or a graph"))
+		}
+		sources, peers = c.Degrees()
 	}
-	x.recv = r.side(x, recvNames, in, peers, event.Store)
+	x.recv = r.side(x, recvNames, in, sources, event.Store)
 	switch {
 	case !x.inPlace:
 		x.send = r.side(x, sendNames, out, peers, event.Load)
@@ -246,7 +250,7 @@ func (r *Rank) Alltoallw(
 		typed(in, recvCounts, rdispls, recvTypes), c)
 }
 
-// NeighborAllgather is Allgather among the neighbours on a grid.
+// NeighborAllgather is Allgather among neighbours.
 func (r *Rank) NeighborAllgather(
 	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm,
 ) error {
@@ -254,7 +258,7 @@ func (r *Rank) NeighborAllgather(
 		perPeer(in, recvCount, recvType), c)
 }
 
-// NeighborAllgatherv is Allgatherv among the neighbours on a grid.
+// NeighborAllgatherv is Allgatherv among neighbours.
 func (r *Rank) NeighborAllgatherv(
 	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, counts, displs []int, recvType *Type, c *Comm,
 ) error {
@@ -262,7 +266,7 @@ func (r *Rank) NeighborAllgatherv(
 		listed(in, counts, displs, recvType), c)
 }
 
-// NeighborAlltoall is Alltoall among the neighbours on a grid.
+// NeighborAlltoall is Alltoall among neighbours.
 func (r *Rank) NeighborAlltoall(
 	out mem.Ptr, sendCount int, sendType *Type, in mem.Ptr, recvCount int, recvType *Type, c *Comm,
 ) error {
@@ -270,7 +274,7 @@ func (r *Rank) NeighborAlltoall(
 		perPeer(in, recvCount, recvType), c)
 }
 
-// NeighborAlltoallv is Alltoallv among the neighbours on a grid.
+// NeighborAlltoallv is Alltoallv among neighbours.
 func (r *Rank) NeighborAlltoallv(
 	out mem.Ptr, sendCounts, sdispls []int, sendType *Type, in mem.Ptr, recvCounts, rdispls []int,
 	recvType *Type, c *Comm,
@@ -279,7 +283,7 @@ func (r *Rank) NeighborAlltoallv(
 		listed(in, recvCounts, rdispls, recvType), c)
 }
 
-// NeighborAlltoallw is Alltoallw among the neighbours on a grid.
+// NeighborAlltoallw is Alltoallw among neighbours.
 func (r *Rank) NeighborAlltoallw(
 	out mem.Ptr, sendCounts, sdispls []int, sendTypes []*Type, in mem.Ptr, recvCounts, rdispls []int,
 	recvTypes []*Type, c *Comm,

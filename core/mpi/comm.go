@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -22,6 +23,9 @@ type communicator struct {
 	member
 	worldly  bool // MPI_COMM_WORLD or a duplicate, so it has the predefined attributes
 	grid     *grid
+	graph    *graph
+	session  *session // that it is derived from
+	attached *attached
 	hints    hints
 	groups   [2]*group
 	borrowed Comm
@@ -55,7 +59,7 @@ func (r *Rank) newComm(parent *Comm, m *member) *Comm {
 	if m == nil {
 		return nil
 	}
-	s := &communicator{member: *m}
+	s := &communicator{member: *m, session: parent.s.session}
 	s.borrowed = Comm{Ref{object: &s.Object, borrowed: true}, s}
 	c := &Comm{r.adopt(&s.Object, event.Comm, &s.borrowed), s}
 	r.setHandler(&s.Object, parent.s.handler)
@@ -148,7 +152,7 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 			return emptyStatus
 		}
 	}
-	fresh.s.worldly, fresh.s.grid, fresh.s.hints = c.s.worldly, c.s.grid, hints
+	fresh.s.worldly, fresh.s.grid, fresh.s.graph, fresh.s.hints = c.s.worldly, c.s.grid, c.s.graph, hints
 	fresh.s.Duplicate = true
 	r.copyAttrs(&c.s.Object, fresh)
 	return fresh, nil
@@ -157,12 +161,28 @@ func (r *Rank) dup(call string, c *Comm, h *Info) (twin *Comm, err error) {
 // CommFree frees a communicator. It is matched as a collective, but does not block.
 func (r *Rank) CommFree(c *Comm) (err error) {
 	defer r.leave(&err)
-	if o := r.enterFree("MPI_Comm_free", c); o.refs == 1 || !r.w.Like.LateCommDelete {
-		must(r.clear(o, r.w.Like.Attrs.OnFailure))
-	}
+	r.releaseComm("MPI_Comm_free", c)
 	r.join(&c.s.member, &part{})
 	r.free(c)
 	return nil
+}
+
+// CommDisconnect is CommFree that waits for the other ranks.
+func (r *Rank) CommDisconnect(c *Comm) (err error) {
+	defer r.leave(&err)
+	r.releaseComm("MPI_Comm_disconnect", c)
+	r.joinCollective(&c.s.member, &part{})
+	r.free(c)
+	return nil
+}
+
+func (r *Rank) releaseComm(call string, c *Comm) {
+	if o := r.enterFree(call, c); o.refs == 1 || !r.w.Like.LateCommDelete {
+		must(r.clear(o, r.w.Like.Attrs.OnFailure))
+	}
+	if c.s.attached != nil {
+		r.detach(c.s.attached)
+	}
 }
 
 // CommSetInfo adds hints.
@@ -247,8 +267,12 @@ func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, e
 		color = 0
 	case CommTypeHWGuided, CommTypeResourceGuided:
 		// The one node is the only resource that ranks are known to share.
-		if hints.get("mpi_hw_resource_type") == "mpi_shared_memory" {
+		pset := slices.Index(psets, strings.ToLower(hints.get("mpi_pset_name")))
+		switch {
+		case hints.get("mpi_hw_resource_type") == "mpi_shared_memory":
 			color = 0
+		case pset >= 0 && splitType == CommTypeResourceGuided && c.s.session != nil:
+			color = r.psetMembers(psets[pset]).ranks[0]
 		}
 	case CommTypeHWUnguided, Undefined:
 	default:
@@ -296,7 +320,8 @@ func (r *Rank) CommCreate(c *Comm, g *Group) (sub *Comm, err error) {
 type subset struct {
 	members listKey
 	tag     int
-	leaders bool // of MPI_Intercomm_create
+	name    string // instead, without a parent
+	leaders bool   // of MPI_Intercomm_create
 }
 
 // aside returns the caller's place in a context where only some ranks of c

@@ -10,12 +10,13 @@ import (
 
 // context is what the ranks of a communicator or window share.
 type context struct {
-	id      int
-	sides   [2]*rankList  // the second is nil unless it is an intercommunicator
-	open    []*collective // those that some member has yet to join, oldest first
-	closed  int
-	recent  [3]past // the last collectives, by their number modulo 3
-	inboxes []*inbox
+	id       int
+	sides    [2]*rankList  // the second is nil unless it is an intercommunicator
+	open     []*collective // those that some member has yet to join, oldest first
+	closed   int
+	recent   [3]past // the last collectives, by their number modulo 3
+	inboxes  []*inbox
+	unpaired []*partitioned // sends and receives, oldest first
 	// side holds the contexts in which only some members meet.
 	side map[subset]*context
 }
@@ -115,6 +116,8 @@ type part struct {
 	key             int
 	rankList        *rankList
 	joint           *context
+	graph           *graph
+	file            *file
 	window          *window
 	data            *exchange
 }

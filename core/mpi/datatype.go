@@ -14,7 +14,8 @@ type datatypeState struct {
 	layout    *datatype.Type
 	parts     []*datatypeState
 	committed bool
-	large     bool // made by a large-count constructor
+	large     bool       // made by a large-count constructor
+	selection *selection // of one of Fortran's kinds
 	borrowed  Type
 }
 
@@ -271,6 +272,9 @@ func (r *Rank) arguments(t *Type, large bool) (ints, addresses, counts []int) {
 	if t.s.large && !large {
 		fail(errs.Invalid(errs.Type, "datatype", "a large-count type", "to be decoded by %s_c", r.top().Call))
 	}
+	if t.s.selection != nil {
+		return t.s.selection.arguments, nil, nil
+	}
 	for _, p := range t.s.layout.Params {
 		switch {
 		case p.Count && t.s.large:
@@ -293,7 +297,11 @@ func (r *Rank) envelope(call string, large bool, t *Type) (ints, addresses, coun
 	defer r.leave(&err)
 	r.enter(call, t)
 	i, a, c := r.arguments(t, large)
-	return len(i), len(a), len(c), len(t.s.parts), int(t.s.layout.Combiner), nil
+	combiner = int(t.s.layout.Combiner)
+	if t.s.selection != nil {
+		combiner = t.s.selection.combiner
+	}
+	return len(i), len(a), len(c), len(t.s.parts), combiner, nil
 }
 
 // TypeGetEnvelope is TypeGetEnvelopeC for types without large counts.
@@ -323,13 +331,17 @@ func (r *Rank) contents(
 	atLeast(errs.Arg, "max_large_counts", maxCounts, len(c))
 	atLeast(errs.Arg, "max_datatypes", maxTypes, len(t.s.parts))
 	for _, part := range t.s.parts {
-		handle := &part.borrowed
-		if !part.Predefined() {
-			handle = &Type{r.claim(&part.Object), part}
-		}
-		types = append(types, handle)
+		types = append(types, r.handleTo(part))
 	}
 	return i, a, c, types, nil
+}
+
+// handleTo returns a new handle, unless the type is never freed.
+func (r *Rank) handleTo(s *datatypeState) *Type {
+	if s.Predefined() || s.permanent {
+		return &s.borrowed
+	}
+	return &Type{r.claim(&s.Object), s}
 }
 
 // TypeGetContents is TypeGetContentsC for types without large counts.

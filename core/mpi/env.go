@@ -2,6 +2,9 @@ package mpi
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 
 	"github.com/mpish/mpish/core/attr"
 	"github.com/mpish/mpish/core/errs"
@@ -123,7 +126,7 @@ func (r *Rank) Finalize() (err error) {
 	r.joinCollective(&member{context: r.w.last, me: r.id}, &part{})
 	r.reportUnreceived()
 	if r.extras != nil {
-		r.end(&r.use)
+		r.end(&r.attached.use)
 	}
 	r.phase, world.freed = finalized, &ending{site: r.top().Site}
 	return nil
@@ -196,3 +199,48 @@ func (r *Rank) GetLibraryVersion() (string, error) {
 
 // GetProcessorName names the one node that all ranks share.
 func (r *Rank) GetProcessorName() (string, error) { return "mpish", nil }
+
+func (r *Rank) program() int {
+	if r.w.Remote == nil {
+		return 0
+	}
+	return r.w.Remote.Program(r.id)
+}
+
+// InfoCreateEnv returns a new info object that says how the program was started.
+func (r *Rank) InfoCreateEnv() (h *Info, err error) {
+	defer r.leave(&err)
+	r.push("MPI_Info_create_env")
+	return r.newInfo(InfoEnv.s.hints), nil
+}
+
+// GetHWResourceInfo names the resources that the rank is confined to.
+func (r *Rank) GetHWResourceInfo() (h *Info, err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Get_hw_resource_info", nil)
+	return r.newInfo(hints{{"mpi_shared_memory", "true"}}), nil
+}
+
+// AbiGetInfo describes C's types (MPI 5.0, section 20.2).
+func (r *Rank) AbiGetInfo() (h *Info, err error) {
+	defer r.leave(&err)
+	r.push("MPI_Abi_get_info")
+	return r.sizes(map[string]string{"aint": "MPI_AINT", "count": "MPI_COUNT", "offset": "MPI_OFFSET"}), nil
+}
+
+// AbiGetFortranInfo describes Fortran's (MPI 5.0, section 20.4.1).
+func (r *Rank) AbiGetFortranInfo() (h *Info, err error) {
+	defer r.leave(&err)
+	r.push("MPI_Abi_get_fortran_info")
+	return r.sizes(map[string]string{
+		"logical": "MPI_LOGICAL", "integer": "MPI_INTEGER", "real": "MPI_REAL", "double_precision": "MPI_DOUBLE_PRECISION",
+	}), nil
+}
+
+func (r *Rank) sizes(types map[string]string) *Info {
+	var all hints
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		all = append(all, [2]string{"mpi_" + name + "_size", strconv.Itoa(Named(types[name]).s.layout.Size)})
+	}
+	return r.newInfo(all)
+}

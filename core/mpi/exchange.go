@@ -121,11 +121,8 @@ func (x *plan) span() (first, n int) {
 
 // sources lists the slots that the rank gets data from, in the order of its blocks.
 func (x *plan) sources() (slots []int) {
-	if c := x.comm.s; x.flow == fromNeighbours {
-		for d := range c.grid.dims {
-			slots = append(slots, c.grid.shift(c.me, d, -1), c.grid.shift(c.me, d, 1))
-		}
-		return slots
+	if x.flow == fromNeighbours {
+		return x.comm.s.neighbours()
 	}
 	first, n := x.span()
 	for i := range n {
@@ -305,7 +302,7 @@ func (p *part) blocks() iter.Seq2[*part, *block] {
 			}
 			from, which := p.collective.parts[slot], x.comm.s.me
 			if x.flow == fromNeighbours {
-				which = i ^ 1 // the opposite direction
+				which = x.comm.s.blockFrom(i, from.data.comm.s)
 			}
 			b.taken = x.recv.block(i)
 			b.given, b.data = from.data.chunk(which)

@@ -110,6 +110,18 @@ func (r *Rank) IsendrecvReplace(buf mem.Ptr, count int, datatype *Type, dest int
 	return
 }
 
+// BufferIflush is MPI_Buffer_iflush. Starts MPI_Buffer_flush, and returns a request.
+func (r *Rank) BufferIflush() (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_Buffer_iflush", func() { err = r.BufferFlush() })
+	return
+}
+
+// CommIflushBuffer is MPI_Comm_iflush_buffer. Starts MPI_Comm_flush_buffer, and returns a request.
+func (r *Rank) CommIflushBuffer(comm *Comm) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_Comm_iflush_buffer", func() { err = r.FlushBuffer(comm) })
+	return
+}
+
 // Imrecv is MPI_Imrecv. Starts MPI_Mrecv, and returns a request.
 func (r *Rank) Imrecv(buf mem.Ptr, count int, datatype *Type, message *Message) (request *Request, err error) {
 	request = r.inForm(nonblocking, "MPI_Imrecv", func() { _, err = r.Mrecv(buf, count, datatype, message) })
@@ -417,5 +429,71 @@ func (r *Rank) CommIdup(comm *Comm) (newcomm *Comm, request *Request, err error)
 // CommIdupWithInfo is MPI_Comm_idup_with_info. Starts MPI_Comm_dup_with_info, and returns a request.
 func (r *Rank) CommIdupWithInfo(comm *Comm, info *Info) (newcomm *Comm, request *Request, err error) {
 	request = r.inForm(nonblocking, "MPI_Comm_idup_with_info", func() { newcomm, err = r.CommDupWithInfo(comm, info) })
+	return
+}
+
+// SessionIflushBuffer is MPI_Session_iflush_buffer. Starts MPI_Session_flush_buffer, and returns a request.
+func (r *Rank) SessionIflushBuffer(session *Session) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_Session_iflush_buffer", func() { err = r.SessionFlushBuffer(session) })
+	return
+}
+
+// FileIread is MPI_File_iread. Starts MPI_File_read, and returns a request.
+func (r *Rank) FileIread(fh *File, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iread", func() { _, err = r.FileRead(fh, buf, count, datatype) })
+	return
+}
+
+// FileIreadAt is MPI_File_iread_at. Starts MPI_File_read_at, and returns a request.
+func (r *Rank) FileIreadAt(fh *File, offset int, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iread_at", func() { _, err = r.FileReadAt(fh, offset, buf, count, datatype) })
+	return
+}
+
+// FileIreadAll is MPI_File_iread_all. Starts MPI_File_read_all, and returns a request.
+func (r *Rank) FileIreadAll(fh *File, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iread_all", func() { _, err = r.FileReadAll(fh, buf, count, datatype) })
+	return
+}
+
+// FileIreadAtAll is MPI_File_iread_at_all. Starts MPI_File_read_at_all, and returns a request.
+func (r *Rank) FileIreadAtAll(fh *File, offset int, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iread_at_all", func() { _, err = r.FileReadAtAll(fh, offset, buf, count, datatype) })
+	return
+}
+
+// FileIreadShared is MPI_File_iread_shared. Starts MPI_File_read_shared, and returns a request.
+func (r *Rank) FileIreadShared(fh *File, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iread_shared", func() { _, err = r.FileReadShared(fh, buf, count, datatype) })
+	return
+}
+
+// FileIwrite is MPI_File_iwrite. Starts MPI_File_write, and returns a request.
+func (r *Rank) FileIwrite(fh *File, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iwrite", func() { _, err = r.FileWrite(fh, buf, count, datatype) })
+	return
+}
+
+// FileIwriteAt is MPI_File_iwrite_at. Starts MPI_File_write_at, and returns a request.
+func (r *Rank) FileIwriteAt(fh *File, offset int, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iwrite_at", func() { _, err = r.FileWriteAt(fh, offset, buf, count, datatype) })
+	return
+}
+
+// FileIwriteAll is MPI_File_iwrite_all. Starts MPI_File_write_all, and returns a request.
+func (r *Rank) FileIwriteAll(fh *File, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iwrite_all", func() { _, err = r.FileWriteAll(fh, buf, count, datatype) })
+	return
+}
+
+// FileIwriteAtAll is MPI_File_iwrite_at_all. Starts MPI_File_write_at_all, and returns a request.
+func (r *Rank) FileIwriteAtAll(fh *File, offset int, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iwrite_at_all", func() { _, err = r.FileWriteAtAll(fh, offset, buf, count, datatype) })
+	return
+}
+
+// FileIwriteShared is MPI_File_iwrite_shared. Starts MPI_File_write_shared, and returns a request.
+func (r *Rank) FileIwriteShared(fh *File, buf mem.Ptr, count int, datatype *Type) (request *Request, err error) {
+	request = r.inForm(nonblocking, "MPI_File_iwrite_shared", func() { _, err = r.FileWriteShared(fh, buf, count, datatype) })
 	return
 }

@@ -122,6 +122,7 @@ func (o *rankList) where(other *rankList, in bool) []int {
 
 type group struct {
 	Object
+	session *session // that it is derived from
 	*rankList
 }
 

@@ -127,3 +127,27 @@ func (h *Message) Ref() *Ref { return (*Ref)(unsafe.Pointer(h)) }
 
 // Sort implements Handle.
 func (*Message) Sort() event.Sort { return event.Message }
+
+// File is a handle to an open file.
+type File struct {
+	ref Ref
+	s   *file
+}
+
+// Ref implements Handle.
+func (h *File) Ref() *Ref { return (*Ref)(unsafe.Pointer(h)) }
+
+// Sort implements Handle.
+func (*File) Sort() event.Sort { return event.File }
+
+// Session is a handle to a session.
+type Session struct {
+	ref Ref
+	s   *session
+}
+
+// Ref implements Handle.
+func (h *Session) Ref() *Ref { return (*Ref)(unsafe.Pointer(h)) }
+
+// Sort implements Handle.
+func (*Session) Sort() event.Sort { return event.Session }

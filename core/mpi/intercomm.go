@@ -40,19 +40,20 @@ func (r *Rank) IntercommCreate(c *Comm, leader int, peer *Comm, remoteLeader, ta
 		r.need("peer_comm", peer)
 		inRange(errs.Rank, "remote_leader", remoteLeader, len(peer.s.far().ranks))
 		inRange(errs.Tag, "tag", tag, MaxTag+1)
-		p.joint, p.color = r.joinLeader(c.s.near(), peer, peer.s.far().ranks[remoteLeader], tag)
+		p.joint, p.color = r.joinLeader(c.s.near(), peer.s.context, peer.s.far().ranks[remoteLeader], subset{tag: tag})
 	}
 	led := r.joinCollective(&c.s.member, p).parts[leader]
 	return r.newComm(c, &member{context: led.joint, half: led.color, me: c.s.me}), nil
 }
 
 // joinLeader returns the context that two leaders agree on, and the caller's half of it.
-func (r *Rank) joinLeader(mine *rankList, peer *Comm, other, tag int) (*context, int) {
+func (r *Rank) joinLeader(mine *rankList, peer *context, other int, key subset) (*context, int) {
 	if mine.has(other) {
 		fail(errs.Invalid(errs.Rank, "remote_leader", "in the local group", "a rank of another group"))
 	}
 	pair := &rankList{ranks: []int{min(r.id, other), max(r.id, other)}}
-	in, done := r.aside(peer.s.context, subset{members: pair.key(), tag: tag, leaders: true}, pair)
+	key.members, key.leaders = pair.key(), true
+	in, done := r.aside(peer, key, pair)
 	m := r.joinCollective(in, &part{rankList: mine})
 	done()
 	if m.twin == nil {

@@ -65,7 +65,7 @@ var (
 	Host          = constant("MPI_HOST", ProcNull)
 	IO            = constant("MPI_IO", AnySource)
 	WtimeIsGlobal = constant("MPI_WTIME_IS_GLOBAL", 1)
-	Appnum        = constant("MPI_APPNUM", 0)
+	Appnum        = predefinedKeyval("MPI_APPNUM", event.Comm, func(r *Rank, _ Handle) any { return r.program() })
 	UniverseSize  = predefinedKeyval("MPI_UNIVERSE_SIZE", event.Comm, func(r *Rank, _ Handle) any { return r.w.Ranks })
 	LastUsedCode  = predefinedKeyval("MPI_LASTUSEDCODE", event.Comm,
 		func(r *Rank, _ Handle) any { return r.lastUsedCode() })

@@ -44,7 +44,8 @@ type message struct {
 	endpoint
 	to         *Rank
 	mode       sendMode
-	data       []byte // a copy, once it has been buffered
+	room       *attached // of a buffered send
+	data       []byte    // a copy, once it has been buffered
 	copied     bool
 	unreadable error // why that copy failed
 	received   *receive
@@ -169,7 +170,7 @@ func (b *inbox) withdraw(m *message) {
 	b.Messages.Remove(m)
 	m.accounted = true
 	if m.mode == buffered {
-		m.rank.inUse -= m.region.Size() + BsendOverhead
+		m.room.inUse -= m.region.Size() + BsendOverhead
 	}
 }
 
@@ -231,7 +232,7 @@ func (b *inbox) deliver(m *message, v *receive) {
 		v.failure = mem.Copy(&v.region, &m.region, &w.scratch)
 	}
 	if m.mode == buffered {
-		m.rank.inUse -= m.region.Size() + BsendOverhead
+		m.room.inUse -= m.region.Size() + BsendOverhead
 	}
 	if w.Record {
 		move := v.rank.w.recordMove(m.rank.id, &m.region, v.rank.id, &v.region)

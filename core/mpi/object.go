@@ -64,6 +64,7 @@ type Object struct {
 	fortran int
 
 	dead, clearing bool
+	permanent      bool // the program does not free it
 	prev, next     *Object
 }
 
@@ -202,10 +203,11 @@ func (r *Rank) clear(o *Object, onFailure attr.Failure) error {
 var (
 	subjectNames = [event.Sorts]string{
 		"comm", "datatype", "win", "keyval", "group", "op", "info", "errhandler", "request", "message",
+		"file", "session",
 	}
 	handleClasses = [event.Sorts]errs.Class{
 		errs.Comm, errs.Type, errs.Win, errs.Keyval, errs.Group, errs.Op, errs.Info, errs.Errhandler, errs.Request,
-		errs.Request,
+		errs.Request, errs.File, errs.Session,
 	}
 )
 
@@ -266,7 +268,7 @@ func (r *Rank) enterFree(call string, h Handle) *Object {
 	}
 	r.enter(call, h)
 	o := r.top().subject
-	if o.Predefined() && o.Sort != event.Errhandler && o.Sort != event.Group {
+	if o.permanent || o.Predefined() && o.Sort != event.Errhandler && o.Sort != event.Group {
 		fail(errs.Invalid(handleClasses[o.Sort], arg, o.String(),
 			"one that the program made: predefined objects cannot be freed"))
 	}
@@ -340,15 +342,19 @@ func (r *Rank) FromFortran(sort event.Sort, index int) (h Handle, err error) {
 
 // extras is what most ranks never need.
 type extras struct {
-	shadows map[*Object]*Object
-	order   []*Object // of the shadows, as they were made
-	fortran [event.Sorts][]Handle
-	taken   [event.Sorts]int   // none of so many indices is free
-	blocks  map[*mem.Block]int // live heap blocks, each with its serial number
-	loose   []*message         // sent, and nobody is waiting for them
-	codes   []userCode
-	attached
-	required     int // the thread level
+	shadows      map[*Object]*Object
+	order        []*Object // of the shadows, as they were made
+	fortran      [event.Sorts][]Handle
+	taken        [event.Sorts]int   // none of so many indices is free
+	blocks       map[*mem.Block]int // live heap blocks, each with its serial number
+	loose        []*message         // sent, and nobody is waiting for them
+	codes        []userCode
+	attached     attached
+	sessions     int              // that are open
+	tools        int              // initialisations of the tool interface
+	fileDefaults *Object          // that has the error handler of MPI_FILE_NULL
+	kinds        map[[3]int]*Type // Fortran's parameterised types
+	required     int              // the thread level
 	inquiry      inquiry
 	freedReceive *freedReceive
 	packed       interval.Tree[*packing] // what its packed buffers hold
@@ -401,4 +407,4 @@ func (r *Rank) GetName(h Handle) (name string, err error) {
 	return r.own(r.top().subject).Name, nil
 }
 
-var prefixes = [event.Sorts]string{event.Comm: "Comm", event.Type: "Type", event.Win: "Win"}
+var prefixes = [event.Sorts]string{event.Comm: "Comm", event.Type: "Type", event.Win: "Win", event.File: "File", event.Session: "Session"}

@@ -36,7 +36,9 @@ type request struct {
 	op      *operation        // nil if inactive
 	start   func() *operation // of a persistent one
 	buffers []*mem.Block      // likewise
-	listed  int               // by the last wait or test
+	own     *generalized
+	parts   *partitioned
+	listed  int // by the last wait or test
 }
 
 // inForm makes a call in a form that returns a request.

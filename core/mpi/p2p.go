@@ -1,27 +1,11 @@
 package mpi
 
 import (
-	"math"
-
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/match"
 	"github.com/mpish/mpish/core/mem"
 )
-
-// BsendOverhead is the room that each buffered message takes beside its data.
-const BsendOverhead = 96
-
-// BufferAutomatic is MPI_BUFFER_AUTOMATIC, a buffer that always has room.
-var BufferAutomatic = mem.Ptr{Addr: -2}
-
-// attached is the buffer for buffered sends. Only its room is used.
-type attached struct {
-	buffer      mem.Ptr
-	room, inUse int
-	isAttached  bool
-	use         use // which keeps the program's stores out
-}
 
 func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool) {
 	c.s.needReady()
@@ -54,7 +38,8 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 	box := c.s.inbox(c.s.slotOf(c.s.farHalf(), dest))
 	m := &message{endpoint: r.endpoint(g, c.s.me, tag), to: &r.w.ranks[c.s.far().ranks[dest]], mode: mode}
 	if mode == buffered {
-		r.reserve(g.Size())
+		m.room = r.bufferFor(c.s)
+		m.room.reserve(g.Size())
 		m.buffer()
 	}
 	if mode == ready && !r.surelyPosted(box.Taker(m)) {
@@ -96,16 +81,6 @@ func (r *Rank) surelyPosted(v *receive) bool {
 	return v != nil && (r.w.Chooser == nil || r.after(&v.sync))
 }
 
-func (r *Rank) reserve(size int) {
-	x := r.more()
-	if need := size + BsendOverhead; need > x.room-x.inUse {
-		fail(errs.New(errs.Buffer, errs.BufferOverflow,
-			"the message needs %d bytes of the attached buffer, which has %d free", need, x.room-x.inUse).
-			WithFix("give MPI_Buffer_attach room for every message in flight, plus MPI_BSEND_OVERHEAD each"))
-	}
-	x.inUse += size + BsendOverhead
-}
-
 func (r *Rank) send(call string, mode sendMode, buf mem.Ptr, count int, t *Type, dest, tag int, c *Comm) (err error) {
 	defer r.leave(&err)
 	r.enter(call, c)
@@ -141,48 +116,6 @@ func (r *Rank) Ssend(buf mem.Ptr, count int, t *Type, dest, tag int, c *Comm) er
 // Rsend sends to a receive that is already posted.
 func (r *Rank) Rsend(buf mem.Ptr, count int, t *Type, dest, tag int, c *Comm) error {
 	return r.send("MPI_Rsend", ready, buf, count, t, dest, tag, c)
-}
-
-// BufferAttach gives buffered sends their room.
-func (r *Rank) BufferAttach(buf mem.Ptr, size int) (err error) {
-	defer r.leave(&err)
-	r.enter("MPI_Buffer_attach", nil)
-	var g mem.Region
-	if buf == BufferAutomatic {
-		size = math.MaxInt
-	} else {
-		g = r.region(names{"buffer", "size", ""}, buf, size, Byte, event.Store)
-	}
-	if r.more().isAttached {
-		fail(errs.Invalid(errs.Buffer, "buffer", "a second one", "the first to be detached"))
-	}
-	r.attached = attached{buffer: buf, room: size, isAttached: true}
-	if g.Count > 0 {
-		r.use = r.begin(&g, event.Load, false)
-	}
-	return nil
-}
-
-// BufferDetach waits until the buffered messages have been received, and returns the buffer.
-func (r *Rank) BufferDetach() (buf mem.Ptr, size int, err error) {
-	defer r.leave(&err)
-	r.enter("MPI_Buffer_detach", nil)
-	x := r.more()
-	r.await(&condition{holds: func() bool { return x.inUse == 0 }, detail: "to receive",
-		waitsOn: func() (ranks []int, _ bool) {
-			for _, m := range x.loose {
-				if m.mode == buffered && m.received == nil && !m.accounted {
-					ranks = append(ranks, m.to.id)
-				}
-			}
-			return ranks, false
-		}}, func() {})
-	r.end(&x.use)
-	buf, size, x.attached = x.buffer, x.room, attached{}
-	if buf == BufferAutomatic {
-		size = 0
-	}
-	return buf, size, nil
 }
 
 func (r *Rank) newReceive(g mem.Region, source, tag int, c *Comm) (*receive, *inbox) {

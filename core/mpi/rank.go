@@ -61,6 +61,7 @@ type fault struct {
 	*errs.Error
 	related []event.Mention
 	figure  *event.Figure
+	outside bool // it is the file system's doing, and no mistake
 	hard    bool // no library would return it, so no error handler is asked
 }
 
@@ -117,7 +118,7 @@ func (r *Rank) push(call string) {
 // enter begins a call, and checks the handle that it is about, if any.
 func (r *Rank) enter(call string, subject Handle) {
 	r.push(call)
-	if r.phase != active && !r.w.muted {
+	if r.phase != active && !r.w.muted && !r.needsNoWorld(call, subject) {
 		r.needInit()
 	}
 	if subject != nil {
@@ -178,7 +179,8 @@ func (r *Rank) raise(f *fault) error {
 	finding.Fatal = f.Fatal
 	// A library may have reused a freed handle, and the code that a binding's callback gets reaches nobody.
 	lost := f.Kind == errs.UseAfterFree && len(r.frames) > 1 && r.w.Remote != nil
-	if !f.Fatal && !lost {
+	unasked := handler.Sort == event.File && handler.handler == nil && !f.outside // a file's errors return by default
+	if !f.Fatal && !lost && !unasked {
 		finding.Severity = event.Note
 	} else if f.Fatal && returns && finding.Fix == "" {
 		finding.Fix = "the error handler returns, so look at the code: catch(" + r.top().Call + ", ...)"

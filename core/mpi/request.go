@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -78,6 +79,10 @@ func (r *Rank) conclude(q *Request) Status {
 	op := q.s.op
 	q.s.op = nil
 	s := r.finish(op)
+	if q.s.own != nil {
+		s = r.query(q.s)
+		s.Error = cmp.Or(r.runRequestFn(q.s, "free", q.s.own.free, nil, false), s.Error)
+	}
 	r.heard()
 	if q.s.start == nil {
 		r.free(q)
@@ -85,11 +90,11 @@ func (r *Rank) conclude(q *Request) Status {
 	return s
 }
 
-// concludeAll finishes requests of which each has its own status, and so its own error.
-func (r *Rank) concludeAll(requests []*Request) []Status {
+// eachStatus goes through requests of which each has its own status, and so its own error.
+func (r *Rank) eachStatus(requests []*Request, status func(*Request) Status) []Status {
 	statuses := make([]Status, len(requests))
 	for i, q := range requests {
-		statuses[i] = r.conclude(q)
+		statuses[i] = status(q)
 	}
 	if late := r.top().late; late != nil && !late.hard && !late.Fatal {
 		late.Text, late.Class = fmt.Sprintf("%s (%v)", late.Text, late.Class), errs.InStatus
@@ -122,9 +127,40 @@ func (r *Rank) RequestGetStatus(q *Request) (flag bool, s Status, err error) {
 	if _, all := r.enterRequests("MPI_Request_get_status", 1, []*Request{q}, false); !r.tested(all) || !q.active() {
 		return !q.active(), inactiveStatus, nil
 	}
-	s = r.finish(q.s.op)
+	return true, r.peek(q), nil
+}
+
+// peek returns the status of a request whose operation is cleared, and leaves that to be completed.
+func (r *Rank) peek(q *Request) Status {
+	switch {
+	case !q.active():
+		return inactiveStatus
+	case q.s.own != nil:
+		return r.query(q.s)
+	}
+	s := r.finish(q.s.op)
 	q.s.op.finish = func() Status { return s }
-	return true, s, nil
+	return s
+}
+
+// RequestGetStatusAll is Testall that leaves the requests to be completed.
+func (r *Rank) RequestGetStatusAll(count int, requests []*Request) (flag bool, statuses []Status, err error) {
+	defer r.leave(&err)
+	requests, all := r.enterRequests("MPI_Request_get_status_all", count, requests, false)
+	if !r.tested(all) {
+		return false, nil, nil
+	}
+	return true, r.eachStatus(requests, r.peek), nil
+}
+
+// RequestGetStatusAny is Testany that leaves the request to be completed.
+func (r *Rank) RequestGetStatusAny(count int, requests []*Request) (index int, flag bool, s Status, err error) {
+	return r.anyOf("MPI_Request_get_status_any", count, requests, false, r.peek)
+}
+
+// RequestGetStatusSome is Testsome that leaves the requests to be completed.
+func (r *Rank) RequestGetStatusSome(count int, requests []*Request) (int, []int, []Status, error) {
+	return r.some("MPI_Request_get_status_some", count, requests, false, r.peek)
 }
 
 // Waitall blocks until all requests complete.
@@ -132,7 +168,7 @@ func (r *Rank) Waitall(count int, requests []*Request) (statuses []Status, err e
 	defer r.leave(&err)
 	requests, all := r.enterRequests("MPI_Waitall", count, requests, false)
 	r.await(all, func() {})
-	return r.concludeAll(requests), nil
+	return r.eachStatus(requests, r.conclude), nil
 }
 
 // Testall completes all requests if it can.
@@ -142,7 +178,7 @@ func (r *Rank) Testall(count int, requests []*Request) (flag bool, statuses []St
 	if !r.tested(all) {
 		return false, nil, nil
 	}
-	return true, r.concludeAll(requests), nil
+	return true, r.eachStatus(requests, r.conclude), nil
 }
 
 // one picks a request that can complete, or Undefined if none is active.
@@ -165,7 +201,7 @@ func (r *Rank) one(requests []*Request, s *several) int {
 }
 
 func (r *Rank) anyOf(
-	call string, count int, requests []*Request, block bool,
+	call string, count int, requests []*Request, block bool, status func(*Request) Status,
 ) (index int, flag bool, s Status, err error) {
 	defer r.leave(&err)
 	requests, first := r.enterRequests(call, count, requests, true)
@@ -177,22 +213,22 @@ func (r *Rank) anyOf(
 		return index, true, inactiveStatus, nil
 	}
 	r.top().subject = requests[index].s.op.subject
-	return index, true, r.conclude(requests[index]), nil
+	return index, true, status(requests[index]), nil
 }
 
 // Waitany blocks until one request completes.
 func (r *Rank) Waitany(count int, requests []*Request) (index int, s Status, err error) {
-	index, _, s, err = r.anyOf("MPI_Waitany", count, requests, true)
+	index, _, s, err = r.anyOf("MPI_Waitany", count, requests, true, r.conclude)
 	return index, s, err
 }
 
 // Testany completes one request if it can.
 func (r *Rank) Testany(count int, requests []*Request) (index int, flag bool, s Status, err error) {
-	return r.anyOf("MPI_Testany", count, requests, false)
+	return r.anyOf("MPI_Testany", count, requests, false, r.conclude)
 }
 
 func (r *Rank) some(
-	call string, count int, requests []*Request, block bool,
+	call string, count int, requests []*Request, block bool, status func(*Request) Status,
 ) (n int, indices []int, statuses []Status, err error) {
 	defer r.leave(&err)
 	requests, first := r.enterRequests(call, count, requests, true)
@@ -208,7 +244,7 @@ func (r *Rank) some(
 		indices, ready = append(indices, index), append(ready, requests[index])
 	}
 	r.top().subject = ready[0].s.op.subject
-	return len(ready), indices, r.concludeAll(ready), nil
+	return len(ready), indices, r.eachStatus(ready, status), nil
 }
 
 // another picks a request after the last one that MPI_Waitsome is to return too, or -1.
@@ -238,12 +274,12 @@ func (r *Rank) another(requests []*Request, last int) int {
 
 // Waitsome blocks until at least one request completes.
 func (r *Rank) Waitsome(count int, requests []*Request) (int, []int, []Status, error) {
-	return r.some("MPI_Waitsome", count, requests, true)
+	return r.some("MPI_Waitsome", count, requests, true, r.conclude)
 }
 
 // Testsome completes the requests that it can.
 func (r *Rank) Testsome(count int, requests []*Request) (int, []int, []Status, error) {
-	return r.some("MPI_Testsome", count, requests, false)
+	return r.some("MPI_Testsome", count, requests, false, r.conclude)
 }
 
 // Start begins a persistent request.
@@ -284,6 +320,10 @@ func (r *Rank) start(call string, count int, requests []*Request) (err error) {
 func (r *Rank) RequestFree(q *Request) (err error) {
 	defer r.leave(&err)
 	r.enterFree("MPI_Request_free", q)
+	if q.s.own != nil {
+		r.freeGeneralized(q)
+		return nil
+	}
 	if q.s.op != nil {
 		if _, collective := q.s.op.obstacle.(*part); collective {
 			fail(errs.Invalid(errs.Request, "request", "an active collective", "it to be completed by a wait or test"))

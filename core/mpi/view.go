@@ -71,7 +71,7 @@ func (view View) Things() []event.Thing { return view.rank.things(view.rank.obje
 // Unfreed describes the objects and heap blocks that the program has yet to free, with their holders.
 func (view View) Unfreed() []event.Thing {
 	r := view.rank
-	objects := slices.DeleteFunc(r.objects(), func(o *Object) bool { return o.Predefined() || o.freed != nil })
+	objects := slices.DeleteFunc(r.objects(), func(o *Object) bool { return o.Predefined() || o.permanent || o.freed != nil })
 	return r.things(objects, r.holders(nil))
 }
 
@@ -192,7 +192,12 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) eve
 		if g := h.s.grid; g != nil {
 			fact("grid", fmt.Sprint(g.dims, ", periodic ", g.periods))
 		}
+		if g := h.s.graph; g != nil {
+			fact("graph", fmt.Sprint("from ", g.sources, ", to ", g.destinations))
+		}
 		fact("error handler", fmt.Sprint(o.effective()))
+	case *File:
+		t.Facts, t.Views = h.s.facts(), h.s.views()
 	case *Win:
 		fact("group", h.s.near().String())
 		fact("size", fmt.Sprintf("%s, disp_unit %d", event.Plural(h.s.size, "byte"), h.s.unit))

@@ -49,6 +49,10 @@ type Remote interface {
 	Await(timeout time.Duration) Awaited
 	// Collides returns one of some blocked ranks on which another thread is trying to make a call, or -1.
 	Collides(ranks []int) int
+	// Disk has the files that a rank can open.
+	Disk(rank int) Disk
+	// Program is the place of a rank's program, among several in one world.
+	Program(rank int) int
 	// Learn passes on something that depends on the ranks' data, which a replay does not have.
 	Learn(fact bool) bool
 	// LearnValues does the same for the values that a picture of a transfer shows.
@@ -97,6 +101,8 @@ type World struct {
 	newlyBlocked []int // the first to block since a send was buffered
 	pollers      []*Rank
 	computing    []*Rank
+	files        int  // that are open
+	disk         Disk // of ranks in this process
 	choicePoints []*choicePoint
 	layouts      map[*event.Site]*datatype.Type // the last that each place made
 	loops        map[[3]int]*datatype.Type      // of TouchEach

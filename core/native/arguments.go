@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/native/debuginfo"
+	"github.com/mpish/mpish/core/native/fortran"
 	"github.com/mpish/mpish/core/native/libmpi"
 	"github.com/mpish/mpish/core/replay"
 )
@@ -25,29 +28,32 @@ type frame struct {
 	raw      [libmpi.MaxArgs]int
 	stack    debuginfo.Stack
 	whole    bool // the library has numbered its stack
-	callback int  // the address of the last that it has run
+	fortran  bool
+	asked    replay.RequestKind // last
+	callback int                // the address of the last that it has run
 }
 
-// statusSize is that of MPI_Status: two words for the count and the cancelled bit, then its public fields.
-const statusSize = 20
-
-// width is the size of an integer or a handle.
-func width(p *table.Param) int {
-	if p.CType == "int" || p.CType == "int *" || p.IsHandle {
+// width is the size of an integer or a handle in the innermost call.
+func (p *process) width(param *table.Param) int {
+	f := p.innermost()
+	switch {
+	case param.CType == "int" || param.CType == "int *", f.fortran && fortran.IsDefaultInteger(f.Call.Call, param):
+		return 4
+	case param.IsHandle && !p.abi.Pointers && param.Sort != event.File:
 		return 4
 	}
 	return 8
 }
 
 // narrow keeps the bytes of a word that a parameter has.
-func narrow(p *table.Param, word int) int {
+func (p *process) narrow(param *table.Param, word int) int {
 	switch {
-	case p.IsHandle:
+	case p.width(param) == 8:
+		return word
+	case param.IsHandle:
 		return int(uint32(word))
-	case p.CType == "int":
-		return int(int32(word))
 	}
-	return word
+	return int(int32(word))
 }
 
 // readArguments appends them to args. Arrays come last, since their lengths depend on the others.
@@ -59,7 +65,7 @@ func (p *process) readArguments(f *frame, args []replay.Value, shapeOf func(int)
 		if param := &f.Params[i]; param.Array && param.Passed() {
 			n := length(f.Call, param, args, shapeOf)
 			args[i].Unreadable = n > replay.MaxArray
-			if !args[i].Unreadable {
+			if !args[i].Unreadable && (param.KindName != "weight" || f.raw[i] != p.numbering.Value("MPI_UNWEIGHTED")) {
 				args[i].List = p.integers(param, f.raw[i], n)
 			}
 		}
@@ -74,15 +80,17 @@ func (p *process) argument(param *table.Param, word int) replay.Value {
 	case param.KindName == "string":
 		v.Text, v.Unreadable = p.text(word)
 	case param.KindName == "status":
-		v.List = p.status(word)
+		v.List = p.decodeStatus(p.load(word, p.abi.Status.Size))
 		v.Unreadable = v.List == nil
 	case param.Direction == table.InOut:
 		v.List = p.integers(param, word, 1)
 		v.Unreadable = v.List == nil
 	case param.IsFunction:
 		v.Routine = p.routine(word)
+	case param.Go == "mem.Ptr" && word>>62 == 1 && p.innermost().fortran:
+		v = p.section(word &^ libmpi.IsSection)
 	default:
-		v.Word = narrow(param, word)
+		v.Word = p.narrow(param, word)
 	}
 	return v
 }
@@ -95,14 +103,23 @@ func length(c *calls.Call, p *table.Param, args []replay.Value, shapeOf func(int
 		}
 		return max(0, args[i].Word)
 	}
+	if how, name, found := strings.Cut(p.Length, ":"); found {
+		n := 0
+		for _, each := range args[c.Place(name)].List {
+			n = n*replay.Flag(how == "sum") + each
+		}
+		return max(0, n)
+	}
 	shape := shapeOf(args[c.Place("comm")].Word)
 	switch p.Length {
 	case "local":
 		return shape.Local
 	case "dims":
 		return shape.Dims
-	case "neighbours":
-		return 2 * shape.Dims
+	case "sources":
+		return shape.Sources
+	case "destinations":
+		return shape.Destinations
 	}
 	return shape.Peers
 }
@@ -117,11 +134,11 @@ func (p *process) load(addr, size int) []byte {
 }
 
 func (p *process) integers(param *table.Param, addr, n int) (list []int) {
-	size := width(param)
+	size := p.width(param)
 	for data := range slices.Chunk(p.load(addr, n*size), size) {
 		var word [8]byte
 		copy(word[:], data)
-		list = append(list, narrow(param, int(little.Uint64(word[:]))))
+		list = append(list, p.narrow(param, int(little.Uint64(word[:]))))
 	}
 	return list
 }
@@ -141,27 +158,28 @@ func (p *process) text(addr int) (_ string, unreadable bool) {
 	return string(text), false
 }
 
-func (p *process) status(addr int) []int {
-	data := p.load(addr, statusSize)
-	if data == nil {
-		return nil
+// section reads what the Fortran stubs say of one: its first element's address, its rank, and then its layout.
+func (p *process) section(addr int) (v replay.Value) {
+	const mostDimensions = 15
+	words := &table.Param{Kind: table.Kinds["aint"]}
+	if head := p.integers(words, addr, 2); head != nil {
+		v.Word, v.List = head[0], p.integers(words, addr+16, 1+2*max(0, min(head[1], mostDimensions)))
 	}
-	field := func(i int) int { return int(int32(little.Uint32(data[4*i:]))) }
-	low, high := int(uint32(field(0))), int(uint32(field(1)))
-	return []int{high>>1<<32 | low, high & 1, field(2), field(3), field(4)}
+	return v
 }
 
-func (p *process) routine(addr int) *replay.Routine {
-	if addr == 0 || p.routines[addr] != nil {
-		return p.routines[addr]
+func (p *process) routine(callback int) *replay.Routine {
+	if f, known := p.routines[callback]; known || callback == 0 {
+		return f
 	}
-	f := &replay.Routine{Addr: addr, Duplicates: addr == p.box.DupFn, OfBinding: p.inBinding(addr)}
-	if !f.Duplicates {
-		f.Site = p.Site(addr + 1)
+	addr := callback & (1<<libmpi.StyleShift - 1)
+	if callback>>libmpi.StyleShift == libmpi.StyleClosure {
+		addr = int(little.Uint64(append(p.load(addr, 8), make([]byte, 8)...)))
 	}
-	if !f.Duplicates && p.job.debugging {
+	f := &replay.Routine{Addr: callback, Site: p.Site(addr + 1), OfBinding: p.inBinding(addr)}
+	if p.job.debugging {
 		f.Parameters = p.Parameters(addr)
 	}
-	p.routines[addr] = f
+	p.routines[callback] = f
 	return f
 }

@@ -78,8 +78,8 @@ func (p *process) answer(op int, args ...int) {
 	initialized, _ := rank.Initialized()
 	finalized, _ := rank.Finalized()
 	state := libmpi.State{
-		Initialized: replay.Flag(initialized), Finalized: replay.Flag(finalized), Provided: p.thread.ThreadLevel(),
-		Rank: rank.ID(), Size: len(p.job.processes),
+		Initialized: replay.Flag(initialized), Finalized: replay.Flag(finalized),
+		Provided: p.numbering.ThreadLevel(p.thread.ThreadLevel()), Rank: rank.ID(), Size: len(p.job.processes),
 	}
 	if state != p.state {
 		p.state, p.box.State = state, state

@@ -5,7 +5,7 @@
 // back. Callbacks go the other way, nested to any depth. Neither side holds a rule of MPI.
 //
 // The folders beside it have the other jobs: abi the numbers and the header, libmpi the C library,
-// compile the building of programs, and debuginfo their lines, frames and variables.
+// fortran its bindings, compile the building of programs, and debuginfo their lines, frames and variables.
 package native
 
 import (
@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/native/abi"
@@ -26,12 +27,64 @@ import (
 
 // Executable is a program whose ranks are processes.
 type Executable struct {
+	env, allEnv []string // added to its own ranks', and to all
+	dir         string   // where it starts, or ""
+	others      []part   // whose ranks come after its own
 	argv        []string
 	path        string
 	interpreter []string // the command that argv follows, if it is a script of Python
 	hasLines    bool     // so the stacks of its heap blocks are worth their time
 	library     compile.Library
 	files       *debuginfo.Files
+}
+
+// part is a program with so many ranks.
+type part struct {
+	*Executable
+	ranks int
+}
+
+// Configure says where the ranks start, and gives variables to them, and to those of other programs too.
+func (e *Executable) Configure(dir string, env, allEnv []string) error {
+	e.dir, e.env, e.allEnv = dir, env, allEnv
+	for _, setting := range slices.Concat(env, allEnv) {
+		if !strings.Contains(setting, "=") {
+			return fmt.Errorf("%q sets no variable; expected NAME=VALUE", setting)
+		}
+	}
+	if dir == "" {
+		return nil
+	}
+	if e.interpreter != nil {
+		e.argv = slices.Clone(e.argv)
+		e.argv[0], _ = filepath.Abs(e.argv[0]) // it has been read
+	}
+	_, err := os.Stat(dir + "/")
+	return err
+}
+
+// Add gives the last ranks of the world to another program.
+func (e *Executable) Add(other *Executable, ranks int) {
+	e.others, e.allEnv = append(e.others, part{other, ranks}), append(e.allEnv, other.allEnv...)
+}
+
+// placeOf returns that of a rank's program.
+func (j *job) placeOf(rank int) int {
+	first := j.ranks
+	for i, other := range slices.Backward(j.others) {
+		first -= other.ranks
+		if rank >= first {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func (j *job) programOf(rank int) *Executable {
+	if place := j.placeOf(rank); place > 0 {
+		return j.others[place-1].Executable
+	}
+	return j.Executable
 }
 
 // Find returns the executable that a file is, or compiles to, or nil if it is a
@@ -57,7 +110,7 @@ func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *
 		filepath.Ext(name) == ".mpish":
 		return nil, nil
 	}
-	e.library, err = compile.BuildLibrary(abi.MPICH, diagnostics)
+	e.library, err = compile.BuildLibrary(diagnostics)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +125,7 @@ func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *
 	return e, e.inspect()
 }
 
-// inspect refuses a program of another ABI.
+// inspect refuses a program that the loader would, for want of Open MPI's Fortran modules.
 func (e *Executable) inspect() error {
 	f, err := elf.Open(e.path)
 	if err != nil {
@@ -81,12 +134,9 @@ func (e *Executable) inspect() error {
 	defer f.Close()
 	e.hasLines = f.Section(".debug_line") != nil
 	needed, _ := f.ImportedLibraries()
-	ours := e.library.ABI.Soname
-	for _, lib := range needed {
-		if strings.HasPrefix(lib, "libmpi.so") && lib != ours {
-			return fmt.Errorf("%s needs %s, and mpish has MPICH's ABI (%s); build it with `mpish cc`",
-				e.argv[0], lib, ours)
-		}
+	if slices.ContainsFunc(needed, func(name string) bool { return slices.Contains(abi.OpenMPIFortran[1:], name) }) {
+		return fmt.Errorf("%s is Fortran that was built for Open MPI, which mpish cannot run; build it with `mpish fc`",
+			e.argv[0])
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 	"unsafe"
@@ -34,7 +33,8 @@ type job struct {
 	lockedOut   bool // the kernel refuses to reach into the processes
 	cache       cache
 	spins, calm int
-	preload     *os.File // the library, if its path cannot be listed in LD_PRELOAD
+	listed      []*os.File // the libraries whose paths cannot be put in a list
+	ranks       int
 	output
 	closing sync.Once
 }
@@ -46,7 +46,7 @@ func (e *Executable) Start(s debug.Setup) (debug.Target, error) {
 	if s.Ranks > MaxRanks {
 		return nil, fmt.Errorf("limit: %d ranks pass the limit of %d for a compiled program", s.Ranks, MaxRanks)
 	}
-	j := &job{Executable: e, debugging: s.Debug, segments: map[int]*segment{}}
+	j := &job{Executable: e, debugging: s.Debug, ranks: s.Ranks, segments: map[int]*segment{}}
 	if s.Ranks <= 2*runtime.NumCPU() {
 		j.spins = 200
 	}
@@ -54,7 +54,7 @@ func (e *Executable) Start(s debug.Setup) (debug.Target, error) {
 		j.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", e.argv[0], err)
 	}
-	return target{replay.Live(j, &e.library.ABI.Numbering, symbols{j}, s), j}, nil
+	return target{replay.Live(j, symbols{j}, s), j}, nil
 }
 
 // target adds what only running processes need.
@@ -97,19 +97,20 @@ func (j *job) launch(s debug.Setup) (err error) {
 	if err != nil {
 		return err
 	}
-	preload, err := j.preloadPath()
-	if err != nil {
+	library, libraryErr := j.listable(j.library.Path())
+	audit, err := j.listable(j.library.Audit())
+	if err := errors.Join(libraryErr, err); err != nil {
 		return err
 	}
 	defer j.closeEnds()
-	environment, epoch := append(os.Environ(), prepend("LD_PRELOAD", preload)), monotonicTime()
-	environment = append(environment, prepend("ASAN_OPTIONS", "verify_asan_link_order=0")) // the library comes first
+	epoch := monotonicTime()
 	for rank := range ranks {
-		offset := first + rank*boxSize
-		cmd := &exec.Cmd{Path: j.path, Args: slices.Concat(j.interpreter, j.argv)}
+		offset, program := first+rank*boxSize, j.programOf(rank)
+		cmd := &exec.Cmd{Path: program.path, Args: slices.Concat(program.interpreter, program.argv), Dir: program.dir}
 		cmd.SysProcAttr = dieWithParent(s.Debug)
-		cmd.Env = append(slices.Clip(environment), fmt.Sprint("PMI_RANK=", rank),
-			fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d %d", j.door.name, rank, offset, epoch, replay.Flag(j.hasLines)))
+		channel := fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d %d", j.door.name, rank, offset, epoch, replay.Flag(program.hasLines))
+		cmd.Env = slices.Concat(os.Environ(), j.allEnv, program.env, rankVariables(rank, ranks))
+		cmd.Env = append(withLoader(cmd.Env, library, audit), channel)
 		if err := j.connect(cmd, rank, s); err != nil {
 			return err
 		}
@@ -118,19 +119,6 @@ func (j *job) launch(s debug.Setup) (err error) {
 		}
 	}
 	return nil
-}
-
-// preloadPath returns the library's path for LD_PRELOAD, which beats a program's own RPATH.
-func (j *job) preloadPath() (path string, err error) {
-	if !strings.ContainsAny(j.library.Path(), " :") {
-		return j.library.Path(), nil
-	}
-	j.preload, err = os.Open(j.library.Path())
-	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), j.preload.Fd()), err
-}
-
-func prepend(variable, value string) string {
-	return variable + "=" + strings.TrimSuffix(value+":"+os.Getenv(variable), ":")
 }
 
 func (j *job) start(cmd *exec.Cmd, rank int, box *libmpi.Mailbox) error {
@@ -182,6 +170,8 @@ func (j *job) Close() {
 		if j.boxes != nil {
 			discard(j.boxes)
 		}
-		_ = errors.Join(j.shared.Close(), j.preload.Close()) // either may never have been opened
+		for _, f := range append(j.listed, j.shared) {
+			_ = f.Close() // it may never have been opened
+		}
 	})
 }

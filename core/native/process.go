@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -9,15 +10,20 @@ import (
 
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/native/abi"
 	"github.com/mpish/mpish/core/native/debuginfo"
 	"github.com/mpish/mpish/core/native/libmpi"
 	"github.com/mpish/mpish/core/replay"
+	"github.com/mpish/mpish/core/storage"
 )
 
 // process is one rank. It implements replay.Process.
 type process struct {
 	*debuginfo.Image
 	job       *job
+	program   *Executable
+	abi       *abi.ABI // once it has spoken
+	numbering *replay.Numbering
 	thread    mpi.Thread
 	cmd       *exec.Cmd
 	confirmed int // the pid that the library reported
@@ -47,7 +53,7 @@ type process struct {
 }
 
 func newProcess(j *job, cmd *exec.Cmd, box *libmpi.Mailbox, b bell) *process {
-	p := &process{job: j, cmd: cmd, box: box, bell: b, ended: make(chan struct{})}
+	p := &process{job: j, program: j.programOf(len(j.processes)), cmd: cmd, box: box, bell: b, ended: make(chan struct{})}
 	p.routines = map[int]*replay.Routine{}
 	p.stacks, p.pythonStacks = newStacks(), map[int]*pythonStack{}
 	p.passedOver, p.variables = map[*position]bool{}, map[variableKey]replay.Variable{}
@@ -60,6 +66,8 @@ func (p *process) Begin(t mpi.Thread) {
 	version, _ := t.Rank().GetLibraryVersion()
 	copy(p.box.LibraryVersion[:libmpi.MaxVersion-1], version)
 }
+
+func (p *process) Disk() storage.Disk { return storage.Folder(fmt.Sprintf("/proc/%d/cwd", p.Pid())) }
 
 func (p *process) rank() int { return p.thread.Rank().ID() }
 

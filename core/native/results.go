@@ -1,7 +1,6 @@
 package native
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/calls/table"
@@ -17,17 +16,17 @@ func (p *process) Store(r *replay.Results) {
 	for i := range r.Values {
 		v := &r.Values[i]
 		param := &f.Params[v.Param]
-		if !p.store(f.raw[v.Param], encode(param, &v.Value)) {
+		if !p.storeValue(f.raw[v.Param], param, &v.Value) {
 			r.Unwritten = v.Param + 1
 		}
-		if param.IsHandle && !param.Array && v.List[0] != p.job.library.ABI.Null[param.Sort] {
+		if param.IsHandle && !param.Array && v.List[0] != p.numbering.Null(param.Sort) {
 			v.Text = p.nameOf(f, v.Param)
 		}
 	}
 	for _, slot := range r.Nulled {
 		param := &f.Params[slot.Param]
-		null := &replay.Value{List: []int{p.job.library.ABI.Null[param.Sort]}}
-		if !p.store(f.raw[slot.Param]+slot.Index*width(param), encode(param, null)) {
+		null := &replay.Value{List: []int{p.numbering.Null(param.Sort)}}
+		if !p.storeValue(f.raw[slot.Param]+slot.Index*p.width(param), param, null) {
 			r.Unwritten = slot.Param + 1
 		}
 	}
@@ -38,24 +37,18 @@ func (p *process) store(addr int, data []byte) bool {
 	return p.Write([]datatype.Run{{Offset: addr, Length: len(data)}}, data) == nil || p.hasEnded()
 }
 
-func encode(p *table.Param, v *replay.Value) (data []byte) {
-	switch p.KindName {
+func (p *process) storeValue(addr int, param *table.Param, v *replay.Value) bool {
+	switch param.KindName {
 	case "string":
-		return append([]byte(v.Text), 0)
+		return p.store(addr, append([]byte(v.Text), 0))
 	case "status":
-		for s := range slices.Chunk(v.List, replay.StatusFields) {
-			data = little.AppendUint32(data, uint32(s[replay.StatusBytes]))
-			data = little.AppendUint32(data, uint32(s[replay.StatusBytes]>>32<<1|s[replay.StatusCancelled]))
-			for _, field := range s[replay.StatusSource:] {
-				data = little.AppendUint32(data, uint32(field))
-			}
-		}
-		return data
+		return p.storeStatuses(addr, v.List)
 	}
+	var data []byte
 	for _, n := range v.List {
-		data = little.AppendUint64(data, uint64(n))[:len(data)+width(p)]
+		data = little.AppendUint64(data, uint64(n))[:len(data)+p.width(param)]
 	}
-	return data
+	return p.store(addr, data)
 }
 
 // nameOf returns what the program calls the place that an argument points to, or "".
@@ -67,7 +60,7 @@ func (p *process) nameOf(f *frame, i int) string {
 	if site.Line == 0 {
 		return ""
 	}
-	if v, found := p.Variable(f.raw[i]); found && v.Size == width(&f.Params[i]) {
+	if v, found := p.Variable(f.raw[i]); found && v.Size == p.width(&f.Params[i]) {
 		return v.Name
 	}
 	// A field or an element has no name in DWARF, but the source has one. It is only a label.

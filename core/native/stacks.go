@@ -51,7 +51,7 @@ func (s *stacks) addressesOf(number, pc int) []int {
 }
 
 func (p *process) inLibrary(pc int) bool {
-	return filepath.Base(p.Path(pc)) == filepath.Base(p.job.library.Path())
+	return strings.HasPrefix(filepath.Base(p.Path(pc)), "libmpish")
 }
 
 // inInterpreter reports whether some code is Python itself.
@@ -106,7 +106,7 @@ func (p *process) link(inner, outer []activation, test string) []activation {
 func (p *process) lead(all []activation) *event.Site {
 	i := slices.IndexFunc(all, activation.IsOwn)
 	if i < 0 {
-		i = slices.IndexFunc(all, func(a activation) bool { return a.Module == filepath.Base(p.job.path) })
+		i = slices.IndexFunc(all, func(a activation) bool { return a.Module == filepath.Base(p.program.path) })
 	}
 	if i <= 0 {
 		return all[0].Site

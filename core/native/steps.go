@@ -6,7 +6,6 @@ import (
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/datatype"
-	"github.com/mpish/mpish/core/native/abi"
 	"github.com/mpish/mpish/core/native/debuginfo"
 	"github.com/mpish/mpish/core/native/libmpi"
 	"github.com/mpish/mpish/core/replay"
@@ -29,13 +28,17 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 	}
 	p.job.cache.empty()
 	p.absent = false
-	m, err := p.box.Decode(len(calls.All()) + len(abi.Unsupported()))
+	m, err := p.box.Decode(len(calls.All()) + len(libmpi.Lacking()))
+	if p.confirmed == 0 {
+		p.confirmed = p.box.Pid
+	}
+	if err == nil && p.numbering == nil {
+		err = p.learnABI()
+		s.Numbering = p.numbering
+	}
 	if err != nil {
 		s.Kind, s.End.Fault = replay.Ends, err.Error()
 		return
-	}
-	if p.confirmed == 0 {
-		p.confirmed = p.box.Pid
 	}
 	s.Unobserved, s.Atomics = p.box.Observed == 0, p.box.Atomics != 0
 	p.lastOp, p.stackTop = m.Op, m.StackTop
@@ -53,10 +56,7 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 		p.readCall(&s.Call, &m, shapeOf)
 	case libmpi.OpReturn:
 		s.Kind = replay.Answers
-		s.Outcome = replay.Outcome{Result: m.Args[0], Value: m.Args[1], Keep: int32(m.Args[2]) != 0}
-		if s.Outcome.Keep && len(p.frames) > 0 && p.python != nil && p.inBinding(p.innermost().callback) {
-			s.Outcome.Text = p.attributeText(s.Outcome.Value)
-		}
+		s.Outcome = p.outcome(&m)
 	case libmpi.OpLine:
 		p.readLine(s, &m)
 	case libmpi.OpThrow:
@@ -66,6 +66,19 @@ func (p *process) Next(s *replay.Step, shapeOf func(int) replay.Shape) {
 	case libmpi.OpRecords:
 		s.Kind = replay.Reports
 	}
+}
+
+func (p *process) outcome(m *libmpi.Message) replay.Outcome {
+	o := replay.Outcome{Result: m.Args[0], Value: m.Args[1], Keep: int32(m.Args[2]) != 0, Integer: m.Args[3] != 0}
+	if len(p.frames) == 0 {
+		return o
+	}
+	if f := p.innermost(); f.asked == replay.QueryRequest {
+		o.Status = p.decodeStatus(statusIn(&m.Args))
+	} else if o.Keep && p.python != nil && p.inBinding(f.callback) {
+		o.Text = p.attributeText(o.Value)
+	}
+	return o
 }
 
 func (p *process) act(r *libmpi.Record) replay.Act {
@@ -98,10 +111,11 @@ func (p *process) readCall(c *replay.Call, m *libmpi.Message, shapeOf func(int) 
 	stack := debuginfo.NewStack(m.Caller, m.StackTop, p)
 	p.frames = append(p.frames, frame{position: at, python: python, raw: m.Args, stack: stack, whole: m.Stack != 0})
 	f := p.innermost()
+	f.fortran, c.Fortran = m.Fortran, m.Fortran
 	c.Site, c.OffMainThread, p.traps.previous = at.site, m.OffMainThread, at
 	known := calls.All()
 	if m.Call >= len(known) {
-		c.Lacking = abi.Unsupported()[m.Call-len(known)]
+		c.Lacking = libmpi.Lacking()[m.Call-len(known)]
 		return
 	}
 	f.Call, c.Call = known[m.Call], known[m.Call]
@@ -130,10 +144,14 @@ func (p *process) Resume() {
 
 var callbackOps = [...]int{
 	replay.CopyAttribute: libmpi.OpCopy, replay.DeleteAttribute: libmpi.OpDelete,
-	replay.HandleError: libmpi.OpHandle, replay.Reduce: libmpi.OpReduce,
+	replay.HandleError: libmpi.OpHandle, replay.Reduce: libmpi.OpReduce, replay.QueryRequest: libmpi.OpQuery,
+	replay.FreeRequest: libmpi.OpRelease, replay.CancelRequest: libmpi.OpCancel,
 }
 
 func (p *process) Ask(q *replay.Request) {
+	if len(p.frames) > 0 {
+		p.innermost().asked = q.Kind
+	}
 	switch q.Kind {
 	case replay.Allocate:
 		p.answer(libmpi.OpAlloc, q.Args...)
@@ -145,7 +163,17 @@ func (p *process) Ask(q *replay.Request) {
 	case replay.Unmap:
 		p.answer(libmpi.OpUnmap, q.Args[1], p.job.leave(q.Args[0]))
 	default:
-		p.innermost().callback, p.traps.previous = q.Routine, p.innermost().position
-		p.answer(callbackOps[q.Kind], slices.Concat([]int{q.Routine}, q.Handles, q.Args)...)
+		p.innermost().callback, p.traps.previous = q.Routine&(1<<libmpi.StyleShift-1), p.innermost().position
+		var args [libmpi.MaxArgs]int
+		copy(args[:], slices.Concat([]int{q.Routine}, q.Handles, q.Args))
+		if q.Kind == replay.QueryRequest {
+			copy(statusIn(&args), p.encodeStatuses(q.Args[1:]))
+		}
+		p.answer(callbackOps[q.Kind], args[:]...)
 	}
+}
+
+// statusIn returns the part of a query callback's arguments that is its status.
+func statusIn(args *[libmpi.MaxArgs]int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&args[libmpi.MaxArgs-libmpi.StatusWords])), 8*libmpi.StatusWords)
 }

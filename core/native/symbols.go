@@ -22,6 +22,8 @@ func (s symbols) Source(file string) []string { return s.files.Source(file) }
 func (s symbols) EveryLine() bool             { return false }
 func (s symbols) Note(rank int) string        { return fmt.Sprint("pid ", s.processes[rank].Pid()) }
 
+func (s symbols) Program(rank int) int { return s.placeOf(rank) }
+
 func (s symbols) StopsAt(c *calls.Call) bool { return c != nil && !c.Silent && !c.ScriptOnly }
 
 func (s symbols) stoppable(sites []debuginfo.CallSite) []debuginfo.CallSite {

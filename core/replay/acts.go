@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"iter"
+
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/interval"
@@ -27,6 +29,9 @@ func (r *rank) catchUp(s *Step) {
 }
 
 func (r *rank) act(a *Act) {
+	if a.Kind < Malloc && len(r.space.sections.watched) > 0 {
+		r.touchSections(a)
+	}
 	switch a.Kind {
 	case Load, Reload:
 		r.loaded(a)
@@ -142,5 +147,19 @@ func (r *rank) freed(a *Act) {
 		}
 	case a.Kind == FreeAgain:
 		r.thread.Report(r.thread.Finding(errs.DoubleFree, "the block at %#x is freed a second time", a.Addr))
+	}
+}
+
+// bytes lists the ranges of a load or a store.
+func (a *Act) bytes() iter.Seq2[int, int] {
+	if a.Kind == Loads || a.Kind == Stores {
+		return (&interval.Mask{Base: a.Addr &^ 63, Words: a.Mask}).Runs()
+	}
+	return func(yield func(lo, hi int) bool) {
+		for i := range a.Count {
+			if at := a.Addr + i*a.Stride; !yield(at, at+a.Size) {
+				return
+			}
+		}
 	}
 }

@@ -40,10 +40,13 @@ func (in *invocation) run() error {
 	if in.OffMainThread && !in.Anytime {
 		thread.CalledOffMainThread(in.Name)
 	}
+	if in.rank.numbering.foreign {
+		in.translateArguments()
+	}
 	for i := range in.Params {
 		p := &in.Params[i]
 		written := p.Direction == table.Out || p.Direction == table.InOut
-		if written && !p.Array && in.Args[i].Word == 0 && p.KindName != "string" {
+		if written && !p.Array && in.Args[i].Word == 0 && p.KindName != "string" && !in.ignoresStatus(i) {
 			null := errs.Invalid(errs.Arg, p.Name, "NULL", "the address of a variable")
 			return thread.Reject(in.Invocation(true), in.Subject(in), null)
 		}
@@ -98,12 +101,28 @@ func (in *invocation) IntList(i int) []int {
 	return slices.Clone(in.Args[i].List)
 }
 
-func (in *invocation) Bool(i int) bool      { return in.Int(i) != 0 }
-func (in *invocation) Buffer(i int) mem.Ptr { return mem.Ptr{Addr: in.Args[i].Word} }
+func (in *invocation) Bool(i int) bool { return in.Int(i) != 0 }
+
+func (in *invocation) Buffer(i int) mem.Ptr {
+	if v := &in.Args[i]; v.List != nil {
+		return in.rank.space.section(v.Word, v.List)
+	}
+	return mem.Ptr{Addr: in.Args[i].Word}
+}
+
+func (in *invocation) Weights(i int) []int {
+	if in.Args[i].Word == in.rank.numbering.Value("MPI_UNWEIGHTED") {
+		return nil
+	}
+	return append([]int{}, in.IntList(i)...)
+}
 
 func (in *invocation) Value(i int) any {
 	if in.Params[i].Name == "extra_state" {
-		return pointer{addr: in.Args[i].Word, text: in.Args[i].Text}
+		return pointer{addr: in.Args[i].Word, text: in.Args[i].Text, integer: in.Fortran}
+	}
+	if in.Fortran {
+		return pointer{addr: in.Args[i].Word, integer: true}
 	}
 	return in.rank.attribute(in.Args[i].Word, in.Args[i].Text)
 }
@@ -115,8 +134,9 @@ func (in *invocation) String(i int) string {
 	return in.Args[i].Text
 }
 
-func (in *invocation) Status(i int) mpi.Status {
-	fields := in.need(i)
+func (in *invocation) Status(i int) mpi.Status { return statusOf(in.need(i)) }
+
+func statusOf(fields []int) mpi.Status {
 	return mpi.Status{
 		Bytes: fields[StatusBytes], Cancelled: fields[StatusCancelled] != 0,
 		Source: fields[StatusSource], Tag: fields[StatusTag], Error: errs.Class(fields[StatusError]),

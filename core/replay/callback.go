@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -9,11 +10,12 @@ import (
 	"github.com/mpish/mpish/core/mpi"
 )
 
-// pointer is an attribute's value in C.
+// pointer is an attribute's value.
 type pointer struct {
-	addr  int
-	block *mem.Block // if it points to the heap
-	text  string     // if there is a better one than the address
+	addr    int
+	block   *mem.Block // if it points to the heap
+	text    string     // if there is a better one than the address
+	integer bool       // it is Fortran's, and no address
 }
 
 // Heap implements mpi.Pointer.
@@ -26,6 +28,8 @@ func (v pointer) String() string {
 	switch {
 	case v.text != "":
 		return v.text
+	case v.integer:
+		return strconv.Itoa(v.addr)
 	case v.addr == 0:
 		return "NULL"
 	}
@@ -74,10 +78,10 @@ func (f *Routine) described() mpi.Routine {
 }
 
 // callBack runs a callback that returns a code.
-func (r *rank) callBack(kind RequestKind, f *Routine, object mpi.Handle, key *mpi.Keyval, a, b any) (Outcome, error) {
-	outcome, err := r.ask(Request{Kind: kind, Routine: f.Addr, Args: []int{address(a), address(b)}}, object, key)
-	if err == nil && int32(outcome.Result) != 0 {
-		return outcome, errs.Class(int32(outcome.Result))
+func (r *rank) callBack(kind RequestKind, f *Routine, args []int, handles ...mpi.Handle) (Outcome, error) {
+	outcome, err := r.ask(Request{Kind: kind, Routine: f.Addr, Args: args}, handles...)
+	if code := int(int32(outcome.Result)); err == nil && code != 0 {
+		return outcome, errs.Class(r.numbering.families[errorClasses].inward(code))
 	}
 	return outcome, err
 }
@@ -91,12 +95,17 @@ func (in *invocation) CopyFn(i int) mpi.CopyFn {
 		return mpi.DupFn
 	}
 	run := func(old mpi.Handle, key *mpi.Keyval, extra, value any) (fresh any, keep bool, err error) {
-		outcome, err := r.callBack(CopyAttribute, f, old, key, extra, value)
+		original, _ := value.(pointer)
+		args := []int{address(extra), original.addr, Flag(original.integer)}
+		outcome, err := r.callBack(CopyAttribute, f, args, old, key)
 		if err != nil || !outcome.Keep {
 			return pointer{}, false, err
 		}
+		if outcome.Integer {
+			return pointer{addr: outcome.Value, integer: true}, true, nil
+		}
 		copied := r.attribute(outcome.Value, outcome.Text)
-		if original, _ := value.(pointer); copied.block != nil && copied.block.Contents == nil {
+		if copied.block != nil && copied.block.Contents == nil {
 			r.showContents(copied.block, original.block)
 		}
 		return copied, true, nil
@@ -110,7 +119,8 @@ func (in *invocation) DeleteFn(i int) mpi.DeleteFn {
 		return mpi.DeleteFn{}
 	}
 	return mpi.DeleteFn{Routine: f.described(), Run: func(object mpi.Handle, key *mpi.Keyval, value, extra any) error {
-		_, err := r.callBack(DeleteAttribute, f, object, key, value, extra)
+		old, _ := value.(pointer)
+		_, err := r.callBack(DeleteAttribute, f, []int{old.addr, address(extra), Flag(old.integer)}, object, key)
 		return err
 	}}
 }
@@ -121,7 +131,10 @@ func (in *invocation) HandlerFn(i int) mpi.HandlerFn {
 		return mpi.HandlerFn{}
 	}
 	return mpi.HandlerFn{Routine: f.described(), Run: func(object mpi.Handle, code int) error {
-		defer r.handles.lend(object)()
+		if object.Ref() != nil {
+			defer r.handles.lend(object)()
+		}
+		code = r.numbering.families[errorClasses].outward(code)
 		_, err := r.ask(Request{Kind: HandleError, Routine: f.Addr, Args: []int{code}}, object)
 		return err
 	}}
@@ -137,4 +150,27 @@ func (in *invocation) UserFn(i int) mpi.UserFn {
 		_, err := r.ask(Request{Kind: Reduce, Routine: f.Addr, Args: []int{count, in.Addr, inout.Addr}}, t)
 		return err
 	}}
+}
+
+func (in *invocation) RequestFn(i int) mpi.RequestFn {
+	r, f := in.rank, in.Args[i].Routine
+	if f == nil {
+		return mpi.RequestFn{}
+	}
+	kind := QueryRequest + RequestKind(i) // they come in this order
+	run := func(request mpi.Handle, extra any, status *mpi.Status, complete bool) error {
+		if kind != QueryRequest {
+			_, err := r.callBack(kind, f, []int{address(extra), Flag(complete)}, request)
+			return err
+		}
+		args := appendStatus([]int{address(extra)}, *status)
+		r.numbering.convertStatuses(args[1:], (*translation).outward)
+		outcome, err := r.callBack(kind, f, args, request)
+		if len(outcome.Status) == StatusFields {
+			r.numbering.convertStatuses(outcome.Status, (*translation).inward)
+			*status = statusOf(outcome.Status)
+		}
+		return err
+	}
+	return mpi.RequestFn{Routine: f.described(), Run: run}
 }

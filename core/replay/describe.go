@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mpish/mpish/core/calls"
+	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/cvalue"
 	"github.com/mpish/mpish/core/datatype"
@@ -15,39 +17,50 @@ import (
 
 // This file turns a program's values into the debugger's: handles into their objects, and arrays into memory.
 
-var nullNames = [event.Sorts]string{
-	event.Comm: "MPI_COMM_NULL", event.Type: "MPI_DATATYPE_NULL", event.Win: "MPI_WIN_NULL",
-	event.Group: "MPI_GROUP_NULL", event.Request: "MPI_REQUEST_NULL", event.Op: "MPI_OP_NULL",
-	event.Info: "MPI_INFO_NULL", event.Errhandler: "MPI_ERRHANDLER_NULL", event.Keyval: "MPI_KEYVAL_INVALID",
-}
-
-func nullName(sort event.Sort) string { return nullNames[sort] }
-
 // handleNumbered returns the handle that a number stands for, or the name of the null one.
 // A plain integer can only be a keyval.
 func (r *rank) handleNumbered(n int, typed bool) (h mpi.Handle, null string) {
-	for sort := range event.Sorts {
-		if nullName(sort) == "" || !typed && sort != event.Keyval {
+	if n < 0 {
+		n = int(uint32(n))
+	}
+	for _, sort := range calls.HandleSorts {
+		if typed == (sort == event.Keyval) || n == 0 && !typed {
 			continue
 		}
-		switch h, known := r.handles.find(int(uint32(n)), sort); {
-		case h != nil:
+		switch h, known := r.handles.find(n, sort); {
+		case h != nil && (typed || n >= firstNumbers[sort] || !r.numbering.foreign):
 			return h, ""
-		case known:
-			return nil, nullName(sort)
+		case h == nil && known && (typed && n != 0 || !r.numbering.foreign && n != 0):
+			return nil, mpi.NullName(sort)
 		}
 	}
 	return nil, ""
 }
 
-func isHandleType(t *ctype.Type) bool { return t.Handle != "" && t.Size == 4 && t.Handle != "MPI_Fint" }
+func isHandleType(t *ctype.Type) bool {
+	for _, k := range table.Kinds {
+		if k.IsHandle && k.C == t.Handle {
+			return true
+		}
+	}
+	return false
+}
 
 func (r *rank) handleIn(v cvalue.Value) (h mpi.Handle, null string) {
 	n, err := v.Int()
-	if err != nil || v.Type.Kind != ctype.Signed || v.Type.Size != 4 {
-		return nil, ""
+	switch {
+	case err != nil:
+	case isHandleType(v.Type):
+		if h, null = r.handleNumbered(n, true); n == 0 && v.Type.Handle == "MPI_File" {
+			null = mpi.NullName(event.File)
+		}
+	case v.Type.Kind == ctype.Signed && v.Type.Size == 4:
+		h, null = r.handleNumbered(n, false)
+		if h == nil && null == "" && v.Type.Fortran { // where all handles are integers
+			return r.handleNumbered(n, true)
+		}
 	}
-	return r.handleNumbered(n, isHandleType(v.Type))
+	return h, null
 }
 
 // blockIn returns the block of an attribute that a value points to, or nil.
@@ -102,7 +115,7 @@ func (r *rank) cValue(v cvalue.Value) debug.Value {
 	d.Text = func() string { return cvalue.Format{Name: r.nameOf, Follow: true}.Text(v) }
 	d.Truth, _ = v.Truth() // what is no number is false
 	d.Handle, _ = r.handleIn(v)
-	d.Null = d.Handle == nil && (isHandleType(v.Type) || d.Text() == nullName(event.Keyval))
+	d.Null = d.Handle == nil && (isHandleType(v.Type) || d.Text() == mpi.NullName(event.Keyval))
 	if d.Handle != nil && !alive(d.Handle) {
 		d.Handle, d.Null = nil, true
 	}

@@ -37,18 +37,22 @@ func alive(h mpi.Handle) bool { return h.Ref().Object().Borrow().Ref().Live() }
 
 // propose returns a number for a handle. When the numbers come round again, it passes over those in use.
 func (t *handleTable) propose(h mpi.Handle) int {
-	o, numbering := h.Ref().Object(), t.rank.target.numbering
+	numbering := t.rank.numbering
+	if h.Ref() == nil {
+		return numbering.null[h.Sort()]
+	}
+	o := h.Ref().Object()
 	if o.Predefined() {
-		if n, renamed := numbering.Predefined[o.Label]; renamed {
+		if n, renamed := numbering.values[o.Label]; renamed {
 			return n
 		}
-		return numbering.Predefined[o.Name]
+		return numbering.values[o.Name]
 	}
 	if n, found := t.displaced[o]; found {
 		return n
 	}
 	for id := o.ID; ; id++ {
-		n := numbering.First[h.Sort()] + id%Numbers
+		n := firstNumbers[h.Sort()] + id%numbersPerSort
 		if stack := t.stacks[n]; len(stack) > 0 && stack[0].Ref().Object() != o && alive(stack[0]) {
 			continue
 		}
@@ -62,6 +66,9 @@ func (t *handleTable) propose(h mpi.Handle) int {
 
 // bind notes that the program has been given a handle as some number.
 func (t *handleTable) bind(n int, h mpi.Handle) {
+	if h.Ref() == nil {
+		return
+	}
 	o := h.Ref().Object()
 	switch stack := t.stacks[n]; {
 	case o.Predefined():
@@ -74,19 +81,19 @@ func (t *handleTable) bind(n int, h mpi.Handle) {
 
 // find returns what a number stands for, and whether it stands for anything.
 func (t *handleTable) find(n int, sort event.Sort) (mpi.Handle, bool) {
-	target := t.rank.target
+	numbering := t.rank.numbering
 	var h mpi.Handle
 	switch {
-	case n == target.numbering.Null[sort]:
+	case n == numbering.null[sort]:
 		return nil, true
 	case len(t.stacks[n]) > 0:
 		h = t.newest(n)
-	case n == target.numbering.Predefined["MPI_COMM_WORLD"]:
+	case n == numbering.world && sort == event.Comm:
 		h = t.rank.thread.Rank().CommWorld()
-	case n == target.numbering.Predefined["MPI_COMM_SELF"]:
+	case n == numbering.self && sort == event.Comm:
 		h = t.rank.thread.Rank().CommSelf()
 	default:
-		h = target.constants[n]
+		h = numbering.predefined[numbered{sort, n}]
 	}
 	if h == nil || h.Sort() != sort {
 		return nil, false

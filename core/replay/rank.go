@@ -20,19 +20,20 @@ type rank struct {
 	over    bool // it will be served no more, and why has been reported
 	status  int  // that it exited with
 
-	calls    []*invocation // in progress, outermost first
-	spare    []*Step
-	handles  handleTable
-	integers map[int]int // where the values of predefined attributes are
-	flag     int         // the address of an attribute's flag, while it matters whether the program looks at it
-	space    space
-	lent     []lentVariable
-	shown    map[*mem.Block]*ctype.Type // the types of attributes' blocks, for the debugger
+	calls     []*invocation // in progress, outermost first
+	spare     []*Step
+	numbering *Numbering
+	handles   handleTable
+	integers  map[int]int // where the values of predefined attributes are
+	flag      int         // the address of an attribute's flag, while it matters whether the program looks at it
+	space     space
+	lent      []lentVariable
+	shown     map[*mem.Block]*ctype.Type // the types of attributes' blocks, for the debugger
 }
 
 func newRank(t *Target, p Process) *rank {
 	r := &rank{target: t, process: p, integers: map[int]int{}, shown: map[*mem.Block]*ctype.Type{}}
-	r.handles, r.space = newHandleTable(r), newSpace(r)
+	r.numbering, r.handles, r.space = &Numbering{}, newHandleTable(r), newSpace(r)
 	return r
 }
 
@@ -54,6 +55,7 @@ func (r *rank) serve() (Outcome, error) {
 	defer func() { r.spare = append(r.spare, s) }()
 	for {
 		r.process.Next(s, r.shapeOf)
+		r.numbering = cmp.Or(s.Numbering, r.numbering)
 		switch s.Kind {
 		case Computes:
 			r.thread.Sleep()
@@ -122,6 +124,7 @@ func (r *rank) shapeOf(comm int) (s Shape) {
 	h, _ := r.handles.find(comm, event.Comm)
 	c, _ := h.(*mpi.Comm)
 	s.Peers, s.Local, s.Dims = c.Peers()
+	s.Sources, s.Destinations = c.Degrees()
 	return s
 }
 
@@ -162,7 +165,7 @@ func (r *rank) call(c *Call) (code int, err error) {
 	err = in.run()
 	r.calls = r.calls[:len(r.calls)-1]
 	if e, ok := errors.AsType[*errs.Error](err); ok && !e.Fatal {
-		return int(e.Class), nil
+		return r.numbering.families[errorClasses].outward(int(e.Class)), nil
 	}
 	return in.results.Code, err
 }

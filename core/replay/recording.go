@@ -25,26 +25,26 @@ var errFull = errors.New("limit: the run has passed the limit of 512 MiB for its
 // A run inside mpish also has answers: whatever else the runtime learnt, in the order in which it
 // asked. They make a replay the same event for event, and have the values for pictures.
 type Recording struct {
-	numbering *Numbering
-	steps     []stream // by rank
-	answers   *stream  // nil if there are none
-	values    int      // so many bytes of those
-	size      int
-	full      bool
-	stops     [][]stop // by rank, oldest first
+	steps   []stream // by rank
+	answers *stream  // nil if there are none
+	values  int      // so many bytes of those
+	size    int
+	full    bool
+	stops   [][]stop // by rank, oldest first
 
 	// Streams refer to these by their places.
-	calls    list[*calls.Call]
-	sites    list[*event.Site]
-	routines list[*Routine]
-	types    list[*ctype.Type]
-	texts    list[string]
-	errors   list[error]
+	calls      list[*calls.Call]
+	sites      list[*event.Site]
+	routines   list[*Routine]
+	types      list[*ctype.Type]
+	texts      list[string]
+	errors     list[error]
+	numberings list[*Numbering]
 }
 
-func newRecording(numbering *Numbering, ranks int) *Recording {
+func newRecording(ranks int) *Recording {
 	return &Recording{
-		numbering: numbering, steps: make([]stream, ranks), answers: &stream{}, stops: make([][]stop, ranks),
+		steps: make([]stream, ranks), answers: &stream{}, stops: make([][]stop, ranks),
 	}
 }
 
@@ -61,6 +61,7 @@ func (c *coder) step(s *Step) {
 	small(c, &s.Kind)
 	c.bool(&s.Unobserved)
 	c.bool(&s.Atomics)
+	listed(c, &c.recording.numberings, &s.Numbering)
 	each(c, &s.Acts, c.act)
 	switch s.Kind {
 	case Calls:
@@ -69,6 +70,8 @@ func (c *coder) step(s *Step) {
 		c.int(&s.Outcome.Result)
 		c.int(&s.Outcome.Value)
 		c.bool(&s.Outcome.Keep)
+		c.bool(&s.Outcome.Integer)
+		each(c, &s.Outcome.Status, c.int)
 		listed(c, &c.recording.texts, &s.Outcome.Text)
 	case Passes:
 		listed(c, &c.recording.sites, &s.Line.Site)
@@ -96,6 +99,7 @@ func (c *coder) call(call *Call) {
 	listed(c, &c.recording.texts, &call.Lacking)
 	listed(c, &c.recording.sites, &call.Site)
 	c.bool(&call.OffMainThread)
+	c.bool(&call.Fortran)
 	each(c, &call.Args, c.value)
 }
 

@@ -57,11 +57,12 @@ func (f *foreignRank) run(rank int) {
 }
 
 func TestARecordingWithOtherHandlesAndNoContents(t *testing.T) {
-	numbering := &Numbering{Predefined: map[string]int{"MPI_COMM_WORLD": world, "MPI_INT": integer}}
-	r := newRecording(numbering, 2)
+	numbering := NewNumbering(map[string]int{"MPI_COMM_WORLD": world, "MPI_INT": integer, "MPI_STATUS_IGNORE": 1})
+	r := newRecording(2)
 	r.answers = nil
 	for rank := range r.steps {
 		f := foreignRank{coder: coder{recording: r, stream: &r.steps[rank], writing: true}}
+		f.step(&Step{Kind: Reports, Numbering: numbering})
 		f.run(rank)
 	}
 	var nested []string
@@ -93,7 +94,7 @@ func TestStepsAreReadAsTheyWereWritten(t *testing.T) {
 		{Kind: Recycle, Addr: 16},
 	}
 	args := []Value{{Word: -1, List: []int{1, -2}}, {Text: "é", Unreadable: true}, {Routine: &Routine{Addr: 1}}}
-	r := newRecording(nil, 1)
+	r := newRecording(1)
 	writer, reader := coder{recording: r, stream: r.answers, writing: true}, coder{recording: r, stream: r.answers}
 	for _, want := range []Step{
 		{
@@ -102,7 +103,7 @@ func TestStepsAreReadAsTheyWereWritten(t *testing.T) {
 			},
 		},
 		{Call: Call{Lacking: "MPI_Comm_spawn", OffMainThread: true}},
-		{Kind: Answers, Unobserved: true, Outcome: Outcome{1, heap, true, "[1]"}},
+		{Kind: Answers, Unobserved: true, Outcome: Outcome{1, heap, true, "[1]", true, []int{4, 0, 1, 2, 0}}},
 		{Kind: Passes, Line: Line{site, true}},
 		{Kind: Ends, End: End{1, "killed", site, "garbled"}},
 	} {
@@ -116,7 +117,7 @@ func TestStepsAreReadAsTheyWereWritten(t *testing.T) {
 }
 
 func TestPastItsLimitARecordingIsGivenUp(t *testing.T) {
-	r := newRecording(&Numbering{}, 1)
+	r := newRecording(1)
 	r.size = maxRecording
 	writer := coder{recording: r, stream: &r.steps[0], writing: true}
 	writer.step(&Step{Kind: Reports})

@@ -14,9 +14,6 @@ import (
 
 // This file gathers a call's OUT arguments, and hands them to the process.
 
-// StatusIgnore is the Word of MPI_STATUS_IGNORE.
-const StatusIgnore = 1
-
 // made is a handle among the results.
 type made struct {
 	Slot
@@ -32,6 +29,9 @@ func (in *invocation) storeResults(succeeded bool) *errs.Error {
 			results.Nulled = append(results.Nulled, g.Slot)
 			handles.retire(g.number)
 		}
+	}
+	if in.rank.numbering.foreign {
+		in.translateResults()
 	}
 	in.rank.process.Store(results)
 	for _, m := range in.made {
@@ -50,8 +50,11 @@ func (in *invocation) storeResults(succeeded bool) *errs.Error {
 	}
 }
 
-// leftAlone reports whether the standard keeps an OUT argument as it is, because another is 0.
+// leftAlone reports whether the standard keeps an OUT argument as it is, as when another is 0.
 func (in *invocation) leftAlone(i int) bool {
+	if in.Params[i].KindName == "weight" {
+		return in.Args[i].Word == in.rank.numbering.Value("MPI_UNWEIGHTED")
+	}
 	return slices.ContainsFunc(in.Params[i].If, func(name string) bool { return in.zero&(1<<in.Place(name)) != 0 })
 }
 
@@ -90,22 +93,35 @@ func Flag(b bool) int {
 }
 
 func (in *invocation) SetString(i int, v string) {
+	// An info key's limit leaves out the final 0 in some libraries, so a key that fits is not cut.
+	if room := in.rank.numbering.Value(stringLimits[in.Params[i].Name]); room > 0 && len(v) >= room {
+		v = v[:room-1+Flag(in.Params[i].Name == "key")]
+	}
 	in.results.Values = append(in.results.Values, Result{i, Value{Text: v}})
 	if length := in.Place("resultlen"); length >= 0 {
 		in.SetIntList(length, []int{len(v)})
 	}
 }
 
-// SetValue gives C a pointer: to the number, for a predefined attribute that is one.
+// SetValue gives Fortran an integer or an address, and C an address or a pointer to the integer
+// (MPI 4.1, section 19.3.7). Predefined attributes count as integers, but for a window's base.
 func (in *invocation) SetValue(i int, v any) {
+	var value pointer
 	switch v := v.(type) {
 	case pointer:
-		in.SetIntList(i, []int{v.addr})
+		value = v
 	case mem.Ptr:
-		in.SetBuffer(i, v)
+		value.addr = v.Addr
 	case int:
-		in.SetIntList(i, []int{in.rank.addressOf(v)})
+		constants := &in.rank.numbering.families[familyByKeyval[in.Handle(1)]]
+		value = pointer{addr: constants.outward(v), integer: true}
+	default:
+		return
 	}
+	if value.integer && !in.Fortran {
+		value.addr = in.rank.addressOf(value.addr)
+	}
+	in.SetIntList(i, []int{value.addr})
 }
 
 // addressOf returns where the process has an integer, or 0 if it cannot have one.
@@ -126,9 +142,13 @@ func appendStatus(fields []int, s mpi.Status) []int {
 	return append(fields, s.Bytes, Flag(s.Cancelled), s.Source, s.Tag, int(s.Error))
 }
 
+func (in *invocation) ignoresStatus(i int) bool {
+	return in.Params[i].KindName == "status" && in.Args[i].Word == in.rank.numbering.noStatus
+}
+
 // SetStatus leaves MPI_ERROR alone, as a call with one status must (MPI 4.1, section 3.2.5).
 func (in *invocation) SetStatus(i int, s mpi.Status) {
-	if in.Args[i].Word == StatusIgnore {
+	if in.ignoresStatus(i) {
 		return
 	}
 	fields := appendStatus(nil, s)
@@ -139,7 +159,7 @@ func (in *invocation) SetStatus(i int, s mpi.Status) {
 }
 
 func (in *invocation) SetStatusList(i int, list []mpi.Status) {
-	if in.Args[i].Word == StatusIgnore {
+	if in.ignoresStatus(i) {
 		return
 	}
 	var fields []int
@@ -155,7 +175,7 @@ func (in *invocation) SetHandleList(i int, handles []mpi.Handle) {
 	numbers := make([]int, len(handles))
 	for j, h := range handles {
 		if h == nil {
-			numbers[j] = in.rank.target.numbering.Null[in.Params[i].Sort]
+			numbers[j] = in.rank.numbering.null[in.Params[i].Sort]
 			continue
 		}
 		numbers[j] = in.rank.handles.propose(h)

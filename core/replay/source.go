@@ -10,6 +10,7 @@ import (
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
+	"github.com/mpish/mpish/core/storage"
 )
 
 // Source is the processes of a run.
@@ -60,6 +61,9 @@ type Process interface {
 	// Declared is that of mem.Space, for the heap block from lo up to hi.
 	Declared(lo, hi, pointer, first int) mem.Declaration
 
+	// Disk has the files that it can open.
+	Disk() storage.Disk
+
 	// Expect says which lines are to be steps.
 	Expect(debug.Wish)
 	// Now shows it where it waits.
@@ -108,7 +112,7 @@ type PythonValue struct {
 }
 
 // Shape is what the lengths of a communicator's array arguments depend on.
-type Shape struct{ Peers, Local, Dims int }
+type Shape struct{ Peers, Local, Dims, Sources, Destinations int }
 
 // Variable is a global or a local of the program.
 type Variable struct {
@@ -122,13 +126,6 @@ type Variable struct {
 type Symbols interface {
 	debug.Places
 	Note(rank int) string
+	// Program is that of mpi.Remote.
+	Program(rank int) int
 }
-
-// Numbering is how a program knows MPI's handles.
-type Numbering struct {
-	Null, First [event.Sorts]int // the null handle, and where the program's own begin
-	Predefined  map[string]int
-}
-
-// Numbers is how many handles of a sort there are, from First on.
-const Numbers = 1 << 24

@@ -16,6 +16,7 @@ type space struct {
 	heap     blocks
 	segments map[*mem.Block]int // their numbers in a Request
 	searches map[*event.Site][]search
+	sections sections
 }
 
 // search is one for the type of a heap block.
@@ -26,7 +27,10 @@ type search struct {
 }
 
 func newSpace(r *rank) space {
-	return space{rank: r, segments: map[*mem.Block]int{}, searches: map[*event.Site][]search{}}
+	return space{
+		rank: r, segments: map[*mem.Block]int{}, searches: map[*event.Site][]search{},
+		sections: sections{byShape: map[string]*section{}},
+	}
 }
 
 // blocks finds heap blocks by any address inside them.
@@ -69,22 +73,47 @@ func (s *space) Read(runs []datatype.Run, into []byte) error {
 	if s.looking() {
 		return mem.ErrFault
 	}
-	return s.moved(s.rank.process.Read(runs, into))
+	return s.move(runs, into, s.rank.process.Read)
 }
 
 func (s *space) Write(runs []datatype.Run, from []byte) error {
 	if s.looking() {
 		return mem.ErrFault
 	}
-	return s.moved(s.rank.process.Write(runs, from))
+	return s.move(runs, from, s.rank.process.Write)
 }
 
-func (s *space) Peek(addr int, into []byte) error { return s.rank.process.Peek(addr, into) }
+func (s *space) move(runs []datatype.Run, data []byte, do func([]datatype.Run, []byte) error) error {
+	if len(runs) > 0 && s.sections.at(runs[0].Offset) != nil {
+		return s.moved(s.sections.at(runs[0].Offset).move(runs, data, do))
+	}
+	return s.moved(do(runs, data))
+}
+
+func (s *space) Peek(addr int, into []byte) error {
+	c := s.sections.at(addr)
+	if c == nil {
+		return s.rank.process.Peek(addr, into)
+	}
+	return c.move([]datatype.Run{{Offset: addr, Length: len(into)}}, into, func(runs []datatype.Run, data []byte) error {
+		for _, run := range runs {
+			if err := s.rank.process.Peek(run.Offset, data[:run.Length]); err != nil {
+				return err
+			}
+			data = data[run.Length:]
+		}
+		return nil
+	})
+}
 
 func (s *space) Pin(*mem.Block) {}
 
 func (s *space) Watch(r *mem.Region, use event.Mode, delta int) {
 	lo, hi := r.Span()
+	if c := s.sections.at(lo); c != nil {
+		s.sections.watch(c, delta)
+		lo, hi = c.span()
+	}
 	s.rank.process.Watch(lo, hi, use != event.Load, delta)
 	if r.Block != nil && r.Block.Frame != nil {
 		s.rank.lend(r.Block, delta)
@@ -105,6 +134,9 @@ func (s *space) alike(lo, hi int) (at mem.Ptr, alike bool) {
 }
 
 func (s *space) Find(addr int) *mem.Block {
+	if c := s.sections.at(addr); c != nil {
+		return c.block
+	}
 	if b := s.heap.find(addr); b != nil || s.looking() {
 		return b
 	}
@@ -128,7 +160,7 @@ func (s *space) Declared(b *mem.Block, pointer, first int) mem.Declaration {
 		return mem.Declaration{Type: b.Declared, Start: b.Base, Name: b.Label}
 	}
 	site := s.rank.thread.Site()
-	if s.looking() || b.Frame != nil || b.Freed != nil || !site.IsOwn() {
+	if s.looking() || b.Frame != nil || b.Freed != nil || b.Base >= firstSection || !site.IsOwn() {
 		return mem.Declaration{}
 	}
 	earlier := s.searches[site]

@@ -22,6 +22,8 @@ type Step struct {
 	End     End     // if it Ends
 	Line    Line    // if it Passes
 
+	Numbering *Numbering // from now on, unless it is nil
+
 	Unobserved bool // its loads and stores are not among its acts
 	Atomics    bool // it has used atomics of its own on window memory
 }
@@ -47,6 +49,7 @@ type Call struct {
 	Lacking       string // and then its name
 	Site          *event.Site
 	OffMainThread bool
+	Fortran       bool    // so attributes are integers
 	Args          []Value // by their places in C
 }
 
@@ -59,7 +62,7 @@ type Line struct {
 // Value is an argument or a result. Which fields count depends on the parameter.
 type Value struct {
 	Word       int   // as C passes it: an integer, a handle or an address
-	List       []int // the integers or handles at that address, or the fields of statuses
+	List       []int // the integers or handles at that address, the fields of statuses, or an array section
 	Text       string
 	Routine    *Routine
 	Unreadable bool
@@ -117,10 +120,13 @@ type RequestKind uint8
 
 // The sorts of request, with their arguments.
 const (
-	CopyAttribute   RequestKind = iota // object, keyval; extra state, value
-	DeleteAttribute                    // object, keyval; value, extra state
+	CopyAttribute   RequestKind = iota // object, keyval; extra state, value, whether that is Fortran's
+	DeleteAttribute                    // object, keyval; value, extra state, likewise
 	HandleError                        // object; code
 	Reduce                             // datatype; count, in, inout
+	QueryRequest                       // request; extra state, the fields of a status
+	FreeRequest                        // request; extra state
+	CancelRequest                      // request; extra state, complete
 	Allocate                           // size, alignment
 	Free                               // address
 	Map                                // segment, size, alignment
@@ -129,10 +135,12 @@ const (
 
 // Outcome is how a request has ended.
 type Outcome struct {
-	Result int    // a callback's code, or an address
-	Value  int    // that a copy callback has made
-	Keep   bool   // and its flag
-	Text   string // of that value, if it is an object of Python's
+	Result  int    // a callback's code, or an address
+	Value   int    // that a copy callback has made
+	Keep    bool   // and its flag
+	Text    string // of that value, if it is an object of Python's
+	Integer bool   // it is one of Fortran's
+	Status  []int  // that a query callback has filled in
 }
 
 // End is how a process has ended.

@@ -31,7 +31,7 @@ func newTape(r *Recording, live Source) *tape {
 }
 
 func (t *tape) target(symbols Symbols) *Target {
-	target := newTarget(t, t.recording.numbering, symbols, len(t.tracks))
+	target := newTarget(t, symbols, len(t.tracks))
 	target.tape = t
 	return target
 }

@@ -3,7 +3,6 @@ package replay
 import (
 	"time"
 
-	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
@@ -16,8 +15,6 @@ type Target struct {
 	expressions *script.Evaluator
 	source      Source
 	tape        *tape // nil if nothing is recorded or replayed
-	numbering   *Numbering
-	constants   map[int]mpi.Handle
 	world       *mpi.World
 	ranks       []*rank
 	segments    int // so many have been shared
@@ -25,22 +22,19 @@ type Target struct {
 }
 
 // Live returns the target of processes that are running. For the debugger, it records them.
-func Live(source Source, numbering *Numbering, symbols Symbols, s debug.Setup) *Target {
+func Live(source Source, symbols Symbols, s debug.Setup) *Target {
 	if !s.Debug {
-		return newTarget(source, numbering, symbols, s.Ranks)
+		return newTarget(source, symbols, s.Ranks)
 	}
-	return newTape(newRecording(numbering, s.Ranks), source).target(symbols)
+	return newTape(newRecording(s.Ranks), source).target(symbols)
 }
 
 // Play returns a target that repeats a recording.
 func (r *Recording) Play(symbols Symbols) *Target { return newTape(r, nil).target(symbols) }
 
-func newTarget(source Source, numbering *Numbering, symbols Symbols, ranks int) *Target {
-	t := &Target{Symbols: symbols, source: source, numbering: numbering, constants: map[int]mpi.Handle{}}
+func newTarget(source Source, symbols Symbols, ranks int) *Target {
+	t := &Target{Symbols: symbols, source: source}
 	t.expressions = script.NewEvaluator(ranks)
-	for name, h := range calls.Handles() {
-		t.constants[numbering.Predefined[name]] = h
-	}
 	for id := range ranks {
 		t.ranks = append(t.ranks, newRank(t, source.Process(id)))
 	}
@@ -101,6 +95,7 @@ func (t *Target) ExitStatus() (status, rank int) {
 type remote struct{ *Target }
 
 func (t remote) Space(rank int) mem.Space { return &t.ranks[rank].space }
+func (t remote) Disk(rank int) mpi.Disk   { return t.ranks[rank].process.Disk() }
 func (t remote) Collides(ranks []int) int { return t.source.Collides(ranks) }
 
 func (t remote) Await(timeout time.Duration) mpi.Awaited {

@@ -178,13 +178,8 @@ func (s *scope) Lookup(name string) (cvalue.Value, error) {
 		return v, nil
 	}
 	t := s.rank.target
-	if n, found := t.numbering.Predefined[name]; found {
+	if n, found := s.rank.numbering.values[name]; found {
 		return cvalue.Integer(n), nil
-	}
-	for sort := range event.Sorts {
-		if name == nullName(sort) {
-			return cvalue.Integer(t.numbering.Null[sort]), nil
-		}
 	}
 	if v, err := t.expressions.EvaluateInCallback(s.rank.thread.Rank().ID(), name); err == nil {
 		if n, err := strconv.Atoi(v.Text()); err == nil {

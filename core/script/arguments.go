@@ -99,6 +99,16 @@ func (a *arguments) elements(name string, v Value) (all []Value) {
 	return all
 }
 
+func (a *arguments) Weights(i int) []int {
+	if a.at(i) == token("MPI_UNWEIGHTED") {
+		return nil
+	}
+	if a.at(i) == token("MPI_WEIGHTS_EMPTY") {
+		return []int{}
+	}
+	return a.IntList(i)
+}
+
 func (a *arguments) IntList(i int) []int {
 	items := a.elements(a.name(i), a.at(i))
 	if a.b.Params[i].KindName == "range" {
@@ -146,6 +156,8 @@ func (a *arguments) Buffer(i int) mem.Ptr {
 		switch v {
 		case "MPI_BOTTOM":
 			return mpi.Bottom
+		case "MPI_BUFFER_AUTOMATIC":
+			return mpi.BufferAutomatic
 		case "MPI_IN_PLACE":
 			return mpi.InPlace
 		}

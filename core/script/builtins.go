@@ -152,7 +152,7 @@ func mpiName(name string) Value {
 	if h := calls.Handles()[name]; h != nil {
 		return wrap(h)
 	}
-	if _, ok := calls.Callbacks[name]; ok || name == "MPI_BOTTOM" || name == "MPI_IN_PLACE" {
+	if _, ok := calls.Callbacks[name]; ok || slices.Contains(tokens, name) {
 		return token(name)
 	}
 	for _, sort := range calls.HandleSorts {
@@ -164,7 +164,7 @@ func mpiName(name string) Value {
 }
 
 func mpiNames() []string {
-	names := slices.Concat([]string{"MPI_BOTTOM", "MPI_IN_PLACE"}, slices.Collect(maps.Keys(calls.Numbers())),
+	names := slices.Concat(tokens, slices.Collect(maps.Keys(calls.Numbers())),
 		slices.Collect(maps.Keys(calls.Handles())), slices.Collect(maps.Keys(calls.Callbacks)))
 	for _, c := range calls.All() {
 		names = append(names, c.Name)
@@ -357,3 +357,5 @@ func divmod(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, error
 func hex(_ *Rank, args starlark.Tuple, _ []starlark.Tuple) (Value, error) {
 	return percent("%#x", args)
 }
+
+var tokens = []string{"MPI_BOTTOM", "MPI_IN_PLACE", "MPI_BUFFER_AUTOMATIC", "MPI_UNWEIGHTED", "MPI_WEIGHTS_EMPTY"}

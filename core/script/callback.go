@@ -166,3 +166,29 @@ func (a *arguments) UserFn(i int) mpi.UserFn {
 	}
 	return mpi.UserFn{}
 }
+
+func (a *arguments) RequestFn(i int) mpi.RequestFn {
+	params := map[string][]string{
+		"queryfn": {"extra_state", "status"}, "freefn": {"extra_state"}, "cancelfn": {"extra_state", "complete"},
+	}[a.b.Params[i].KindName]
+	fn, routine := a.function(i, "", params...)
+	if fn == nil {
+		return mpi.RequestFn{}
+	}
+	r := a.r
+	accept := func(v Value) error {
+		if class, ok := integer(v); ok && class != 0 {
+			return thrown{errs.Class(class)}
+		}
+		return nil
+	}
+	return mpi.RequestFn{Routine: routine, Run: func(_ mpi.Handle, extra any, s *mpi.Status, complete bool) error {
+		args := []Value{value(extra), starlark.Bool(complete)}
+		if s != nil {
+			filled := &status{Status: *s}
+			defer func() { *s = filled.Status }()
+			args[1] = filled
+		}
+		return r.callback(fn, accept, args[:len(params)]...)
+	}}
+}

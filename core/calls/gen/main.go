@@ -28,7 +28,8 @@ func main() {
 func files() map[string][]byte {
 	var dispatch, forms bytes.Buffer
 	dispatch.WriteString(header +
-		"package calls\n\nimport (\n\"github.com/mpish/mpish/core/event\"\n\"github.com/mpish/mpish/core/mpi\"\n)\n\n")
+		"package calls\n\nimport (\n\"github.com/mpish/mpish/core/errs\"\n" +
+		"\"github.com/mpish/mpish/core/event\"\n\"github.com/mpish/mpish/core/mpi\"\n)\n\n")
 	dispatch.WriteString("func dispatch(name string) func(*mpi.Rank, Args) error {\nswitch name {\n")
 	forms.WriteString(header + "package mpi\n\nimport \"github.com/mpish/mpish/core/mem\"\n")
 	for _, c := range table.Calls() {
@@ -67,6 +68,9 @@ func method(c *table.Call) (name string, ofWin bool) {
 
 // accessor names the methods of calls.Args that read and write a parameter.
 func accessor(p *table.Param) string {
+	if p.KindName == "weight" && p.Passed() {
+		return "Weights"
+	}
 	name := map[string]string{"int": "Int", "bool": "Bool", "float64": "Float", "string": "String", "mem.Ptr": "Buffer",
 		"any": "Value"}[p.Go]
 	if name == "" {

@@ -30,28 +30,35 @@ func handle(sort event.Sort, c, goType string) *Kind {
 
 // Kinds lists the kinds of parameter by their names in the table.
 var Kinds = map[string]*Kind{
-	"int":    {C: "int", Go: "int"},
-	"flag":   {C: "int", Go: "int"}, // a boolean in an array
-	"range":  {C: "int", Go: "int"}, // three numbers for each entry
-	"aint":   {C: "MPI_Aint", Go: "int"},
-	"large":  {C: "MPI_Count", Go: "int"},
-	"count":  {C: "int", Large: "MPI_Count", Go: "int"},
-	"disp":   {C: "int", Large: "MPI_Aint", Go: "int"},
-	"span":   {C: "MPI_Aint", Large: "MPI_Count", Go: "int"},
-	"bool":   {C: "int", Go: "bool"},
-	"double": {C: "double", Go: "float64"},
-	"string": {C: "char *", Go: "string"},
-	"in":     {C: "const void *", Go: "mem.Ptr"},
-	"buf":    {C: "void *", Go: "mem.Ptr"},
-	"value":  {C: "void *", Go: "any"},
-	"status": {C: "MPI_Status", Go: "Status"},
-	"length": {C: "int *"},
-	"argc":   {C: "int *"},
-	"argv":   {C: "char ***"},
+	"int":         {C: "int", Go: "int"},
+	"flag":        {C: "int", Go: "int"}, // a boolean in an array
+	"range":       {C: "int", Go: "int"}, // three numbers for each entry
+	"aint":        {C: "MPI_Aint", Go: "int"},
+	"weight":      {C: "int", Go: "int"}, // of an edge, in an array that may be MPI_UNWEIGHTED
+	"offset":      {C: "MPI_Offset", Go: "int"},
+	"large":       {C: "MPI_Count", Go: "int"},
+	"count":       {C: "int", Large: "MPI_Count", Go: "int"},
+	"disp":        {C: "int", Large: "MPI_Aint", Go: "int"},
+	"span":        {C: "MPI_Aint", Large: "MPI_Count", Go: "int"},
+	"bool":        {C: "int", Go: "bool"},
+	"double":      {C: "double", Go: "float64"},
+	"string":      {C: "char *", Go: "string"},
+	"in":          {C: "const void *", Go: "mem.Ptr"},
+	"buf":         {C: "void *", Go: "mem.Ptr"},
+	"value":       {C: "void *", Go: "any"},
+	"status":      {C: "MPI_Status", Go: "Status"},
+	"length":      {C: "int *"},
+	"toolsession": {C: "MPI_T_pvar_session", Go: "int"},
+	"argc":        {C: "int *"},
+	"argv":        {C: "char ***"},
 
 	"copyfn":    {C: "MPI_Copy_function *", Go: "CopyFn", IsFunction: true},
 	"deletefn":  {C: "MPI_Delete_function *", Go: "DeleteFn", IsFunction: true},
 	"handlerfn": {C: "MPI_Handler_function *", Go: "HandlerFn", IsFunction: true},
+	"filefn":    {C: "MPI_File_errhandler_function *", Go: "HandlerFn", IsFunction: true},
+	"queryfn":   {C: "MPI_Grequest_query_function *", Go: "RequestFn", IsFunction: true},
+	"freefn":    {C: "MPI_Grequest_free_function *", Go: "RequestFn", IsFunction: true},
+	"cancelfn":  {C: "MPI_Grequest_cancel_function *", Go: "RequestFn", IsFunction: true},
 	"userfn":    {C: "MPI_User_function *", Large: "MPI_User_function_c *", Go: "UserFn", IsFunction: true},
 
 	"comm":       handle(event.Comm, "MPI_Comm", "Comm"),
@@ -64,6 +71,8 @@ var Kinds = map[string]*Kind{
 	"errhandler": handle(event.Errhandler, "MPI_Errhandler", "Errhandler"),
 	"request":    handle(event.Request, "MPI_Request", "Request"),
 	"message":    handle(event.Message, "MPI_Message", "Message"),
+	"file":       handle(event.File, "MPI_File", "File"),
+	"session":    handle(event.Session, "MPI_Session", "Session"),
 }
 
 // Direction says which way a parameter goes. Its values are the marks in the table.
@@ -108,7 +117,7 @@ type Call struct {
 	Frees, Silent, Anytime bool
 	LargeCount             bool // it is the form with MPI_Count
 	Collective             bool
-	Older                  bool // MPI-1's name for another call
+	Older                  bool // it is another name of a call, mostly MPI-1's
 	// Runs names the call whose dispatch this one uses: itself, unless it is an older name or a large-count form.
 	Runs string
 	// A nonblocking or persistent form has the blocking call as its Base.
@@ -154,8 +163,10 @@ func parseRow(line, chapter string) []*Call {
 		case "X":
 			old := *c
 			old.Older = true
-			old.Name, old.Help = name, "An older name of "+c.Name+"."
+			old.Name, old.Help = name, "Another name of "+c.Name+"."
 			all = append(all, &old)
+		case "B":
+			all = append(all, c.beginForm(name).withLargeForm()...)
 		case "I", "P":
 			all = append(all, c.requestForm(name, kind == "P").withLargeForm()...)
 		}
@@ -165,6 +176,12 @@ func parseRow(line, chapter string) []*Call {
 
 func parseParam(word string) Param {
 	var p Param
+	if declaration, raw := strings.CutPrefix(word, "!"); raw {
+		name := strings.LastIndexAny(declaration, " *") + 1
+		p.Kind, p.KindName, p.Direction = &Kind{C: declaration[:name]}, "raw", COnly
+		p.Name, p.CType = declaration[name:], p.C
+		return p
+	}
 	if strings.IndexByte(">&=-", word[0]) >= 0 {
 		p.Direction, word = Direction(word[0]), word[1:]
 	}
@@ -190,6 +207,14 @@ func (c *Call) requestForm(name string, persistent bool) *Call {
 		form.Params = append(form.Params, parseParam("info info"))
 	}
 	form.Params = append(form.Params, parseParam(">request request"))
+	return &form
+}
+
+// beginForm derives the first half of a split collective. Its method is the whole's, with Begin.
+func (c *Call) beginForm(name string) *Call {
+	form := *c
+	form.Name, form.Runs, form.Method, form.Params = name, name, c.Method+"Begin", c.Params[:len(c.Params)-1]
+	form.Help = "Begins " + c.Name + "."
 	return &form
 }
 
@@ -220,7 +245,7 @@ func (c *Call) Arguments() (places []int, required int) {
 		}
 		places = append(places, i)
 		if Defaults[p.Name] == "" || p.Direction != In || strings.HasPrefix(c.Name, "MPI_Info_") ||
-			strings.HasSuffix(c.Name, "_f2c") {
+			strings.HasSuffix(c.Runs, "_f2c") {
 			required = len(places)
 		}
 	}
@@ -279,6 +304,9 @@ func (p *Param) CName() string {
 
 func (p *Param) declaration() string {
 	t, name := p.CType, p.CName()
+	if p.KindName == "raw" {
+		return t + name
+	}
 	if !strings.HasSuffix(t, "*") {
 		t += " "
 	}

@@ -24,15 +24,8 @@ var (
 // Unsupported lists the functions that exist only to fail by name.
 var Unsupported = sync.OnceValue(func() []string { return strings.Fields(unsupportedNames) })
 
-// Result returns the type that an unsupported function returns.
-func Result(name string) string {
-	if name == "MPI_File_f2c" || name == "MPI_File_fromint" {
-		return "MPI_File"
-	}
-	return "int"
-}
-
-func cType(sort event.Sort) string {
+// CType is that of a sort of handle.
+func CType(sort event.Sort) string {
 	for _, k := range table.Kinds {
 		if k.IsHandle && k.Sort == sort {
 			return k.C
@@ -42,16 +35,16 @@ func cType(sort event.Sort) string {
 }
 
 // Header returns mpi.h.
-func (a *ABI) Header() string {
+func Header() string {
 	var b strings.Builder
+	values := MPICH.Values(nil)
 	for _, name := range slices.Sorted(maps.Keys(calls.Numbers())) {
-		fmt.Fprintf(&b, "#define %s (%d)\n", name, calls.Numbers()[name])
+		if name != "MPI_DISPLACEMENT_CURRENT" {
+			fmt.Fprintf(&b, "#define %s (%d)\n", name, values[name])
+		}
 	}
-	for _, sort := range calls.HandleSorts {
-		fmt.Fprintf(&b, "#define %s ((%s)%#x)\n", mpi.NullName(sort), cType(sort), a.Null[sort])
-	}
-	for _, name := range slices.Sorted(maps.Keys(a.Predefined)) {
-		fmt.Fprintf(&b, "#define %s ((int)%#x)\n", name, a.Predefined[name])
+	for _, h := range Handles() {
+		fmt.Fprintf(&b, "#define %s ((%s)%#x)\n", h.Name, CType(h.Sort), values[h.Name])
 	}
 	for _, name := range slices.Sorted(maps.Keys(calls.Callbacks)) {
 		value := "((MPI_Copy_function *)0)"
@@ -63,14 +56,29 @@ func (a *ABI) Header() string {
 		fmt.Fprintf(&b, "#define %s %s\n", name, value)
 	}
 	for _, c := range table.Calls() {
-		if c.ScriptOnly {
-			fmt.Fprintf(&b, "int %s(int handle);\nint P%[1]s(int handle);\n", c.Name)
-		} else {
-			fmt.Fprintf(&b, "%s;\n%s;\n", c.Prototype(c.Name), c.Prototype("P"+c.Name))
-		}
+		fmt.Fprintf(&b, "%s;\n%s;\n", c.Prototype(c.Name), c.Prototype("P"+c.Name))
 	}
 	for _, name := range Unsupported() {
-		fmt.Fprintf(&b, "%s %s(MPISH_ANY);\n%[1]s P%[2]s(MPISH_ANY);\n", Result(name), name)
+		fmt.Fprintf(&b, "int %s(MPISH_ANY);\nint P%[1]s(MPISH_ANY);\n", name)
 	}
 	return strings.Replace(headerTemplate, "@GENERATED@", b.String(), 1)
 }
+
+// Handle is one that has a name.
+type Handle struct {
+	Name string
+	Sort event.Sort
+}
+
+// Handles lists the predefined and the null ones, in the order of their names.
+var Handles = sync.OnceValue(func() []Handle {
+	all := []Handle{{"MPI_COMM_WORLD", event.Comm}, {"MPI_COMM_SELF", event.Comm}}
+	for _, sort := range calls.HandleSorts {
+		all = append(all, Handle{mpi.NullName(sort), sort})
+	}
+	for name, h := range calls.Handles() {
+		all = append(all, Handle{name, h.Sort()})
+	}
+	slices.SortFunc(all, func(a, b Handle) int { return strings.Compare(a.Name, b.Name) })
+	return all
+})

@@ -1,6 +1,7 @@
 // Package libmpi is the C library that compiled ranks link to, and the memory that it shares with the runtime.
 //
 // The library forwards calls, runs callbacks when asked, and reports loads, stores and the heap.
+// Programs reach it through a front, which has the names and the data of one ABI.
 // It holds no rule of MPI. Its hand-written parts are in c/; the rest comes from the table of calls.
 package libmpi
 
@@ -22,19 +23,21 @@ import (
 //go:embed c
 var parts embed.FS
 
-// The files to compile: the library, and an object that is linked into each program.
+// The files to compile.
 const (
 	Main  = "libmpi.c"
-	Hooks = "filter.c"
+	Hooks = "filter.c" // it is linked into each program
+	Audit = "audit.c"
+	Front = "front.c"
 )
 
 // order is that in which Main includes the parts.
 const order = `rank.h connect.c parcel.c records.c stacks.c masks.c accesses.c filter.c blocks.c heap.c copies.c
-	hooks.c libc.c locks.c python.c channel.c debug.c local.c`
+	hooks.c libc.c locks.c python.c callbacks.c channel.c debug.c local.c mpifort.c`
 
 // Files returns the library's sources and headers, by name.
-func Files(a *abi.ABI) map[string]string {
-	files := map[string]string{"mpi.h": a.Header(), "protocol.h": protocol()}
+func Files() map[string]string {
+	files := map[string]string{"mpi.h": abi.Header(), "protocol.h": protocol()}
 	entries, _ := parts.ReadDir("c") // they are embedded
 	for _, entry := range entries {
 		text, _ := parts.ReadFile("c/" + entry.Name())
@@ -60,39 +63,6 @@ var Wrapped = strings.Fields(`
 	pthread_spin_lock pthread_spin_trylock pthread_spin_unlock sem_wait sem_trywait sem_timedwait sem_post
 	pthread_cond_wait pthread_cond_timedwait pthread_barrier_wait`)
 
-// local lists the calls that c/local.c defines.
-var local = strings.Fields(`MPI_Initialized MPI_Finalized MPI_Get_version MPI_Get_library_version MPI_Wtime MPI_Wtick
-	MPI_Query_thread MPI_Comm_rank MPI_Comm_size`)
-
-// stubs writes each function, which sends its number and its arguments as they are.
-// The numbers after the table's are the unsupported functions.
-func stubs() string {
-	var b strings.Builder
-	for n, c := range table.Calls() {
-		switch {
-		case c.ScriptOnly: // in this ABI a handle is its own Fortran index
-			fmt.Fprintf(&b, "int P%s(int handle) { return handle; }\n", c.Name)
-		case !slices.Contains(local, c.Name):
-			fmt.Fprintf(&b, "%s { return FORWARD(%d, %s0); }\n", c.Prototype("P"+c.Name), n, arguments(c))
-		}
-		fmt.Fprintf(&b, "PROFILED(%s);\n", c.Name)
-	}
-	for n, name := range abi.Unsupported() {
-		fmt.Fprintf(&b, "%s P%s() { return (%[1]s)FORWARD(%[3]d, 0); }\n", abi.Result(name), name, len(table.Calls())+n)
-		fmt.Fprintf(&b, "PROFILED(%s);\n", name)
-	}
-	return b.String()
-}
-
-func arguments(c *table.Call) (list string) {
-	for _, p := range c.Params {
-		if p.Direction != table.Result {
-			list += "(word)" + p.CName() + ", "
-		}
-	}
-	return list
-}
-
 var recordNames = [replay.ActKinds]string{
 	replay.Load: "LOAD", replay.Store: "STORE", replay.Reload: "RELOAD", replay.Malloc: "MALLOC",
 	replay.FreeBlock: "FREE", replay.FreeAgain: "REFREE", replay.Recycle: "RECYCLE", replay.Acquire: "ACQUIRE",
@@ -115,15 +85,16 @@ func protocol() string {
 		"PARCEL_NONE": ParcelNone, "PARCEL_OFFERED": ParcelOffered, "PARCEL_TAKEN": ParcelTaken,
 		"PARCEL_ORDERED": ParcelOrdered, "PARCEL_MOVED": ParcelMoved, "COPIER_WANTED": CopierWanted,
 		"COPIER_RUNNING": CopierRunning, "COPIER_FAILED": CopierFailed, "MAX_RUNS": mem.MaxRuns,
-		"MAX_NESTING": mpi.MaxNesting + 2,
+		"MAX_NESTING": mpi.MaxNesting + 2, "OP_QUERY": OpQuery, "OP_RELEASE": OpRelease, "OP_CANCEL": OpCancel,
+		"IN_FORTRAN": InFortran, "IS_SECTION": IsSection, "STATUS_WORDS": StatusWords, "STYLE_SHIFT": StyleShift,
+		"STYLE_FORTRAN": StyleFortran, "STYLE_FORTRAN_INT": StyleFortranInt, "STYLE_CLOSURE": StyleClosure,
+		"STANDARD_ABI": slices.Index(abi.All, abi.Standard),
 	}
 	for kind, name := range recordNames {
 		numbers["RECORD_"+name] = kind
 	}
 	for n, c := range table.Calls() {
-		if slices.Contains(local, c.Name) {
-			numbers["CALL_"+c.Name] = n
-		}
+		numbers["CALL_"+c.Name] = n
 	}
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(numbers)) {

@@ -56,12 +56,29 @@ const (
 	OpDelete
 	OpHandle
 	OpReduce
+	OpQuery // these three are for a generalized request
+	OpRelease
+	OpCancel
 	OpAlloc
 	OpFree
 	OpMap
 	OpUnmap
 	OpPython // a question, after which it waits for its answer again
 	OpFreeze // likewise
+)
+
+// The marks on a call and its arguments.
+const (
+	InFortran = 1 << 16 // on its number
+	IsSection = 1 << 62 // on a buffer, which is then the address of its description
+
+	// A callback's style is in the top byte of its address.
+	StyleShift      = 56
+	StyleFortran    = 1
+	StyleFortranInt = 2 // its attributes are default integers
+	StyleClosure    = 3 // the address is of a function's address and its state
+
+	StatusWords = 4 // the last arguments of a query callback hold a status
 )
 
 // RecordFrame is the kind of a record that is no act, but the next frame of a stack with a new number.
@@ -112,8 +129,9 @@ type Mailbox struct {
 	Registers                                    Registers // inside the library, or at a trap
 	Suspects                                     [MaxSuspects]Suspect
 
-	Pid, DupFn, Observed, Atomics, Debugging int
-	Frozen                                   int // the id of the last copy
+	Pid, ABI, Symbols            int // its place in abi.All, and the address of its table
+	Observed, Atomics, Debugging int
+	Frozen                       int // the id of the last copy
 
 	State          State
 	LibraryVersion [MaxVersion]byte
@@ -132,6 +150,7 @@ type Message struct {
 	Caller          Caller
 	Stack, StackTop int
 	OffMainThread   bool
+	Fortran         bool
 	Records         []Record
 }
 
@@ -140,8 +159,8 @@ var ErrGarbled = errors.New("it has overwritten its channel to mpish")
 
 // Decode copies and checks what is in the mailbox, given how many functions there are.
 func (b *Mailbox) Decode(functions int) (Message, error) {
-	m := Message{Op: b.Op, Call: b.Call, Args: b.Args, Caller: b.Caller, Stack: b.Stack, StackTop: b.StackTop}
-	m.OffMainThread = b.OffMainThread != 0
+	m := Message{Op: b.Op, Call: b.Call &^ InFortran, Args: b.Args, Caller: b.Caller, Stack: b.Stack, StackTop: b.StackTop}
+	m.OffMainThread, m.Fortran = b.OffMainThread != 0, b.Call&InFortran != 0
 	n := b.NRecords
 	unknownCall := m.Op == OpCall && (m.Call < 0 || m.Call >= functions)
 	if m.Op < OpCall || m.Op >= OpDone || unknownCall || n < 0 || n > MaxRecords {

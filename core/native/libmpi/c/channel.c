@@ -136,25 +136,18 @@ static void *map_window(word size, word offset, word align)
 static void obey(void)
 {
     word *a = box->args, result = 0;
-    void *fn = (void *)a[0], *out = 0;
-    int object = a[1], number = a[2], flag = 0;
     switch (box->op) {
-    case OP_COPY: result = ((MPI_Copy_function *)fn)(object, number, (void *)a[3], (void *)a[4], &out, &flag); break;
-    case OP_DELETE: result = ((MPI_Delete_function *)fn)(object, number, (void *)a[3], (void *)a[4]); break;
-    case OP_HANDLE: ((MPI_Handler_function *)fn)(&object, &number); break;
-    case OP_REDUCE: ((MPI_User_function_c *)fn)((void *)a[3], (void *)a[4], &(MPI_Count){a[2]}, &object); break;
+    case OP_COPY: copy_attribute(a); return;
+    case OP_DELETE: result = delete_attribute(a); break;
+    case OP_HANDLE: handle_error(a); break;
+    case OP_REDUCE: reduce(a); break;
+    case OP_QUERY: case OP_RELEASE: case OP_CANCEL: result = serve_request(box->op, a); break;
     case OP_ALLOC: result = (word)allocate(a[0], a[1]); break;
-    case OP_FREE: release(fn); break;
+    case OP_FREE: release((void *)a[0]); break;
     case OP_MAP: result = (word)map_window(a[0], a[1], a[2]); break;
-    case OP_UNMAP: shared_windows--; munmap(fn, a[1]); break;
+    case OP_UNMAP: shared_windows--; munmap((void *)a[0], a[1]); break;
     }
-    if (out && lock_records()) {
-        reveal((word)out);
-        unlock_records();
-    }
-    a[0] = result;
-    a[1] = (word)out;
-    a[2] = flag;
+    answer(a, result, 0, 0, 0);
 }
 
 /* A callback may be left by an exception or a longjmp. Each marks the stack, so that the next call can tell. */
@@ -207,7 +200,8 @@ static word converse(word op)
         marks[outer] = &mark;
         obey_until_thrown();
         if (ncallbacks > outer + 1) { /* it has caught what a callback of its own call threw */
-            word results[3] = {box->args[0], box->args[1], box->args[2]};
+            word results[MAX_ARGS];
+            memcpy(results, box->args, sizeof results);
             while (ncallbacks > outer + 1) abandon_callback(OP_JUMP);
             memcpy(box->args, results, sizeof results);
         }
@@ -228,7 +222,7 @@ static void begin_call(void)
     box->callers--;
 }
 
-static __attribute__((noinline)) word forward(word call, const word *args, size_t size, struct caller caller)
+__attribute__((noinline)) word mpish_forward(word call, const word *args, word size, struct caller caller)
 {
     if (querying) return MPI_ERR_OTHER;
     int saved = errno;
@@ -256,9 +250,8 @@ static __attribute__((noinline)) word forward(word call, const word *args, size_
     return result;
 }
 
-#define CALLERS_REGISTERS \
-    (struct caller){(word)CALLER, (word)__builtin_dwarf_cfa(), *(word *)__builtin_frame_address(0)}
-#define FORWARD(call, ...) forward(call, (word[]){__VA_ARGS__}, sizeof((word[]){__VA_ARGS__}), CALLERS_REGISTERS)
+#define FORWARD(call, ...) \
+    mpish_forward(call, (word[]){__VA_ARGS__}, sizeof((word[]){__VA_ARGS__}), CALLERS_REGISTERS)
 
 static void send_records(void)
 {

@@ -18,6 +18,34 @@ __attribute__((constructor)) static void begin(void)
     setvbuf(stdout, 0, _IOLBF, 0);
 }
 
+/* After `mpish env`, a program that is started by itself becomes a world of one rank. */
+static void run_alone(char **argv)
+{
+    const char *mpish = getenv("MPISH_ALONE");
+    char self[4096] = "";
+    Dl_info allocator, library; /* they differ if the front has come with a module, long after the start */
+    if (!mpish || !argv || !dladdr(dlsym(RTLD_DEFAULT, "mpish_choose"), &library)) return;
+    if (!dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator) || allocator.dli_fbase != library.dli_fbase) return;
+    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) return;
+    int argc = 0;
+    while (argv[argc]) argc++;
+    char *command[argc + 5];
+    memcpy(command, (const char *[]){mpish, "run", "-n", "1", self}, 5 * sizeof *command);
+    memcpy(command + 5, argv + 1, argc * sizeof *command);
+    execv(mpish, command);
+}
+
+void mpish_choose(const struct abi *chosen, char **argv)
+{
+    if (!*channel_name) run_alone(argv);
+    if (abi && abi->number != chosen->number) {
+        fprintf(stderr, "%s has parts that were built for %s, and others for %s; one process cannot have both\n",
+                program_invocation_name, abi->name, chosen->name);
+        _exit(2);
+    }
+    abi = chosen;
+}
+
 /* Leaves the place of a crash where mpish will look for it. */
 static void crashed(int signal)
 {
@@ -74,14 +102,15 @@ static int receive_descriptors(void)
 
 static void open_channel(void)
 {
-    if (!*channel_name || !receive_descriptors()) return;
+    if (!*channel_name || !abi || !receive_descriptors()) return;
     struct mailbox *mapped = mmap(0, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED, shared_fd, mailbox_offset);
     parcel = mmap(0, sizeof *parcel, PROT_READ | PROT_WRITE, MAP_SHARED, shared_fd, 0);
     if (mapped == MAP_FAILED || parcel == MAP_FAILED) return;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     pthread_atfork(0, 0, after_fork);
     mapped->pid = getpid();
-    mapped->dup_fn = (word)MPIR_Dup_fn;
+    mapped->abi = abi->number;
+    mapped->symbols = (word)abi->symbols;
     mapped->observed = observed;
     box = mapped;
     if (observed) catch_crashes();

@@ -1,23 +1,21 @@
 /* The calls that are answered here, from what mpish last said: any thread may make them at any time, even
    while another waits in a call, and so may a forked child. */
 
-#define PROFILED(name) extern __typeof(name) name __attribute__((weak, alias("P" #name)))
-
-int PMPI_Initialized(int *flag)
+int mpish_MPI_Initialized(int *flag)
 {
     if (!flag) return FORWARD(CALL_MPI_Initialized, 0);
     *flag = state.initialized;
     return MPI_SUCCESS;
 }
 
-int PMPI_Finalized(int *flag)
+int mpish_MPI_Finalized(int *flag)
 {
     if (!flag) return FORWARD(CALL_MPI_Finalized, 0);
     *flag = state.finalized;
     return MPI_SUCCESS;
 }
 
-int PMPI_Get_version(int *version, int *subversion)
+int mpish_MPI_Get_version(int *version, int *subversion)
 {
     if (!version || !subversion) return FORWARD(CALL_MPI_Get_version, (word)version, (word)subversion);
     *version = MPI_VERSION;
@@ -25,15 +23,17 @@ int PMPI_Get_version(int *version, int *subversion)
     return MPI_SUCCESS;
 }
 
-int PMPI_Get_library_version(char *version, int *length)
+int mpish_MPI_Get_library_version(char *version, int *length)
 {
     if (!box || !version || !length) return FORWARD(CALL_MPI_Get_library_version, (word)version, (word)length);
     *length = strlen(strcpy(version, box->library_version));
     return MPI_SUCCESS;
 }
 
-double PMPI_Wtime(void) { return (nanoseconds() - clock_epoch) / 1e9; }
-double PMPI_Wtick(void) { return 1e-9; }
+double mpish_MPI_Wtime(void) { return (nanoseconds() - clock_epoch) / 1e9; }
+double mpish_MPI_Wtick(void) { return 1e-9; }
+
+static int is_world(word comm) { return (uint32_t)comm == (uint32_t)abi->comm_world; }
 
 /* Those that the debugger can stop at go to mpish where they can. */
 static int answers_here(const void *result)
@@ -41,48 +41,69 @@ static int answers_here(const void *result)
     return result && state.initialized && !state.finalized && (forked || querying || off_main_thread());
 }
 
-int PMPI_Query_thread(int *provided)
+int mpish_MPI_Query_thread(int *provided)
 {
     if (!answers_here(provided)) return FORWARD(CALL_MPI_Query_thread, (word)provided);
     *provided = state.provided;
     return MPI_SUCCESS;
 }
 
-int PMPI_Comm_rank(MPI_Comm comm, int *rank)
+int mpish_MPI_Comm_rank(word comm, int *rank)
 {
-    if (comm != MPI_COMM_WORLD || !answers_here(rank)) return FORWARD(CALL_MPI_Comm_rank, comm, (word)rank);
+    if (!is_world(comm) || !answers_here(rank)) return FORWARD(CALL_MPI_Comm_rank, comm, (word)rank);
     *rank = state.rank;
     return MPI_SUCCESS;
 }
 
-int PMPI_Comm_size(MPI_Comm comm, int *size)
+int mpish_MPI_Comm_size(word comm, int *size)
 {
-    if (comm != MPI_COMM_WORLD || !answers_here(size)) return FORWARD(CALL_MPI_Comm_size, comm, (word)size);
+    if (!is_world(comm) || !answers_here(size)) return FORWARD(CALL_MPI_Comm_size, comm, (word)size);
     *size = state.size;
     return MPI_SUCCESS;
 }
 
-int PMPI_Is_thread_main(int *flag)
+int mpish_MPI_Is_thread_main(int *flag)
 {
     *flag = !off_main_thread();
     return MPI_SUCCESS;
 }
 
-int PMPI_Pcontrol(const int level, ...) { return MPI_SUCCESS; }
-PROFILED(MPI_Is_thread_main);
-PROFILED(MPI_Pcontrol);
+int mpish_MPI_Pcontrol(const int level, ...) { return MPI_SUCCESS; }
 
-int MPIR_Dup_fn(int object, int keyval, void *extra, void *in, void *out, int *flag)
+int mpish_MPI_Abi_get_version(int *major, int *minor)
 {
-    *(void **)out = in;
-    *flag = 1;
+    *major = abi->number == STANDARD_ABI ? 1 : -1;
+    *minor = abi->number == STANDARD_ABI ? 0 : -1;
     return MPI_SUCCESS;
 }
 
-/* Data that programs built for MPICH expect to find. */
-static int unweighted, weights_empty;
-int *const MPI_UNWEIGHTED = &unweighted, *const MPI_WEIGHTS_EMPTY = &weights_empty;
-MPI_Fint *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE;
-MPI_F08_status *MPI_F08_STATUS_IGNORE, *MPI_F08_STATUSES_IGNORE;
-const MPI_T_pvar_handle MPI_T_PVAR_ALL_HANDLES = (MPI_T_pvar_handle)-1;
-int MPIR_fortran_true = 1, MPIR_fortran_false;
+int mpish_MPI_Abi_get_fortran_booleans(int size, void *truth, void *falsehood, int *is_set)
+{
+    *is_set = size > 0;
+    if (!*is_set) return MPI_SUCCESS;
+    *(char *)memset(truth, 0, size) = 1;
+    memset(falsehood, 0, size);
+    return MPI_SUCCESS;
+}
+
+/* A status has the same bytes in every language. */
+int mpish_copy_status(const void *from, void *to)
+{
+    memcpy(to, from, abi->status_size);
+    return MPI_SUCCESS;
+}
+
+/* A handle is its own Fortran index, unless it is the address of a symbol. */
+int mpish_index_of(word handle)
+{
+    for (word i = 0; i < abi->nsymbols; i++)
+        if (abi->symbols[i].index >= 0 && (word)abi->symbols[i].address == handle) return abi->symbols[i].index;
+    return handle;
+}
+
+static word handle_of(int sort, int index)
+{
+    for (word i = 0; index >= 0 && i < abi->nsymbols; i++)
+        if (abi->symbols[i].sort == sort && abi->symbols[i].index == index) return (word)abi->symbols[i].address;
+    return (uint32_t)index;
+}

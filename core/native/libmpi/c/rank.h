@@ -32,8 +32,7 @@
 #include "mpi.h"
 #include "protocol.h"
 #include "filter.h"
-
-typedef uint64_t word;
+#include "front.h"
 
 #define CALLER __builtin_return_address(0)
 #define HERE ((struct place){(word)CALLER, (word)__builtin_dwarf_cfa()})
@@ -44,7 +43,6 @@ struct record { word kind, pc, stack, addr, size, count, stride, before, value; 
 struct watch { word lo, hi, loads; };
 struct run { word addr, size; };
 struct suspect { word pc, reloads; };
-struct caller { word pc, sp, fp; };
 struct registers { word pc, known, values[MAX_REGISTERS]; }; /* by their numbers in DWARF */
 struct state { word initialized, finalized, provided, rank, size; };
 
@@ -62,7 +60,7 @@ struct mailbox {
     char written[COPIED_BYTES];
     struct registers registers;
     struct suspect suspects[MAX_SUSPECTS];
-    word pid, dup_fn, observed, atomics, debugging, frozen;
+    word pid, abi, symbols, observed, atomics, debugging, frozen;
     struct state state;
     char library_version[MAX_VERSION];
     word ncrash, crash[MAX_FRAMES];
@@ -80,6 +78,7 @@ struct parcel {
 
 static struct mailbox *box;
 static struct parcel *parcel;
+static const struct abi *abi; /* of the front that has been loaded */
 static int bell, shared_fd;
 static int observed; /* some of the program was compiled with the hooks */
 static int forked;   /* this is a child of the rank, which must leave the mailbox alone */
