@@ -18,21 +18,27 @@ import (
 
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
+func outputOf(source string) string { return strings.TrimSuffix(source, filepath.Ext(source)) + ".out" }
+
+func ranksOf(t *testing.T, source string) string {
+	return regexp.MustCompile(`ranks: (\d+)`).FindStringSubmatch(read(t, source))[1]
+}
+
 // judge runs a source, or what was built of it, and compares the outcome with what the source says.
 func judge(t *testing.T, source string, run ...string) {
 	t.Helper()
 	text := read(t, source)
-	command := []string{"run", "-n", regexp.MustCompile(`ranks: (\d+)`).FindStringSubmatch(text)[1]}
+	command := []string{"run", "-n", ranksOf(t, source)}
 	if strings.Contains(source, ".explore.") {
 		command[0] = "explore"
 	}
 	r, found := reportOf(t, append(command, run...)...)
-	if want, err := os.ReadFile(strings.TrimSuffix(source, filepath.Ext(source)) + ".out"); err == nil {
+	if want, err := os.ReadFile(outputOf(source)); err == nil {
 		if !slices.Equal(sortedLines(r.out), sortedLines(string(want))) {
 			t.Errorf("it prints %q, want %q\n%s", r.out, want, r.err)
 		}
 	}
-	mark := regexp.MustCompile(`(?://|#) FAULT(?: ([a-z-]+)$)?`)
+	mark := regexp.MustCompile(`(?://|#|!) FAULT(?: ([a-z-]+)$)?`)
 	lines, marked, wanted := strings.Split(text, "\n"), false, ""
 	for _, f := range found {
 		for _, site := range f.Sites {
@@ -111,8 +117,8 @@ func TestLinuxOnARM(t *testing.T) {
 	defer func(host string) { binary = host }(binary)
 	binary = script(t, fmt.Sprintf(`MPISH_CC=%s exec %s %s "$@"`, cc, qemu, arm))
 	// The library is for the guest, so it is preloaded there.
-	guest := script(t, "lib=$LD_PRELOAD; unset LD_PRELOAD; exec "+qemu+
-		` -L /usr/aarch64-linux-gnu -E LD_PRELOAD=$lib "$@"`)
+	guest := script(t, "lib=$LD_PRELOAD audit=$LD_AUDIT; unset LD_PRELOAD LD_AUDIT; exec "+qemu+
+		` -L /usr/aarch64-linux-gnu -E LD_PRELOAD=$lib -E LD_AUDIT=$audit "$@"`)
 	for _, name := range []string{
 		"programs/long_double.c", "programs/wide_atomics.c", "faults/stack_bounds.c",
 		"faults/global_bounds.c", "faults/short_memcpy.c", "faults/poll_once.c", "faults/load_once.c",

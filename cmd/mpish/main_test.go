@@ -218,7 +218,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestImportsPointDown(t *testing.T) {
 	order := strings.Fields("cmd repl viz core/explore core/native core/replay core/script core/debug core/calls " +
 		"core/check core/race core/mpi core/deadlock core/match core/rma core/attr " +
-		"core/sched core/mem core/event core/cvalue core/storage core/ctype core/reduce core/datatype core/interval core/errs")
+		"core/sched core/mem core/event core/cvalue core/storage core/ctype core/reduce core/datatype " +
+		"core/interval core/errs")
 	apart := []string{"viz", "core/race"} // from the runtime, though they are above it
 	layer := func(path string) int {
 		return slices.IndexFunc(order, func(name string) bool {

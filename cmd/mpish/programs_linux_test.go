@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -44,7 +43,7 @@ func TestWhereTheLibrariesDiffer(t *testing.T) {
 func TestPythonClients(t *testing.T) {
 	python := filepath.Join(testenv.MPICH(t), "bin", "python")
 	eachProgram(t, "testdata/clients/*.py", func(t *testing.T, file string) {
-		ranks := regexp.MustCompile(`ranks: (\d+)`).FindStringSubmatch(read(t, file))[1]
+		ranks := ranksOf(t, file)
 		if r := mpish(t, "run", "-n", ranks, python, file); r.status != 0 ||
 			r.out != read(t, strings.TrimSuffix(file, "py")+"out") {
 			t.Error(r.out, r.err)
@@ -79,8 +78,8 @@ func TestProgramsThatGoWrong(t *testing.T) {
 		{"MPI_Comm_size(MPI_COMM_WORLD, (int *)64);", "p.c:10: error: "},
 		{"int x[2]; MPI_Bcast(x, 3, MPI_INT, 0, MPI_COMM_WORLD);", "p.c:10: error: buffer-overflow"},
 		{
-			`MPI_File f; MPI_File_open(MPI_COMM_WORLD, "f", 0, MPI_INFO_NULL, &f);`,
-			"error: limit: MPI_File_open: mpish does not implement this call (MPI_ERR_UNSUPPORTED_OPERATION)",
+			`char port[MPI_MAX_PORT_NAME]; MPI_Open_port(MPI_INFO_NULL, port);`,
+			"error: limit: MPI_Open_port: mpish does not implement this call (MPI_ERR_UNSUPPORTED_OPERATION)",
 		},
 		{
 			window + "if (rank) MPI_Put(&x, 1, MPI_INT, 0, 0, 1, MPI_INT, w);\nx = rank ? 0 : cell; " +

@@ -52,7 +52,8 @@ var Numbers = sync.OnceValue(func() map[string]int {
 
 		"MPI_MAX_OBJECT_NAME": mpi.MaxObjectName, "MPI_MAX_ERROR_STRING": mpi.MaxErrorString,
 		"MPI_MAX_INFO_KEY": mpi.MaxInfoKey, "MPI_MAX_INFO_VAL": mpi.MaxInfoVal,
-		"MPI_MAX_PORT_NAME": 256, "MPI_MAX_DATAREP_STRING": 128, "MPI_MAX_PSET_NAME_LEN": 256, "MPI_MAX_STRINGTAG_LEN": 256,
+		"MPI_MAX_PORT_NAME": 256, "MPI_MAX_DATAREP_STRING": 128, "MPI_MAX_PSET_NAME_LEN": 256,
+		"MPI_MAX_STRINGTAG_LEN":  256,
 		"MPI_MAX_PROCESSOR_NAME": 128, "MPI_MAX_LIBRARY_VERSION_STRING": 8192,
 	}
 	for class, known := range errs.Classes {

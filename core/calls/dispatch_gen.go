@@ -2072,6 +2072,14 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 			}
 			return err
 		}
+	case "MPI_Register_datarep":
+		return func(r *mpi.Rank, a Args) error {
+			return r.RegisterDatarep(a.String(0))
+		}
+	case "MPI_Register_datarep_c":
+		return func(r *mpi.Rank, a Args) error {
+			return r.RegisterDatarep(a.String(0))
+		}
 	case "MPI_File_seek":
 		return func(r *mpi.Rank, a Args) error {
 			return r.FileSeek(handle[*mpi.File](a, 0), a.Int(1), a.Int(2))

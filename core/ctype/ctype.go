@@ -3,6 +3,8 @@ package ctype
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
 )
@@ -26,7 +28,7 @@ const (
 	Union
 )
 
-// Type is a type of C or C++, or that of a script's buffer.
+// Type is a type of C, C++ or Fortran, or that of a script's buffer.
 type Type struct {
 	Kind Kind
 	Name string // as the program writes it
@@ -44,7 +46,11 @@ type Type struct {
 	Virtual   bool   // of a class, whose objects may be of a derived one
 	Fortran   bool   // it is one of that language
 	Lower     int    // of an array: its first index
+	Gap       int    // of an array: the bytes between its elements, if it is a section of another
 	Handle    string // the MPI type, if it is one of those
+
+	// Describes, if the type is that of an array's descriptor, reads one.
+	Describes func(descriptor int, peek func(addr int, into []byte) error) (array *Type, addr int, err error)
 }
 
 // Field is a member. That of a base class or an anonymous struct has no Name.
@@ -80,6 +86,9 @@ func (t *Type) Element() *Type {
 	}
 	return t
 }
+
+// IsContiguous is false for an array with gaps.
+func (t *Type) IsContiguous() bool { return t.Kind != Array || t.Gap == 0 && t.Elem.IsContiguous() }
 
 // IsOpen reports whether the type ends in a flexible array.
 func (t *Type) IsOpen() bool {
@@ -140,6 +149,9 @@ func kindOf(t *datatype.Type) Kind {
 	return Signed
 }
 
+var fortranNames = strings.Fields(`MPI_CHARACTER MPI_INTEGER MPI_INTEGER2 MPI_INTEGER8 MPI_REAL MPI_DOUBLE_PRECISION
+	MPI_LOGICAL MPI_COMPLEX MPI_DOUBLE_COMPLEX`)
+
 // Predefined returns the first predefined datatype that stands for a scalar, or nil.
 func (t *Type) Predefined() *datatype.Type {
 	kind := t.Kind
@@ -150,6 +162,11 @@ func (t *Type) Predefined() *datatype.Type {
 		return datatype.Byte
 	case kind == Opaque || kind >= Pointer:
 		return nil
+	}
+	for _, p := range datatype.Predefined {
+		if t.Fortran && p.Size == t.Size && kindOf(p) == kind && slices.Contains(fortranNames, p.Name) {
+			return p
+		}
 	}
 	for _, p := range datatype.Predefined {
 		if p.Size == t.Size && kindOf(p) == kind {

@@ -105,6 +105,9 @@ func (t *Type) scalarAt(offset int) (scalar *Type, within int, member string) {
 	switch {
 	case t.Kind == Array && t.Elem.Size > 0:
 		scalar, within, member = t.Elem.scalarAt(offset % t.Elem.Size)
+		if t.Fortran {
+			return scalar, within, member
+		}
 		return scalar, within, fmt.Sprintf("[%d]%s", offset/t.Elem.Size, member)
 	case t.Kind == Array:
 		return Void, 0, ""

@@ -24,16 +24,21 @@ type Names interface {
 	Lookup(name string) (Value, error)
 	// Cast returns a pointer to a named type.
 	Cast(typeName string, addr int) (Value, error)
+	// IsFortran reports whether expressions are of that language.
+	IsFortran() bool
 }
 
 // Evaluate returns the value of an expression.
 func Evaluate(expression string, names Names) (Value, error) {
-	return parse(expression, names, false)
+	return parse(expression, names, names.IsFortran())
 }
 
 // CheckSyntax refuses text that is no expression.
 func CheckSyntax(expression string) error {
-	_, err := parse(expression, nil, true)
+	if _, err := parse(expression, nil, true); err == nil {
+		return nil
+	}
+	_, err := parse(expression, nil, false)
 	return err
 }
 
@@ -45,14 +50,19 @@ type parser struct {
 	source   string
 	names    Names
 	skipping bool // the part that it is in does not count, so that is only read
+	fortran  bool
 	depth    int
 	err      error // the first
 }
 
 const maxNesting = 200
 
-func parse(expression string, names Names, skipping bool) (Value, error) {
-	p := &parser{source: expression, names: names, skipping: skipping}
+// parse only reads, if there are no names.
+func parse(expression string, names Names, fortran bool) (Value, error) {
+	if fortran {
+		expression = fortranOperators.Replace(strings.ToLower(expression))
+	}
+	p := &parser{source: expression, names: names, skipping: names == nil, fortran: fortran}
 	p.scanner.Init(strings.NewReader(expression))
 	p.scanner.Error = func(_ *scanner.Scanner, message string) { p.fail(errors.New(message)) }
 	p.next()
@@ -212,9 +222,11 @@ func (p *parser) postfix(v Value) Value {
 			p.expect("]")
 			element, outside := v.Index(i)
 			v = p.take(element, cmp.Or(err, outside))
+		case p.fortran && p.accept("("):
+			v = p.subscripts(v)
 		case p.accept("."), p.accept("->"):
 			name := p.name()
-			if p.accept("(") {
+			if !p.fortran && p.accept("(") {
 				p.expect(")")
 				v = p.take(method(v, name))
 			} else {
@@ -267,6 +279,8 @@ func (p *parser) primary() Value {
 		return Integer(0)
 	case name == "true":
 		return Integer(1)
+	case p.fortran && intrinsics[name] != nil && p.accept("("):
+		return p.intrinsic(name)
 	}
 	return p.take(p.names.Lookup(name))
 }

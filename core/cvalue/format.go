@@ -1,6 +1,7 @@
 package cvalue
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -94,6 +95,9 @@ func text(v Value, most int) string {
 		}
 		all = append(all, byte(n))
 	}
+	if v.Type.Fortran {
+		all = bytes.TrimRight(all, " ")
+	}
 	if len(all) > maxText {
 		return strconv.Quote(string(all[:maxText])) + "…"
 	}
@@ -115,6 +119,8 @@ func (f Format) scalar(v Value, depth int, budget *int) string {
 	switch {
 	case t.Kind == ctype.Pointer:
 		return f.pointer(v, n, depth, budget)
+	case t.Kind == ctype.Bool && t.Fortran:
+		return "." + strconv.FormatBool(n != 0) + "."
 	case t.Kind == ctype.Bool:
 		return strconv.FormatBool(n != 0)
 	case t.Names[n] != "":

@@ -21,10 +21,11 @@ type Search struct {
 }
 
 type sighting struct {
-	name string
-	to   *ctype.Type
-	addr int
-	end  int // of a container's elements; else 0
+	name  string
+	to    *ctype.Type
+	addr  int
+	end   int         // of a container's elements; else 0
+	whole *ctype.Type // of those
 }
 
 const (
@@ -50,10 +51,14 @@ func (s *Search) visit(name string, v Value, pointers int) {
 	if elements := v.Contents(); elements.Type != v.Type && elements.Type.Kind == ctype.Array {
 		if elements.Addr >= s.Lo && elements.Addr < s.Hi && elements.Addr != v.Addr {
 			s.found = append(s.found, sighting{
-				name, elements.Type.Elem, elements.Addr, elements.Addr + elements.Type.Size,
+				name: name, to: elements.Type.Elem, addr: elements.Addr, end: elements.Addr + elements.Type.Size,
+				whole: elements.Type,
 			})
 		}
 		v = elements
+	}
+	if t := v.Type; t.Fortran && t.Kind == ctype.Array && v.Addr >= s.Lo && v.Addr < s.Hi && t.IsContiguous() {
+		s.found = append(s.found, sighting{name: name, to: t.Element(), addr: v.Addr, end: v.Addr + t.Size, whole: t})
 	}
 	switch v.Type.Kind {
 	case ctype.Pointer:
@@ -61,21 +66,28 @@ func (s *Search) visit(name string, v Value, pointers int) {
 	case ctype.Array:
 		for i := 0; v.Type.Element().Kind >= ctype.Pointer && i < min(v.Type.Count, maxFanOut); i++ {
 			element, _ := v.Index(i) // it is inside
-			s.visit(fmt.Sprintf("%s[%d]", name, i), element, pointers)
+			if v.Type.Fortran {
+				s.visit(fmt.Sprintf("%s(%d)", name, v.Type.Lower+i), element, pointers)
+			} else {
+				s.visit(fmt.Sprintf("%s[%d]", name, i), element, pointers)
+			}
 		}
 	case ctype.Struct:
 		for _, f := range v.Type.Fields {
-			if f.Type.Element().Kind >= ctype.Pointer && !f.Type.Reference {
-				s.visit(memberName(name, f.Name), v.field(f), pointers)
+			if f.Type.Element().Kind >= ctype.Pointer && !f.Type.Reference || f.Type.Describes != nil {
+				s.visit(memberName(name, f), v.field(f), pointers)
 			}
 		}
 	}
 }
 
-func memberName(object, member string) string {
+func memberName(object string, f ctype.Field) string {
+	member := f.Name
 	switch {
 	case member == "" || member[0] == '_':
 		return object
+	case f.Type.Fortran:
+		return strings.TrimSuffix(object, "->") + "%" + member
 	case object == "this->":
 		return member
 	case strings.HasSuffix(object, "->"):
@@ -116,7 +128,7 @@ func (s *Search) Doubtful() bool { return s.doubtful }
 func (s *Search) Result(pointer, first int) (t *ctype.Type, start int, name string) {
 	for _, f := range s.found {
 		if f.addr <= first && first < f.end {
-			return ctype.ArrayOf(f.to, (f.end-f.addr)/f.to.Size), f.addr, f.name
+			return f.whole, f.addr, f.name
 		}
 	}
 	var best *sighting

@@ -1,4 +1,4 @@
-// Package cvalue reads the values of C and C++ from memory, writes them, and works out expressions over them.
+// Package cvalue reads the values of C, C++ and Fortran from memory, writes them, and works out expressions over them.
 package cvalue
 
 import (
@@ -47,6 +47,10 @@ func Of(t *ctype.Type, data []byte, m Memory) Value {
 }
 
 func (v Value) referred() Value {
+	if v.Type.Describes != nil && v.Addressed && v.Missing == nil {
+		array, addr, err := v.Type.Describes(v.Addr, v.memory.Peek)
+		return Value{Type: array, Addressed: err == nil, Addr: addr, Missing: err, memory: v.memory}
+	}
 	if !v.Type.Reference {
 		return v
 	}
@@ -158,7 +162,7 @@ func (v Value) Index(i int) (Value, error) {
 	case t.Kind == ctype.Array && (i < 0 || i >= t.Count) && (t.Count > 0 || v.Addr == 0):
 		return v, fmt.Errorf("index %d is outside %s", i, t.Name)
 	case t.Kind == ctype.Array:
-		return v.part(t.Elem, i*t.Elem.Size), nil
+		return v.part(t.Elem, i*(t.Elem.Size+t.Gap)), nil
 	case t.Kind != ctype.Pointer:
 		return v, fmt.Errorf("%s is not an array or a pointer", t.Name)
 	case t.Pointee().Size == 0:

@@ -48,6 +48,7 @@ const (
 	NoSpace            Class = 36
 	NoSuchFile         Class = 37
 	ReadOnly           Class = 40
+	DupDatarep         Class = 24
 	UnsupportedDatarep Class = 43
 	Unsupported        Class = 44
 	Win                Class = 45
@@ -99,7 +100,7 @@ var Classes = map[Class]struct{ Name, Text string }{
 	Amode:              {"MPI_ERR_AMODE", "invalid access mode"},
 	BadFile:            {"MPI_ERR_BAD_FILE", "invalid file name"},
 	23:                 {"MPI_ERR_CONVERSION", "data conversion failed"},
-	24:                 {"MPI_ERR_DUP_DATAREP", "data representation already defined"},
+	DupDatarep:         {"MPI_ERR_DUP_DATAREP", "data representation already defined"},
 	FileExists:         {"MPI_ERR_FILE_EXISTS", "file exists"},
 	26:                 {"MPI_ERR_FILE_IN_USE", "file in use"},
 	File:               {"MPI_ERR_FILE", "invalid file handle"},

@@ -22,6 +22,8 @@ type Site struct {
 	Origin Origin
 	// Callback says that it is the MPI call at Caller that has run this function.
 	Callback bool
+	Main     bool // it is in the main program
+	Fortran  bool
 	Test     string // that a test runner is in
 }
 

@@ -26,7 +26,7 @@ func (r *Rank) CancelRequest(q *Request) (err error) {
 		fail(errs.Invalid(errs.Request, "request", "a collective", "a send or receive"))
 	}
 	if own := q.s.own; own != nil {
-		r.runRequestFn(q.s, "cancel", own.cancel, nil, own.complete)
+		r.runRequestFn(q.s, "cancel", own.cancel, &Status{}, own.complete)
 	}
 	if op.withdraw == nil || op.cancelled {
 		return nil

@@ -1,7 +1,9 @@
 package mpi
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mpish/mpish/core/errs"
@@ -189,26 +191,41 @@ func (r *Rank) DimsCreate(nodes, ndims int, dims []int) (filled []int, err error
 }
 
 // balance returns the k descending factors of n, none above limit, that are closest together; or nil.
-func balance(n, k, limit int) (best []int) {
-	switch {
-	case n == 1:
-		return append([]int{}, slices.Repeat([]int{1}, k)...)
-	case k == 0:
-		return nil
-	}
+// Among those that are as close, it has the largest last ones, as MPICH does.
+func balance(n, k, limit int) []int {
+	var divisors, best []int
 	for small := 1; small*small <= n; small++ {
-		for _, f := range []int{small, n / small} {
-			if n%small != 0 || f == 1 || f > limit {
-				continue
+		if n%small == 0 {
+			divisors = append(divisors, small, n/small)
+		}
+	}
+	slices.Sort(divisors)
+	divisors = slices.Compact(divisors)
+	var try func(chosen []int, left, limit int)
+	try = func(chosen []int, left, limit int) {
+		if left == 1 {
+			all := append(slices.Clone(chosen), slices.Repeat([]int{1}, k-len(chosen))...)
+			if best == nil || isBetterBalanced(all, best) {
+				best = append([]int{}, all...)
 			}
-			if rest := balance(n/f, k-1, f); rest != nil {
-				all := append([]int{f}, rest...)
-				if spread := func(s []int) int { return s[0] - s[k-1] }; best == nil || spread(all) < spread(best) ||
-					spread(all) == spread(best) && slices.Compare(all, best) < 0 {
-					best = all
-				}
+			return
+		}
+		for _, f := range divisors {
+			if f > limit || len(chosen) == k {
+				break
+			}
+			if f > 1 && left%f == 0 && math.Pow(float64(f), float64(k-len(chosen))) >= float64(left) {
+				try(append(chosen, f), left/f, f)
 			}
 		}
 	}
+	if n > 0 {
+		try(nil, n, limit)
+	}
 	return best
+}
+
+func isBetterBalanced(a, b []int) bool {
+	last := len(a) - 1
+	return cmp.Or(a[0]-a[last]-(b[0]-b[last]), b[last]-a[last], slices.Compare(a, b)) < 0
 }

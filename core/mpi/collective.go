@@ -194,7 +194,8 @@ func (r *Rank) all(call string, f flow, out, in operand, c *Comm) (err error) {
 	sources := peers
 	if f == fromNeighbours {
 		if c.s.grid == nil && c.s.graph == nil {
-			fail(errs.Invalid(errs.Topology, "comm", c.s.String()+", which has no topology", "one with a grid or a graph"))
+			fail(errs.Invalid(errs.Topology, "comm", c.s.String()+", which has no topology",
+				"one with a grid or a graph"))
 		}
 		sources, peers = c.Degrees()
 	}

@@ -2,9 +2,8 @@ package mpi
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mpish/mpish/core/attr"
 	"github.com/mpish/mpish/core/errs"
@@ -225,22 +224,26 @@ func (r *Rank) GetHWResourceInfo() (h *Info, err error) {
 func (r *Rank) AbiGetInfo() (h *Info, err error) {
 	defer r.leave(&err)
 	r.push("MPI_Abi_get_info")
-	return r.sizes(map[string]string{"aint": "MPI_AINT", "count": "MPI_COUNT", "offset": "MPI_OFFSET"}), nil
+	return r.newInfo(sizeHints("aint count offset")), nil
 }
 
 // AbiGetFortranInfo describes Fortran's (MPI 5.0, section 20.4.1).
 func (r *Rank) AbiGetFortranInfo() (h *Info, err error) {
 	defer r.leave(&err)
 	r.push("MPI_Abi_get_fortran_info")
-	return r.sizes(map[string]string{
-		"logical": "MPI_LOGICAL", "integer": "MPI_INTEGER", "real": "MPI_REAL", "double_precision": "MPI_DOUBLE_PRECISION",
-	}), nil
+	all := sizeHints("logical integer real double_precision")
+	for name := range strings.FieldsSeq(`logical1 logical2 logical4 logical8 logical16 integer1 integer2 integer4
+		integer8 integer16 real2 real4 real8 real16 complex4 complex8 complex16 complex32 double_complex`) {
+		supported := Named("MPI_"+strings.ToUpper(name)) != nil
+		all = append(all, [2]string{"mpi_" + name + "_supported", strconv.FormatBool(supported)})
+	}
+	return r.newInfo(all), nil
 }
 
-func (r *Rank) sizes(types map[string]string) *Info {
-	var all hints
-	for _, name := range slices.Sorted(maps.Keys(types)) {
-		all = append(all, [2]string{"mpi_" + name + "_size", strconv.Itoa(Named(types[name]).s.layout.Size)})
+func sizeHints(types string) (all hints) {
+	for name := range strings.FieldsSeq(types) {
+		size := Named("MPI_" + strings.ToUpper(name)).s.layout.Size
+		all = append(all, [2]string{"mpi_" + name + "_size", strconv.Itoa(size)})
 	}
-	return r.newInfo(all)
+	return all
 }

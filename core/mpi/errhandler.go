@@ -168,7 +168,8 @@ func (r *Rank) code(arg string, code int) *userCode {
 	if known, ok := errs.Classes[errs.Class(code)]; ok {
 		return &userCode{class: code, text: known.Name + ": " + known.Text}
 	}
-	if code <= int(errs.LastCode) || code > int(errs.LastCode)+len(r.more().codes) || r.codes[code-int(errs.LastCode)-1].removed {
+	if code <= int(errs.LastCode) || code > int(errs.LastCode)+len(r.more().codes) ||
+		r.codes[code-int(errs.LastCode)-1].removed {
 		fail(errs.Invalid(errs.Arg, arg, code, "an error code"))
 	}
 	return &r.codes[code-int(errs.LastCode)-1]

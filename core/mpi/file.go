@@ -158,7 +158,8 @@ func openFlags(mode int) int {
 
 // plainName takes away the prefix by which ROMIO is told of a file system.
 func plainName(name string) string {
-	if system, rest, found := strings.Cut(name, ":"); found && slices.Contains([]string{"ufs", "nfs", "lustre", "gpfs"}, system) {
+	if system, rest, found := strings.Cut(name, ":"); found &&
+		slices.Contains([]string{"ufs", "nfs", "lustre", "gpfs"}, system) {
 		return rest
 	}
 	return name
@@ -203,7 +204,8 @@ func (r *Rank) openShared(name string, mode, flags int, parts []*part) {
 // needQuiet refuses a call while the rank has accesses under way.
 func (f *file) needQuiet() {
 	if f.pending > 0 {
-		fail(errs.New(errs.IO, errs.InvalidArgument, "%s still has %s under way", f, event.Plural(f.pending, "operation")).
+		fail(errs.New(errs.IO, errs.InvalidArgument, "%s still has %s under way", f,
+			event.Plural(f.pending, "operation")).
 			WithFix("complete its nonblocking and split accesses first"))
 	}
 }

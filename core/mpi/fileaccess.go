@@ -56,7 +56,8 @@ func (r *Rank) FileEnd(call string, fh *File, _ mem.Ptr) (s Status, err error) {
 	f := r.enterFile(call, fh)
 	begun := f.split
 	if begun == nil || begun.call+"_end" != call {
-		fail(errs.New(errs.IO, errs.InvalidArgument, "%s_begin has not been called on %s", strings.TrimSuffix(call, "_end"), f))
+		fail(errs.New(errs.IO, errs.InvalidArgument, "%s_begin has not been called on %s",
+			strings.TrimSuffix(call, "_end"), f))
 	}
 	f.split = nil
 	return r.complete(begun.op), nil

@@ -93,10 +93,12 @@ func (r *Rank) conflictsInFile(f *file, old, a *recorded, bytes string) bool {
 	var found *event.Finding
 	switch {
 	case !old.over || !r.after(&old.end):
-		found = r.newFinding(errs.Race, "%s and %s both touch %s of %s, and nothing orders them", a.Call, old.Call, bytes, f)
+		found = r.newFinding(errs.Race, "%s and %s both touch %s of %s, and nothing orders them", a.Call,
+			old.Call, bytes, f)
 	case old.writes && !old.epoch.seen[r.id]:
 		found = r.newFinding(errs.Portability,
-			"%s may not see another rank's write to %s of %s: they are ordered, but not by sync, barrier and sync", a.Call, bytes, f)
+			"%s may not see another rank's write to %s of %s: they are ordered, but not by sync, barrier and sync",
+			a.Call, bytes, f)
 	default:
 		return false
 	}
@@ -119,7 +121,9 @@ func (r *Rank) FileSync(fh *File) (err error) {
 	}
 	f.epoch.seen = map[int]bool{r.id: true}
 	r.signal(&f.epoch.end)
-	h.synced = slices.DeleteFunc(append(h.synced, f.epoch), func(e *fileEpoch) bool { return len(e.seen) == f.context.size() })
+	h.synced = slices.DeleteFunc(append(h.synced, f.epoch), func(e *fileEpoch) bool {
+		return len(e.seen) == f.context.size()
+	})
 	f.epoch = &fileEpoch{}
 	r.joinCollective(&f.member, &part{})
 	return nil

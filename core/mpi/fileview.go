@@ -20,7 +20,9 @@ func (r *Rank) FileSetView(fh *File, disp int, etype, filetype *Type, datarep st
 	f.needQuiet()
 	hints, sequential := r.optionalInfo(h), f.shared.mode&ModeSequential != 0
 	switch {
-	case !slices.Contains([]string{"native", "internal", "external32"}, strings.ToLower(datarep)):
+	case slices.Contains(r.more().datareps, datarep):
+		must(errs.Lacks("a data representation of the program's own"))
+	case !isBuiltinDatarep(datarep):
 		fail(errs.Invalid(errs.UnsupportedDatarep, "datarep", strconv.Quote(datarep), "native, internal or external32"))
 	case sequential != (disp == DisplacementCurrent):
 		fail(errs.Invalid(errs.Arg, "disp", disp, "MPI_DISPLACEMENT_CURRENT just if the file is sequential"))
@@ -33,7 +35,9 @@ func (r *Rank) FileSetView(fh *File, disp int, etype, filetype *Type, datarep st
 	if err != nil {
 		refusal := asFault(err)
 		refusal.related = []event.Mention{filetype.s.birth()}
-		refusal.figure = &event.Figure{Layers: []event.Layer{{Label: filetype.s.String(), Type: filetype.s.layout, Count: 1}}}
+		refusal.figure = &event.Figure{
+			Layers: []event.Layer{{Label: filetype.s.String(), Type: filetype.s.layout, Count: 1}},
+		}
 		panic(refusal)
 	}
 	r.once(f, &part{agree: view.Unit, about: "etypes", orders: true}, func() error {
@@ -133,7 +137,8 @@ func (r *Rank) FileGetByteOffset(fh *File, offset int) (disp int, err error) {
 
 func (f *file) facts() [][2]string {
 	var mode []string
-	for bit, name := range strings.Fields("CREATE RDONLY WRONLY RDWR DELETE_ON_CLOSE UNIQUE_OPEN EXCL APPEND SEQUENTIAL") {
+	for bit, name := range strings.Fields("CREATE RDONLY WRONLY RDWR DELETE_ON_CLOSE UNIQUE_OPEN EXCL " +
+		"APPEND SEQUENTIAL") {
 		if f.shared.mode&(1<<bit) != 0 {
 			mode = append(mode, name)
 		}
@@ -169,4 +174,20 @@ func (f *file) views() *event.Figure {
 		})
 	}
 	return figure
+}
+
+func isBuiltinDatarep(name string) bool {
+	return slices.Contains([]string{"native", "internal", "external32"}, strings.ToLower(name))
+}
+
+// RegisterDatarep takes the name of a data representation. No view can use it, so its functions never run.
+func (r *Rank) RegisterDatarep(name string) (err error) {
+	defer r.leave(&err)
+	r.enter("MPI_Register_datarep", nil)
+	r.top().subject = r.nullFile()
+	if isBuiltinDatarep(name) || slices.Contains(r.more().datareps, name) {
+		fail(errs.Invalid(errs.DupDatarep, "datarep", strconv.Quote(name), "a name that is not taken"))
+	}
+	r.datareps = append(r.datareps, name)
+	return nil
 }

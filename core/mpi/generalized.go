@@ -47,7 +47,7 @@ func (r *Rank) GrequestComplete(q *Request) (err error) {
 	own.complete = true
 	r.w.advance()
 	if own.abandoned {
-		r.runRequestFn(q.s, "free", own.free, nil, false)
+		r.runRequestFn(q.s, "free", own.free, &Status{}, false)
 		r.release(&q.s.Object, nil)
 	}
 	return nil
@@ -56,7 +56,7 @@ func (r *Rank) GrequestComplete(q *Request) (err error) {
 func (r *Rank) freeGeneralized(q *Request) {
 	own := q.s.own
 	if own.complete {
-		r.runRequestFn(q.s, "free", own.free, nil, false)
+		r.runRequestFn(q.s, "free", own.free, &Status{}, false)
 	} else {
 		own.abandoned = true
 		r.retain(&q.s.Object, nil)
@@ -66,26 +66,28 @@ func (r *Rank) freeGeneralized(q *Request) {
 
 func (r *Rank) query(q *request) Status {
 	s := emptyStatus
-	s.Error = r.runRequestFn(q, "query", q.own.query, &s, false)
+	r.runRequestFn(q, "query", q.own.query, &s, false)
 	return s
 }
 
-// runRequestFn makes the call fail, once it has done its work, with what a callback returns.
-func (r *Rank) runRequestFn(q *request, role string, fn RequestFn, s *Status, complete bool) errs.Class {
+// runRequestFn makes the call fail, once it has done its work, with what a callback returns. So does a status say.
+func (r *Rank) runRequestFn(q *request, role string, fn RequestFn, s *Status, complete bool) {
 	if fn.Run == nil {
-		return errs.Success
+		return
 	}
 	before := r.beginCallback(role+" callback", fn.Routine, nil)
+	earlier := s.Error
 	err := fn.Run(q.self, q.own.extra, s, complete)
 	r.endCallback(before)
-	if err == nil {
-		return errs.Success
-	}
 	if e, ok := errors.AsType[*errs.Error](err); ok && e.Fatal {
 		fail(e)
 	}
-	class, _ := errors.AsType[errs.Class](err)
-	class = cmp.Or(class, errs.Other)
-	r.postpone(&fault{Error: errs.New(class, errs.CallbackFailed, "%s callback `%s` returned %v", role, fn.Name, err)})
-	return class
+	if err != nil {
+		returned, _ := errors.AsType[errs.Class](err)
+		class := cmp.Or(returned, errs.Other)
+		failure := errs.New(class, errs.CallbackFailed, "%s callback `%s` returned %v", role, fn.Name, err)
+		r.postpone(&fault{Error: failure})
+		earlier = cmp.Or(earlier, class)
+	}
+	s.Error = earlier
 }

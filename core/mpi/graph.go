@@ -216,7 +216,8 @@ func (r *Rank) DistGraphCreateAdjacent(
 	defer r.leave(&err)
 	r.enter("MPI_Dist_graph_create_adjacent", c)
 	g := &graph{topology: DistGraph, weighted: sourceWeights != nil || destWeights != nil}
-	g.sources, g.sourceWeights = ranksIn("sources", sources, in, c.s.size()), weightsIn("sourceweights", sourceWeights, in)
+	g.sources, g.sourceWeights = ranksIn("sources", sources, in, c.s.size()),
+		weightsIn("sourceweights", sourceWeights, in)
 	g.destinations = ranksIn("destinations", destinations, out, c.s.size())
 	g.destWeights = weightsIn("destweights", destWeights, out)
 	return r.distribute(c, h, g, r.checkEdges), nil
@@ -229,7 +230,8 @@ func (r *Rank) checkEdges(all []*part) {
 			other := all[peer].graph
 			if occurrences(p.graph.sources, peer) != occurrences(other.destinations, rank) ||
 				occurrences(p.graph.destinations, peer) != occurrences(other.sources, rank) {
-				f := r.newFinding(errs.CollectiveMismatch, "%s: ranks %d and %d give other edges between them", p.call, rank, peer)
+				f := r.newFinding(errs.CollectiveMismatch, "%s: ranks %d and %d give other edges between them", p.call,
+					rank, peer)
 				f.Fix = "list each edge among the destinations of its start and among the sources of its end"
 				r.report(f)
 				return
@@ -264,8 +266,10 @@ func handOutEdges(all []*part) {
 			if p.graph.weighted {
 				weight = p.graph.destWeights[i]
 			}
-			own[from].destinations, own[from].destWeights = append(own[from].destinations, to), append(own[from].destWeights, weight)
-			own[to].sources, own[to].sourceWeights = append(own[to].sources, from), append(own[to].sourceWeights, weight)
+			own[from].destinations, own[from].destWeights = append(own[from].destinations, to),
+				append(own[from].destWeights, weight)
+			own[to].sources, own[to].sourceWeights = append(own[to].sources, from),
+				append(own[to].sourceWeights, weight)
 		}
 	}
 	for rank, p := range all {
@@ -283,12 +287,16 @@ func (r *Rank) DistGraphNeighborsCount(c *Comm) (in, out int, weighted bool, err
 }
 
 // DistGraphNeighbors returns them.
-func (r *Rank) DistGraphNeighbors(c *Comm, in, out int) (sources, sourceWeights, destinations, destWeights []int, err error) {
+func (r *Rank) DistGraphNeighbors(
+	c *Comm, in, out int,
+) (sources, sourceWeights, destinations, destWeights []int, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Dist_graph_neighbors", c)
 	g := c.needGraph(DistGraph)
 	if g.weighted {
-		sourceWeights, destWeights = firstOf("maxindegree", in, g.sourceWeights), firstOf("maxoutdegree", out, g.destWeights)
+		sourceWeights, destWeights = firstOf("maxindegree", in, g.sourceWeights),
+			firstOf("maxoutdegree", out, g.destWeights)
 	}
-	return firstOf("maxindegree", in, g.sources), sourceWeights, firstOf("maxoutdegree", out, g.destinations), destWeights, nil
+	return firstOf("maxindegree", in, g.sources), sourceWeights, firstOf("maxoutdegree", out, g.destinations),
+		destWeights, nil
 }

@@ -30,8 +30,10 @@ type kind struct {
 }
 
 var fortranKinds = map[int][]kind{
-	CombinerF90Integer: {{0, 2, "INTEGER1"}, {0, 4, "INTEGER2"}, {0, 9, "INTEGER4"}, {0, 18, "INTEGER8"}, {0, 38, "INTEGER16"}},
-	CombinerF90Real:    {{6, 37, "REAL"}, {15, 307, "DOUBLE_PRECISION"}, {18, 4931, "LONG_DOUBLE"}, {33, 4931, "REAL16"}},
+	CombinerF90Integer: {{0, 2, "INTEGER1"}, {0, 4, "INTEGER2"}, {0, 9, "INTEGER4"}, {0, 18, "INTEGER8"},
+		{0, 38, "INTEGER16"}},
+	CombinerF90Real: {{6, 37, "REAL"}, {15, 307, "DOUBLE_PRECISION"}, {18, 4931, "LONG_DOUBLE"},
+		{33, 4931, "REAL16"}},
 	CombinerF90Complex: {
 		{6, 37, "COMPLEX"}, {15, 307, "DOUBLE_COMPLEX"}, {18, 4931, "C_LONG_DOUBLE_COMPLEX"}, {33, 4931, "COMPLEX32"},
 	},
@@ -39,7 +41,8 @@ var fortranKinds = map[int][]kind{
 
 // TypeCreateF90Integer returns the type of selected_int_kind(exponents).
 func (r *Rank) TypeCreateF90Integer(exponents int) (*Type, error) {
-	return r.selectKind("MPI_Type_create_f90_integer", selection{CombinerF90Integer, []int{exponents}}, Undefined, exponents)
+	return r.selectKind("MPI_Type_create_f90_integer", selection{CombinerF90Integer, []int{exponents}},
+		Undefined, exponents)
 }
 
 // TypeCreateF90Real returns the type of selected_real_kind(precision, exponents). One of those may be Undefined.

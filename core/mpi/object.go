@@ -349,6 +349,7 @@ type extras struct {
 	blocks       map[*mem.Block]int // live heap blocks, each with its serial number
 	loose        []*message         // sent, and nobody is waiting for them
 	codes        []userCode
+	datareps     []string // that the program has registered
 	attached     attached
 	sessions     int              // that are open
 	tools        int              // initialisations of the tool interface
@@ -407,4 +408,6 @@ func (r *Rank) GetName(h Handle) (name string, err error) {
 	return r.own(r.top().subject).Name, nil
 }
 
-var prefixes = [event.Sorts]string{event.Comm: "Comm", event.Type: "Type", event.Win: "Win", event.File: "File", event.Session: "Session"}
+var prefixes = [event.Sorts]string{
+	event.Comm: "Comm", event.Type: "Type", event.Win: "Win", event.File: "File", event.Session: "Session",
+}

@@ -48,12 +48,16 @@ func (p *partitioned) partition(i int) *mem.Region {
 }
 
 // PsendInit sets up a send of so many partitions, of count elements each.
-func (r *Rank) PsendInit(buf mem.Ptr, partitions, count int, t *Type, dest, tag int, c *Comm, h *Info) (*Request, error) {
+func (r *Rank) PsendInit(
+	buf mem.Ptr, partitions, count int, t *Type, dest, tag int, c *Comm, h *Info,
+) (*Request, error) {
 	return r.partitionedInit("MPI_Psend_init", event.Load, perPeer(buf, count, t), partitions, dest, tag, c, h)
 }
 
 // PrecvInit sets up its receive, whose partitions may be others.
-func (r *Rank) PrecvInit(buf mem.Ptr, partitions, count int, t *Type, source, tag int, c *Comm, h *Info) (*Request, error) {
+func (r *Rank) PrecvInit(
+	buf mem.Ptr, partitions, count int, t *Type, source, tag int, c *Comm, h *Info,
+) (*Request, error) {
 	return r.partitionedInit("MPI_Precv_init", event.Store, perPeer(buf, count, t), partitions, source, tag, c, h)
 }
 
@@ -166,7 +170,8 @@ func (p *partitioned) finish() Status {
 	s := Status{Source: p.peer, Tag: p.Tag, Bytes: min(sent.Size(), p.region.Size())}
 	if sent.Size() > p.region.Size() {
 		s.Error = errs.Truncate
-		r.postpone(&fault{Error: errs.New(s.Error, errs.BufferOverflow, "the message has %s, but the receive has room for %d",
+		r.postpone(&fault{Error: errs.New(s.Error, errs.BufferOverflow,
+			"the message has %s, but the receive has room for %d",
 			event.Plural(sent.Size(), "byte"), p.region.Size()), related: []event.Mention{p.other.mention("sent")}})
 	}
 	return s
@@ -175,7 +180,8 @@ func (p *partitioned) finish() Status {
 func (r *Rank) needPartitioned(q *Request, sends bool) *partitioned {
 	p := q.s.parts
 	if p == nil || p.sends != sends || sends && !q.active() {
-		fail(errs.Invalid(errs.Request, "request", q.s.String(), "an active partitioned request of the right direction"))
+		fail(errs.Invalid(errs.Request, "request", q.s.String(),
+			"an active partitioned request of the right direction"))
 	}
 	return p
 }
@@ -214,7 +220,9 @@ func (r *Rank) PreadyRange(low, high int, q *Request) error {
 
 // PreadyList is Pready for some.
 func (r *Rank) PreadyList(n int, partitions []int, q *Request) error {
-	return r.pready("MPI_Pready_list", func(count int) []int { return ranksIn("array_of_partitions", partitions, n, count) }, q)
+	return r.pready("MPI_Pready_list", func(count int) []int {
+		return ranksIn("array_of_partitions", partitions, n, count)
+	}, q)
 }
 
 // Parrived reports whether all of one of a receive's partitions has.

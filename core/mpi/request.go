@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -81,7 +80,7 @@ func (r *Rank) conclude(q *Request) Status {
 	s := r.finish(op)
 	if q.s.own != nil {
 		s = r.query(q.s)
-		s.Error = cmp.Or(r.runRequestFn(q.s, "free", q.s.own.free, nil, false), s.Error)
+		r.runRequestFn(q.s, "free", q.s.own.free, &s, false)
 	}
 	r.heard()
 	if q.s.start == nil {

@@ -71,7 +71,9 @@ func (view View) Things() []event.Thing { return view.rank.things(view.rank.obje
 // Unfreed describes the objects and heap blocks that the program has yet to free, with their holders.
 func (view View) Unfreed() []event.Thing {
 	r := view.rank
-	objects := slices.DeleteFunc(r.objects(), func(o *Object) bool { return o.Predefined() || o.permanent || o.freed != nil })
+	objects := slices.DeleteFunc(r.objects(), func(o *Object) bool {
+		return o.Predefined() || o.permanent || o.freed != nil
+	})
 	return r.things(objects, r.holders(nil))
 }
 

@@ -24,13 +24,14 @@ var little = binary.LittleEndian
 type frame struct {
 	*calls.Call
 	*position
-	python   *pythonStack
-	raw      [libmpi.MaxArgs]int
-	stack    debuginfo.Stack
-	whole    bool // the library has numbered its stack
-	fortran  bool
-	asked    replay.RequestKind // last
-	callback int                // the address of the last that it has run
+	python      *pythonStack
+	raw         [libmpi.MaxArgs]int
+	stack       debuginfo.Stack
+	whole       bool // the library has numbered its stack
+	fortran     bool
+	plainValues bool               // its keyval is one of mpi4py's whose values are numbers, and no objects
+	asked       replay.RequestKind // last
+	callback    int                // the address of the last that it has run
 }
 
 // width is the size of an integer or a handle in the innermost call.

@@ -15,6 +15,7 @@ func withLoader(environment []string, library, audit string) []string {
 		"LD_PRELOAD=" + library, "LD_AUDIT=" + audit,
 		// With an auditor, the loader sizes threads' storage before it has seen the libraries.
 		"GLIBC_TUNABLES=glibc.rtld.optional_static_tls=8192",
+		"LSAN_OPTIONS=print_suppressions=0",
 		"ASAN_OPTIONS=verify_asan_link_order=0", // the library comes first
 	} {
 		environment = prepend(environment, setting)

@@ -108,7 +108,8 @@ func (j *job) launch(s debug.Setup) (err error) {
 		offset, program := first+rank*boxSize, j.programOf(rank)
 		cmd := &exec.Cmd{Path: program.path, Args: slices.Concat(program.interpreter, program.argv), Dir: program.dir}
 		cmd.SysProcAttr = dieWithParent(s.Debug)
-		channel := fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d %d", j.door.name, rank, offset, epoch, replay.Flag(program.hasLines))
+		channel := fmt.Sprintf("MPISH_CHANNEL=%s %d %d %d %d", j.door.name, rank, offset, epoch,
+			replay.Flag(program.hasLines))
 		cmd.Env = slices.Concat(os.Environ(), j.allEnv, program.env, rankVariables(rank, ranks))
 		cmd.Env = append(withLoader(cmd.Env, library, audit), channel)
 		if err := j.connect(cmd, rank, s); err != nil {

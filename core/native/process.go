@@ -46,14 +46,18 @@ type process struct {
 	python       *pythonStack // the last that it has told of; nil if it is not Python
 	traps        traps
 
-	frames    []frame // outermost first
-	routines  map[int]*replay.Routine
-	variables map[variableKey]replay.Variable
-	watches   watches
+	frames       []frame // outermost first
+	routines     map[int]*replay.Routine
+	plainKeyvals map[int]bool
+	variables    map[variableKey]replay.Variable
+	watches      watches
 }
 
 func newProcess(j *job, cmd *exec.Cmd, box *libmpi.Mailbox, b bell) *process {
-	p := &process{job: j, program: j.programOf(len(j.processes)), cmd: cmd, box: box, bell: b, ended: make(chan struct{})}
+	p := &process{
+		job: j, program: j.programOf(len(j.processes)), cmd: cmd, box: box, bell: b, ended: make(chan struct{}),
+	}
+	p.plainKeyvals = map[int]bool{}
 	p.routines = map[int]*replay.Routine{}
 	p.stacks, p.pythonStacks = newStacks(), map[int]*pythonStack{}
 	p.passedOver, p.variables = map[*position]bool{}, map[variableKey]replay.Variable{}

@@ -127,10 +127,11 @@ func (p *process) pythonTarget(f *frame) string {
 func (p *process) describePython(f *frame, args []replay.Value) {
 	for i := range f.Params {
 		switch param := &f.Params[i]; {
-		case param.Name == "attribute_val" && param.Direction == table.In:
+		case param.Name == "attribute_val" && param.Direction == table.In && !p.plainKeyvals[args[1].Word]:
 			args[i].Text = p.attributeText(args[i].Word)
 		case param.Name == "extra_state" && args[i].Word != 0:
 			args[i].Text = "…" // it is mpi4py's own
+			f.plainValues = p.askFor("plain", strconv.Itoa(args[i].Word)).text(0) == "True"
 		case param.IsFunction && args[i].Routine != nil && f.Place("extra_state") >= 0:
 			args[i].Routine = p.pythonCallback(args[i].Routine, param, args[f.Place("extra_state")].Word)
 		}

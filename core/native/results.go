@@ -19,6 +19,9 @@ func (p *process) Store(r *replay.Results) {
 		if !p.storeValue(f.raw[v.Param], param, &v.Value) {
 			r.Unwritten = v.Param + 1
 		}
+		if param.KindName == "keyval" {
+			p.plainKeyvals[v.List[0]] = f.plainValues
+		}
 		if param.IsHandle && !param.Array && v.List[0] != p.numbering.Null(param.Sort) {
 			v.Text = p.nameOf(f, v.Param)
 		}

@@ -105,7 +105,7 @@ func (p *process) scopes(stack *debuginfo.Stack) iter.Seq2[*event.Site, *debugin
 			}
 			for level, site := range p.Sites(f.PC) {
 				scope := p.Scope(stack, f, level)
-				if scope != nil && !yield(site, scope) || site.Func == "main" {
+				if scope != nil && !yield(site, scope) || site.Main {
 					return
 				}
 			}

@@ -81,7 +81,7 @@ func (p *process) machineFrames(pcs []int) (found []activation, rest []int) {
 				found = append(found, activation{site, pc, level < len(sites)-1})
 			}
 		}
-		if sites[len(sites)-1].Func == "main" {
+		if sites[len(sites)-1].Main {
 			break
 		}
 	}

@@ -75,7 +75,7 @@ func (p *process) outcome(m *libmpi.Message) replay.Outcome {
 	}
 	if f := p.innermost(); f.asked == replay.QueryRequest {
 		o.Status = p.decodeStatus(statusIn(&m.Args))
-	} else if o.Keep && p.python != nil && p.inBinding(f.callback) {
+	} else if o.Keep && p.python != nil && !f.plainValues && p.inBinding(f.callback) {
 		o.Text = p.attributeText(o.Value)
 	}
 	return o
@@ -164,6 +164,7 @@ func (p *process) Ask(q *replay.Request) {
 		p.answer(libmpi.OpUnmap, q.Args[1], p.job.leave(q.Args[0]))
 	default:
 		p.innermost().callback, p.traps.previous = q.Routine&(1<<libmpi.StyleShift-1), p.innermost().position
+		p.innermost().plainValues = q.Kind == replay.CopyAttribute && p.plainKeyvals[q.Handles[1]]
 		var args [libmpi.MaxArgs]int
 		copy(args[:], slices.Concat([]int{q.Routine}, q.Handles, q.Args))
 		if q.Kind == replay.QueryRequest {

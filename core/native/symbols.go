@@ -105,7 +105,7 @@ func (s symbols) Line(rank int, file string, line int) (debug.Place, error) {
 // namesFunction reports whether the user means a function, whose class or namespace may be left out.
 func namesFunction(name, function string) bool {
 	function, _, _ = strings.Cut(function, "<")
-	return name != "" && (function == name || strings.HasSuffix(function, "::"+name) ||
+	return name != "" && (function == name || function == strings.ToLower(name) || strings.HasSuffix(function, "::"+name) ||
 		strings.HasSuffix(function, "."+name))
 }
 

@@ -127,6 +127,12 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Message = fmt.Sprintf("%s is released while %s is using it", named.In, old.Call)
 		f.Related = []event.Mention{{Role: "released", Site: a.Site, Call: a.Call, Text: "by " + a.Call}}
 		f.Fix = "keep the memory until the operation has completed"
+		if isTemporary(named.In, a.Site) {
+			f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of an array, "+
+				"which is released while the operation is using it", old.Call)
+			f.Related = []event.Mention{{Role: "released", Site: a.Site, Text: "when the statement ends"}}
+			f.Fix = "pass a contiguous array, describe the section with a datatype, or use mpi_f08"
+		}
 	case polled:
 		_, write := x.plainLoad()
 		f.Kind, f.Figure = errs.Portability, nil
@@ -148,4 +154,9 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Fix = "separate them by a fence, by an unlock or flush and then a barrier or message, or by exclusive locks"
 	}
 	return f
+}
+
+// isTemporary reports whether one statement of Fortran has both made and released a block.
+func isTemporary(block *event.Object, released *event.Site) bool {
+	return block != nil && released != nil && released.Fortran && block.Made.Place() == released.Place()
 }

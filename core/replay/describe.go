@@ -39,7 +39,7 @@ func (r *rank) handleNumbered(n int, typed bool) (h mpi.Handle, null string) {
 
 func isHandleType(t *ctype.Type) bool {
 	for _, k := range table.Kinds {
-		if k.IsHandle && k.C == t.Handle {
+		if k.IsHandle && strings.EqualFold(k.C, t.Handle) {
 			return true
 		}
 	}
@@ -120,7 +120,8 @@ func (r *rank) cValue(v cvalue.Value) debug.Value {
 		d.Handle, d.Null = nil, true
 	}
 	switch elements := v.Contents(); {
-	case elements.Type.Kind == ctype.Array && elements.Addressed && elements.Type.Size > 0:
+	case elements.Type.Kind == ctype.Array && elements.Addressed && elements.Type.Size > 0 &&
+		elements.Type.IsContiguous():
 		if cell := cellOf(elements.Type); cell != nil {
 			d.Memory = func() *event.Memory {
 				now := v.Contents() // a vector may move

@@ -57,5 +57,5 @@ func hasReturned(frame, now *event.Site) bool {
 	for frame.Caller != nil {
 		frame = frame.Caller
 	}
-	return root != nil && root.Func == "main" && frame.Func == "main"
+	return root != nil && root.Main && frame.Main
 }

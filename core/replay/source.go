@@ -86,12 +86,13 @@ type Scope struct {
 	Python PythonScope
 }
 
-// CScope has the variables of C and C++.
+// CScope has the variables of C, C++ and Fortran.
 type CScope interface {
 	Locals() []cvalue.Named
 	Globals() []cvalue.Named
 	Lookup(name string) (cvalue.Value, bool)
 	IsLocal(name string) bool
+	IsFortran() bool
 	Type(name string) *ctype.Type
 }
 

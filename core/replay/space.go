@@ -95,15 +95,16 @@ func (s *space) Peek(addr int, into []byte) error {
 	if c == nil {
 		return s.rank.process.Peek(addr, into)
 	}
-	return c.move([]datatype.Run{{Offset: addr, Length: len(into)}}, into, func(runs []datatype.Run, data []byte) error {
-		for _, run := range runs {
-			if err := s.rank.process.Peek(run.Offset, data[:run.Length]); err != nil {
-				return err
+	return c.move([]datatype.Run{{Offset: addr, Length: len(into)}}, into,
+		func(runs []datatype.Run, data []byte) error {
+			for _, run := range runs {
+				if err := s.rank.process.Peek(run.Offset, data[:run.Length]); err != nil {
+					return err
+				}
+				data = data[run.Length:]
 			}
-			data = data[run.Length:]
-		}
-		return nil
-	})
+			return nil
+		})
 }
 
 func (s *space) Pin(*mem.Block) {}

@@ -64,6 +64,7 @@ type track struct {
 	windows []image
 	blocks  []image // of attributes, oldest first
 	sharing int     // so many segments are mapped
+	ahead   bool    // it has been answered, and its next step has not been taken
 	rank    int
 	version int // grows whenever the process may have changed
 }
@@ -82,6 +83,7 @@ func (k *track) Next(s *Step, shapeOf func(int) Shape) {
 	k.steps.step(s)
 	if s.Kind != Computes && s.Kind != Ends {
 		k.version++
+		k.ahead = false
 		k.noteOwnStores()
 	}
 }
@@ -110,6 +112,7 @@ func (k *track) Store(r *Results) {
 
 func (k *track) Return(code int) {
 	k.version++
+	k.ahead = true
 	if k.live != nil {
 		k.live.Return(code)
 	}

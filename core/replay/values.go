@@ -28,8 +28,9 @@ type patch struct {
 
 var errNotKept = errors.New("the recording does not have those bytes")
 
+// Peek prefers the images also for a process that has run ahead of its rank.
 func (k *track) Peek(addr int, into []byte) error {
-	if k.live != nil {
+	if k.live != nil && !k.ahead {
 		return k.live.Peek(addr, into)
 	}
 	for _, m := range slices.Concat(k.windows, k.blocks) {
@@ -37,6 +38,9 @@ func (k *track) Peek(addr int, into []byte) error {
 			copy(into, m.data[addr-m.addr:])
 			return nil
 		}
+	}
+	if k.live != nil {
+		return k.live.Peek(addr, into)
 	}
 	if s := k.frozen(); s != nil {
 		return s.Peek(addr, into)

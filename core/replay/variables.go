@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/cvalue"
@@ -178,6 +179,9 @@ func (s *scope) Lookup(name string) (cvalue.Value, error) {
 		return v, nil
 	}
 	t := s.rank.target
+	if s.IsFortran() && strings.HasPrefix(name, "mpi_") {
+		name = strings.ToUpper(name)
+	}
 	if n, found := s.rank.numbering.values[name]; found {
 		return cvalue.Integer(n), nil
 	}
@@ -200,3 +204,5 @@ func (s *scope) Cast(typeName string, addr int) (cvalue.Value, error) {
 	}
 	return cvalue.PointerTo(t, addr, &s.rank.space), nil
 }
+
+func (s *scope) IsFortran() bool { return s.C.IsFortran() }

@@ -66,7 +66,8 @@ func NewView(disp int, etype, filetype *datatype.Type, external, writable bool) 
 	const ofEtypes = "build the filetype from the etype"
 	switch {
 	case v.Unit == 0 && v.size > 0, v.Unit > 0 && v.size%v.Unit != 0:
-		return nil, refuse(ofEtypes, "the filetype has %d bytes, which is no multiple of the etype's %d", v.size, v.Unit)
+		return nil, refuse(ofEtypes, "the filetype has %d bytes, which is no multiple of the etype's %d",
+			v.size, v.Unit)
 	case v.size > 0 && etype.Base != datatype.Byte && filetype.Base != datatype.Byte &&
 		datatype.Mismatch(filetype, 1, etype, v.size/v.Unit) >= 0:
 		return nil, refuse(ofEtypes, "the filetype has other elements than the etype")
@@ -102,7 +103,9 @@ func (v *View) Position(offset int) int {
 	if v.size == 0 {
 		return 0
 	}
-	return sort.Search(offset*max(1, v.size/max(1, v.extent))+1, func(position int) bool { return v.Offset(position) >= offset })
+	return sort.Search(offset*max(1, v.size/max(1, v.extent))+1, func(position int) bool {
+		return v.Offset(position) >= offset
+	})
 }
 
 // Runs lists where so many bytes from a position on are in the file.

@@ -37,12 +37,12 @@ func Compiler(t *testing.T) {
 	Program(t, "cc")
 }
 
-// MPICH returns the prefix of an installation with MPICH, mpi4py and petsc4py.
+// MPICH returns the prefix of an installation with MPICH, mpi4py, petsc4py and parallel h5py.
 func MPICH(t *testing.T) string {
 	t.Helper()
 	prefix := os.Getenv("MPISH_TEST_MPICH")
 	if _, err := os.Stat(filepath.Join(prefix, "lib", "libmpi.so.12")); err != nil {
-		Missing(t, "MPISH_TEST_MPICH: a prefix with conda-forge's mpich, mpi4py and petsc4py")
+		Missing(t, "MPISH_TEST_MPICH: a prefix with conda-forge's mpich, mpi4py, petsc4py and parallel h5py")
 	}
 	return prefix
 }

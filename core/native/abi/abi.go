@@ -65,13 +65,15 @@ var (
 		Name: "Open MPI", Files: []string{"libmpi.so.40"}, Pointers: true,
 		Status: StatusLayout{Size: 24, Own: 12}, table: parse(openMPITable, nil),
 		Objects: strings.Fields(`ompi_mpi_2cplex ompi_mpi_2dblcplex ompi_mpi_ldblcplex ompi_mpi_short_float
-			ompi_mpi_errors_throw_exceptions ompi_errcode_intern_lastused ompi_errcodes_intern ompi_registered_datareps`),
+			ompi_mpi_errors_throw_exceptions ompi_errcode_intern_lastused ompi_errcodes_intern
+			ompi_registered_datareps`),
 		Functions: strings.Fields(`ompi_attr_create_keyval ompi_errhandler_create ompi_errhandler_invoke
 			ompi_op_set_cxx_callback`),
 	}
 	Standard = &ABI{
-		Name: "the standard ABI", Files: []string{"libmpi_abi.so.1", "libmpi_abi.so.0", "libmpi_abi.so"}, Pointers: true,
-		Status: StatusLayout{Size: 32, Own: 12}, table: parse(standardTable, nil),
+		Name: "the standard ABI", Files: []string{"libmpi_abi.so.1", "libmpi_abi.so.0", "libmpi_abi.so"},
+		Pointers: true,
+		Status:   StatusLayout{Size: 32, Own: 12}, table: parse(standardTable, nil),
 	}
 	All = []*ABI{MPICH, OpenMPI, Standard}
 )

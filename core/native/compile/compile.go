@@ -82,7 +82,8 @@ func failure(err error, complaints, name string) error {
 		return err
 	}
 	e := Error{error: explainBindings(err, name), File: name, Message: err.Error()}
-	complaint := regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)?(?: (?:fatal )?error|(?s:\n.*?)\n(?:Fatal )?Error): (.*)`)
+	complaint := regexp.MustCompile(
+		`(?m)^(.+?):(\d+):(?:\d+:)?(?: (?:fatal )?error|(?s:\n.*?)\n(?:Fatal )?Error): (.*)`)
 	if m := complaint.FindStringSubmatch(complaints); m != nil {
 		e.File, e.Message = m[1], m[3]
 		e.Line, _ = strconv.Atoi(m[2]) // it is digits

@@ -77,28 +77,30 @@ func BuildLibrary(diagnostics io.Writer) (l Library, err error) {
 	}
 	root, _ := os.UserCacheDir() // cached reports its error; the auditor has the path in it
 	files := libmpi.Files()
-	l.Dir, err = cached(inputsOf(files, runtime.GOARCH, root, abi.Identity()), auditFile, func(dir, product string) error {
-		cc, err := findCompiler(C)
-		b := build{dir, diagnostics, err}
-		b.write(files)
-		b.write(map[string]string{
-			// GCC always links the sanitizer's runtime, and finds these empty ones first.
-			"libtsan.a": "!<arch>\n", "libtsan_preinit.o": "!<arch>\n",
-			// So that -lmpi is all that a build system has to know.
-			"libmpi.so": fmt.Sprintf("INPUT(%s %s %s)\n", hooksObject, abi.MPICH.Soname(), libraryFile),
-			"fronts.h":  libmpi.Redirections(dir), "refusals.s": libmpi.FortranRefusals(),
+	l.Dir, err = cached(inputsOf(files, runtime.GOARCH, root, abi.Identity()), auditFile,
+		func(dir, product string) error {
+			cc, err := findCompiler(C)
+			b := build{dir, diagnostics, err}
+			b.write(files)
+			b.write(map[string]string{
+				// GCC always links the sanitizer's runtime, and finds these empty ones first.
+				"libtsan.a": "!<arch>\n", "libtsan_preinit.o": "!<arch>\n",
+				// So that -lmpi is all that a build system has to know.
+				"libmpi.so": fmt.Sprintf("INPUT(%s %s %s)\n", hooksObject, abi.MPICH.Soname(), libraryFile),
+				"fronts.h":  libmpi.Redirections(dir), "refusals.s": libmpi.FortranRefusals(),
+			})
+			b.run(cc, "-O2", "-fno-plt", "-c", libmpi.Hooks, "-o", hooksObject)
+			b.link(cc, libraryFile, slices.Concat(stubFlags, []string{"-O1", "-pthread", "-fno-builtin-malloc",
+				"-fno-builtin-calloc", "-fno-semantic-interposition", libmpi.Main, "-Wl,--as-needed", "-ldl"})...)
+			for _, a := range abi.All {
+				b.write(map[string]string{"abi.h": libmpi.Constants(a), "jumps.s": libmpi.Jumps(a)})
+				b.link(cc, a.Soname(), libmpi.Front, "jumps.s", libraryFile)
+			}
+			b.link(cc, abi.OpenMPIFortran[0], "refusals.s", libraryFile)
+			b.run(cc, "-O1", "-shared", "-nostdlib", "-ffreestanding", "-fno-stack-protector", libmpi.Audit,
+				"-o", product)
+			return b.err
 		})
-		b.run(cc, "-O2", "-fno-plt", "-c", libmpi.Hooks, "-o", hooksObject)
-		b.link(cc, libraryFile, slices.Concat(stubFlags, []string{"-O1", "-pthread", "-fno-builtin-malloc",
-			"-fno-builtin-calloc", "-fno-semantic-interposition", libmpi.Main, "-Wl,--as-needed", "-ldl"})...)
-		for _, a := range abi.All {
-			b.write(map[string]string{"abi.h": libmpi.Constants(a), "jumps.s": libmpi.Jumps(a)})
-			b.link(cc, a.Soname(), libmpi.Front, "jumps.s", libraryFile)
-		}
-		b.link(cc, abi.OpenMPIFortran[0], "refusals.s", libraryFile)
-		b.run(cc, "-O1", "-shared", "-nostdlib", "-ffreestanding", "-fno-stack-protector", libmpi.Audit, "-o", product)
-		return b.err
-	})
 	return l, err
 }
 

@@ -18,6 +18,8 @@ type declarations struct {
 	inlined         []*inlinedCall // each before those inside it
 	named           []*dwarf.Entry // all variables, parameters and members
 	typeNames       map[string]dwarf.Offset
+	fortran         bool
+	used            []string // the modules of Fortran that it refers to
 }
 
 // variable is one in a module or in a frame.
@@ -29,6 +31,7 @@ type variable struct {
 }
 
 type function struct {
+	name       string
 	ranges     ranges
 	parameters []string
 	returns    bool // a value
@@ -54,7 +57,7 @@ func (u *unit) declared() *declarations {
 	}
 	data, r := u.entries()
 	u.declarations = &declarations{data: data, inScope: map[int][]*variable{}, types: map[dwarf.Offset]*ctype.Type{}}
-	u.typeNames = map[string]dwarf.Offset{}
+	u.typeNames, u.fortran = map[string]dwarf.Offset{}, u.isFortran()
 	addresses := u.addresses()
 	scopes := []scope{{function: -1}}
 	for first := true; first || len(scopes) > 1; first = false {
@@ -88,7 +91,7 @@ func (u *unit) declare(e *dwarf.Entry, outer scope, addresses []byte) scope {
 		}
 		inner.function = len(d.functions)
 		d.functions = append(d.functions, function{
-			ranges: inner.ranges, returns: d.inherited(e, dwarf.AttrType) != nil,
+			name: d.nameOf(e), ranges: inner.ranges, returns: d.inherited(e, dwarf.AttrType) != nil,
 		})
 	case dwarf.TagLexDwarfBlock:
 		if own, _ := d.data.Ranges(e); len(own) > 0 {
@@ -106,7 +109,11 @@ func (u *unit) declare(e *dwarf.Entry, outer scope, addresses []byte) scope {
 		if e.Val(dwarf.AttrDeclaration) == nil {
 			d.typeNames[plainBaseName(d.nameOf(e))] = e.Offset
 		}
-	case dwarf.TagVariable, dwarf.TagFormalParameter, dwarf.TagMember:
+	case dwarf.TagModule:
+		if e.Val(dwarf.AttrDeclaration) != nil {
+			d.used = append(d.used, d.nameOf(e))
+		}
+	case dwarf.TagVariable, dwarf.TagFormalParameter, dwarf.TagMember, dwarf.TagConstant:
 		if e.Tag == dwarf.TagFormalParameter && outer.function >= 0 {
 			f := &d.functions[outer.function]
 			f.parameters = append(f.parameters, d.nameOf(e))
@@ -150,7 +157,7 @@ func (d *declarations) addVariable(e *dwarf.Entry, in scope, addresses []byte) {
 		return
 	}
 	v := &variable{e, nil, in, locate(e.Val(dwarf.AttrLocation), locateFrame(in.frameBase), addresses)}
-	if v.base == inModule {
+	if v.base == inModule || e.Tag == dwarf.TagConstant && in.ranges == nil {
 		d.globals = append(d.globals, v)
 	}
 	if in.ranges != nil {

@@ -7,6 +7,7 @@ package debuginfo
 import (
 	"bytes"
 	"cmp"
+	"debug/dwarf"
 	"debug/elf"
 	"fmt"
 	"os"
@@ -70,7 +71,8 @@ func (fs *Files) sitesAt(m *module, pc int) []*event.Site {
 	if m.sites[pc] != nil {
 		return m.sites[pc]
 	}
-	add := func(function string, at position) {
+	u := m.unitAt(pc)
+	add := func(function string, at position, main bool) {
 		site := event.Site{File: filepath.Base(m.path), Func: function, Origin: event.Library}
 		if at.line > 0 {
 			site = fs.Place(function, at.file, at.line)
@@ -78,21 +80,30 @@ func (fs *Files) sitesAt(m *module, pc int) []*event.Site {
 		if inSystemHeader(at) {
 			site.Origin = event.Library
 		}
-		site.Module = filepath.Base(m.path)
+		site.Module, site.Main, site.Fortran = filepath.Base(m.path), main, u.isFortran()
 		m.sites[pc] = append(m.sites[pc], fs.Intern(site))
 	}
 	at, function := m.line(pc), ""
 	if at.line > 0 {
-		u := m.unitAt(pc)
 		for _, call := range u.inlinedAround(pc) {
-			add(u.nameOf(call.entry), at)
+			main := u.inherited(call.entry, dwarf.AttrMainSubprogram) != nil
+			add(u.nameOf(call.entry), at, main)
+			if main { // around it is only the compiler's own
+				return m.sites[pc]
+			}
 			at = call.position
 		}
 	}
 	if f := m.functions.at(pc); f != nil {
 		function = plainName(f.Name)
 	}
-	add(function, at)
+	main := function == "main" || function == fortranMain
+	if u.isFortran() {
+		if f := m.functionAt(pc); f != nil && f.name != "" {
+			function = f.name
+		}
+	}
+	add(function, at, main)
 	return m.sites[pc]
 }
 

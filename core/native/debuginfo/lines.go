@@ -39,9 +39,22 @@ func (fs *Files) statements(m *module, f *elf.Symbol) (lines []Line) {
 	if body < 0 {
 		body = min(1, max(0, len(lines)-1))
 	}
+	if u.isFortran() { // where a prologue goes back and forth between the first line and the last
+		for i, l := range lines[:max(0, len(lines)-1)] {
+			if l.Line == lines[0].Line {
+				body = i + 1
+			} else if l.Line != lines[len(lines)-1].Line {
+				break
+			}
+		}
+	}
 	lines = lines[body:]
+	sites := fs.sitesAt(m, lo)
+	if u.isFortran() && f.Name == "main" && len(u.declared().inlined) == 0 {
+		return nil // it is the compiler's own
+	}
 	for i := range lines {
-		lines[i].Function, lines[i].First = plainName(f.Name), i == 0
+		lines[i].Function, lines[i].First = sites[len(sites)-1].Func, i == 0
 	}
 	return lines
 }

@@ -26,9 +26,10 @@ type module struct {
 	sections           map[string][]byte // likewise
 	unwinding
 
-	sites   map[int][]*event.Site
-	loops   map[int]bool
-	imports map[int]string // the functions of other modules, by their slots in the global offset table
+	fortranModules map[string]*dwarf.Entry // the units that define them, once that has been asked
+	sites          map[int][]*event.Site
+	loops          map[int]bool
+	imports        map[int]string // the functions of other modules, by their slots in the global offset table
 }
 
 func readModule(path string) *module {
@@ -111,5 +112,8 @@ func (list symbols) at(addr int) *elf.Symbol {
 // plainName returns a symbol's name in the source, without its parameters or an optimiser's suffix.
 func plainName(symbol string) string {
 	name, _, _ := strings.Cut(symbol, ".")
+	if _, member, inModule := strings.Cut(name, "_MOD_"); inModule {
+		return member
+	}
 	return demangle.Filter(cmp.Or(name, symbol), demangle.NoParams)
 }

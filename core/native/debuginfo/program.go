@@ -46,7 +46,7 @@ func (m *module) importedCalls() map[int]string {
 		if n < 0 || n >= len(symbols) || symbols[n].Section != elf.SHN_UNDEF {
 			continue
 		}
-		if name := strings.TrimPrefix(symbols[n].Name, "P"); strings.HasPrefix(name, "MPI_") {
+		if name := callNamed(symbols[n].Name); name != "" {
 			m.imports[int(binary.LittleEndian.Uint64(entry))] = name
 		}
 	}
@@ -93,7 +93,7 @@ func (im *Image) Function(name string) (found *Function, names []string) {
 	for _, m := range im.modules() {
 		for _, symbol := range m.functions {
 			plain := plainName(symbol.Name)
-			if plain != name {
+			if plain != name && plain != strings.ToLower(name)+"_" {
 				names = append(names, plain)
 				continue
 			}
@@ -155,4 +155,17 @@ func holdsKeyval(t *ctype.Type) bool {
 		t = t.Pointee().Element()
 	}
 	return t.Kind == ctype.Signed && t.Size == 4 && t.Handle == ""
+}
+
+// callNamed returns the call of MPI's that a symbol of C or Fortran stands for, or "".
+func callNamed(symbol string) string {
+	if name := strings.TrimPrefix(symbol, "P"); strings.HasPrefix(name, "MPI_") {
+		return name
+	}
+	rest, isCall := strings.CutPrefix(strings.TrimPrefix(symbol, "p"), "mpi_")
+	rest, _, _ = strings.Cut(strings.TrimRight(rest, "_"), "_f08")
+	if !isCall || rest == "" {
+		return ""
+	}
+	return "MPI_" + strings.ToUpper(rest[:1]) + rest[1:]
 }

@@ -71,7 +71,7 @@ func (s *Scope) isDeclared(v *variable) bool {
 func (s *Scope) locals(wanted func(*variable) bool) (all []cvalue.Named) {
 	for _, v := range s.unit.at(s.pc) {
 		name := s.unit.nameOf(v.entry)
-		if v.inlined != s.inlined || name == "" || strings.HasPrefix(name, "__") || !wanted(v) {
+		if v.inlined != s.inlined || name == "" || s.isHidden(name) || !wanted(v) {
 			continue
 		}
 		all = slices.DeleteFunc(all, func(old cvalue.Named) bool { return old.Name == name })
@@ -79,6 +79,14 @@ func (s *Scope) locals(wanted func(*variable) bool) (all []cvalue.Named) {
 	}
 	return all
 }
+
+// isHidden reports whether a name is the compiler's own.
+func (s *Scope) isHidden(name string) bool {
+	return strings.HasPrefix(name, "__") || s.unit.fortran && strings.HasPrefix(name, "_")
+}
+
+// IsFortran reports whether that is the function's language.
+func (s *Scope) IsFortran() bool { return s.unit.isFortran() }
 
 // IsLocal reports whether a name stands for something of this call's own.
 func (s *Scope) IsLocal(name string) bool {
@@ -89,14 +97,23 @@ func (s *Scope) IsLocal(name string) bool {
 	return has(locals, name) || has(locals, "this") && !has(s.unit.globals, name)
 }
 
-// Globals lists those of the function's unit.
+// Globals lists those of the function's unit, and of the modules that it uses.
 func (s *Scope) Globals() (all []cvalue.Named) {
-	for _, v := range s.unit.globals {
-		if v.ranges == nil {
-			all = append(all, cvalue.Named{Name: s.unit.nameOf(v.entry), Value: s.value(v)})
+	for _, u := range s.unit.withModules() {
+		for _, v := range u.globals {
+			if name := u.nameOf(v.entry); v.ranges == nil && !s.isHidden(name) {
+				all = append(all, cvalue.Named{Name: name, Value: s.inUnit(u).value(v)})
+			}
 		}
 	}
 	return all
+}
+
+func (s *Scope) inUnit(u *unit) *Scope {
+	if u == s.unit {
+		return s
+	}
+	return &Scope{image: s.image, stack: s.stack, frame: s.frame, unit: u, bias: s.bias}
 }
 
 // Lookup finds a name as the function would: a local, a member of its object, or a global.
@@ -115,14 +132,15 @@ func (s *Scope) Lookup(name string) (cvalue.Value, bool) {
 		}
 	}
 	name = name[strings.LastIndexByte(name, ':')+1:]
-	if v, found := s.global(name); found {
-		return v, true
+	for _, u := range s.unit.withModules() {
+		if v, found := s.inUnit(u).global(name); found {
+			return v, true
+		}
 	}
 	l := s.image.moduleAt(s.frame.PC)
 	if slices.ContainsFunc(l.objects, func(o elf.Symbol) bool { return o.Name == name }) {
 		for _, u := range l.allUnits() {
-			other := Scope{image: s.image, stack: s.stack, frame: s.frame, unit: u, bias: s.bias}
-			if v, found := other.global(name); found {
+			if v, found := s.inUnit(u).global(name); found {
 				return v, true
 			}
 		}
@@ -251,20 +269,20 @@ func (s *Scope) assemble(pieces []op.Piece, size int) (data []byte, err error) {
 	return data, nil
 }
 
-// length returns the bound of a variable-length array, given as an expression or as another variable; or -1.
-func (s *Scope) length(bound any) int {
+// length returns the bound of a variable-length array, given as an expression or as another variable.
+func (s *Scope) length(bound any) (n int, known bool) {
 	variables := s.unit.at(s.pc)
 	if program, computed := bound.([]byte); computed && len(variables) > 0 {
 		if n, pieces, err := s.run(program, variables[0].frameBase); err == nil && pieces == nil {
-			return int(n)
+			return int(n), true
 		}
 	}
 	for _, v := range variables {
 		if at, named := bound.(dwarf.Offset); named && at == v.entry.Offset {
 			if n, err := s.value(v).Int(); err == nil {
-				return n
+				return n, true
 			}
 		}
 	}
-	return -1
+	return 0, false
 }

@@ -66,6 +66,13 @@ func (r *typeReader) convert(e *dwarf.Entry, inside *dwarf.Reader) *ctype.Type {
 	if e == nil {
 		return ctype.Void
 	}
+	if r.fortran {
+		return r.convertFortran(e, inside)
+	}
+	return r.convertC(e, inside)
+}
+
+func (r *typeReader) convertC(e *dwarf.Entry, inside *dwarf.Reader) *ctype.Type {
 	t := &ctype.Type{Name: r.nameOf(e), Size: number(e, dwarf.AttrByteSize)}
 	switch e.Tag {
 	case dwarf.TagConstType, dwarf.TagVolatileType, dwarf.TagRestrictType, dwarf.TagAtomicType:
@@ -173,8 +180,11 @@ func (r *typeReader) bound(dimension *dwarf.Entry, attribute dwarf.Attr) int {
 		return int(v)
 	case []byte, dwarf.Offset:
 		r.variable = true
-		if r.frame != nil {
-			return r.frame.length(v)
+		if r.frame == nil {
+			break
+		}
+		if n, known := r.frame.length(v); known {
+			return n
 		}
 	}
 	return -1

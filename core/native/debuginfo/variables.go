@@ -135,7 +135,8 @@ func (im *Image) local(addr int, f *Frame, s *Stack) (found Variable) {
 
 // bounds returns where a variable is in the frame, and its type. That has no size if it is anywhere else.
 func (s *Scope) bounds(v *variable) (addr int, t *ctype.Type) {
-	if v.base == inModule {
+	// A dummy argument of Fortran's is the caller's variable, which may be larger.
+	if v.base == inModule || v.base == nowhere && s.unit.fortran {
 		return 0, ctype.Void
 	}
 	if v.typ == nil {
@@ -163,12 +164,18 @@ func (im *Image) global(addr int, caller *unit) (Variable, bool) {
 		return Variable{}, false
 	}
 	l := im.seen[i]
+	if caller.isFortran() && caller.module == l.module {
+		if v := caller.fortranGlobal(addr - l.bias); v.Type != nil {
+			v.Base += l.bias
+			return v, true
+		}
+	}
 	symbol := l.objects.at(addr - l.bias)
 	if symbol == nil {
 		return Variable{}, false
 	}
 	v := Variable{Base: int(symbol.Value) + l.bias, Size: int(symbol.Size), Frame: -1}
-	if caller != nil && caller.module == l.module {
+	if caller != nil && !caller.isFortran() && caller.module == l.module {
 		globals := caller.declared().globals
 		if i := slices.IndexFunc(globals, func(v *variable) bool { return v.offset == int(symbol.Value) }); i >= 0 {
 			v.Name, v.Type = caller.nameOf(globals[i].entry), caller.typeOf(globals[i].entry)

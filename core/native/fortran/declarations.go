@@ -196,7 +196,9 @@ func declaration(c *table.Call, p *table.Param, f08 bool) string {
 
 // genericName lets a large-count form share its call's name, where the compiler can tell the two apart.
 func genericName(c *table.Call) string {
-	if c.LargeCount && !slices.ContainsFunc(c.Params, func(p table.Param) bool { return p.Large != "" && p.C == "int" }) {
+	if c.LargeCount && !slices.ContainsFunc(c.Params, func(p table.Param) bool {
+		return p.Large != "" && p.C == "int"
+	}) {
 		return c.Name
 	}
 	return strings.TrimSuffix(c.Name, "_c")

@@ -33,7 +33,9 @@ const (
 )
 
 // Lacking names the calls whose numbers come after the table's.
-var Lacking = sync.OnceValue(func() []string { return slices.Concat(abi.Unsupported(), []string{foreignFortran, foreignCxx}) })
+var Lacking = sync.OnceValue(func() []string {
+	return slices.Concat(abi.Unsupported(), []string{foreignFortran, foreignCxx})
+})
 
 func refusal(name string) string { return fmt.Sprint("mpish_lacks_", slices.Index(Lacking(), name)) }
 

@@ -159,7 +159,9 @@ var ErrGarbled = errors.New("it has overwritten its channel to mpish")
 
 // Decode copies and checks what is in the mailbox, given how many functions there are.
 func (b *Mailbox) Decode(functions int) (Message, error) {
-	m := Message{Op: b.Op, Call: b.Call &^ InFortran, Args: b.Args, Caller: b.Caller, Stack: b.Stack, StackTop: b.StackTop}
+	m := Message{
+		Op: b.Op, Call: b.Call &^ InFortran, Args: b.Args, Caller: b.Caller, Stack: b.Stack, StackTop: b.StackTop,
+	}
 	m.OffMainThread, m.Fortran = b.OffMainThread != 0, b.Call&InFortran != 0
 	n := b.NRecords
 	unknownCall := m.Op == OpCall && (m.Call < 0 || m.Call >= functions)

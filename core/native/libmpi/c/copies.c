@@ -39,6 +39,15 @@ static word writable_until(word addr, word sp)
     return b && !b->freed ? b->addr + b->size : 0;
 }
 
+/* AddressSanitizer's memcpy would object to the bytes after a variable. */
+static void copy_unchecked(char *to, const char *from, word size)
+{
+    typedef volatile word unaligned __attribute__((aligned(1)));
+    word i = 0;
+    for (; i + 8 <= size; i += 8) *(unaligned *)(to + i) = *(unaligned *)(from + i);
+    for (; i < size; i++) to[i] = ((volatile char *)from)[i];
+}
+
 static word ncopies, copied_bytes;
 static struct run copies[MAX_COPIES];
 
@@ -53,7 +62,7 @@ static void offer_copy(word addr, word size, word sp)
     for (word i = 0; i < ncopies; i++)
         if (copies[i].addr <= addr && addr + size <= copies[i].addr + copies[i].size) return;
     if (size > COPIED_BYTES - copied_bytes) return;
-    memcpy(box->copied + copied_bytes, (void *)addr, size);
+    copy_unchecked(box->copied + copied_bytes, (void *)addr, size);
     copies[ncopies] = box->copies[ncopies] = (struct run){addr, size};
     ncopies++;
     copied_bytes += size;

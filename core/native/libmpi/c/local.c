@@ -107,3 +107,6 @@ static word handle_of(int sort, int index)
         if (abi->symbols[i].sort == sort && abi->symbols[i].index == index) return (word)abi->symbols[i].address;
     return (uint32_t)index;
 }
+
+/* LeakSanitizer knows the loader's own blocks by who calls malloc, which is this library now. */
+const char *__lsan_default_suppressions(void) { return "leak:_dl_\nleak:ld-linux\n"; }

@@ -34,6 +34,9 @@ int mpish_MPIX_Op_create_x(void *function, void *destructor, word commute, word 
     }
 ERRHANDLERS(Comm) ERRHANDLERS(Win) ERRHANDLERS(File) ERRHANDLERS(Session)
 
+/* In MPICH's mpif.h, each predefined keyval is one more than in C. */
+static word keyval_in_c(unsigned keyval) { return keyval >> 26 == 0x64000000 >> 26 ? (keyval - 1) | 1 : keyval; }
+
 #define ATTRIBUTES(sort) \
     int mpish_MPII_##sort##_set_attr(word object, word keyval, word value, int is_integer) \
     { \
@@ -41,6 +44,7 @@ ERRHANDLERS(Comm) ERRHANDLERS(Win) ERRHANDLERS(File) ERRHANDLERS(Session)
     } \
     int mpish_MPII_##sort##_get_attr(word object, word keyval, word value, word flag, int is_integer) \
     { \
+        keyval = keyval_in_c(keyval); \
         return FORWARD(CALL_MPI_##sort##_get_attr | (is_integer ? IN_FORTRAN : 0), object, keyval, value, flag); \
     }
 ATTRIBUTES(Comm) ATTRIBUTES(Type) ATTRIBUTES(Win)

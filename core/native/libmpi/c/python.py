@@ -109,7 +109,7 @@ def describe(name, value):
     handle = ["", 0]
     classes = [c.__name__ for c in type(value).__mro__ if c.__module__ == "mpi4py.MPI"]
     if classes and hasattr(value, "handle"):
-        handle = [classes[-1], value.handle % 2**63]
+        handle = [classes[-1], (value.handle + 2**63) % 2**64 - 2**63]
     elif isinstance(value, int):
         handle = ["int", value]
     try:
@@ -152,6 +152,12 @@ def object_at(address):
 
 def attribute(address):
     return [[text_of(object_at(address))]]
+
+
+def plain(state):
+    """Says whether a keyval was made with nopython=True. mpi4py 3 and 4 keep that in different ways."""
+    keyval = object_at(state)
+    return [[str(getattr(keyval, "nopython", not getattr(keyval, "ispy", True)))]]
 
 
 def callback(state, which):

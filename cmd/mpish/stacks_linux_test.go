@@ -1,0 +1,198 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mpish/mpish/core/native/abi"
+	"github.com/mpish/mpish/internal/testenv"
+)
+
+// These tests are about what programs come with: Fortran, other ABIs, libraries and build systems.
+
+func TestStacks(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	eachProgram(t, "testdata/stacks/*.[cf]*", func(t *testing.T, file string) {
+		if !strings.Contains(file, "petsc") && !strings.HasSuffix(file, ".out") {
+			judge(t, file, file)
+		}
+	})
+}
+
+func TestAHangInPETScNamesTheUsersLine(t *testing.T) {
+	const source = "../../testdata/stacks/petsc_hang.c"
+	prefix, app := testenv.MPICH(t), filepath.Join(t.TempDir(), "app")
+	mpish(t, "cc", source, "-o", app, "-I"+prefix+"/include", prefix+"/lib/libpetsc.so", "-Wl,-rpath,"+prefix+"/lib",
+		"-Wl,--allow-shlib-undefined").want(t, 0)
+	judge(t, source, app)
+}
+
+func TestFortranThatWasBuiltForMPICH(t *testing.T) {
+	for _, name := range []string{"attributes.f90", "buf_section_temporary.fixed.f90"} {
+		source := "../../testdata/stacks/" + name
+		// MPICH's modules are for the compiler that built them.
+		text := strings.NewReplacer("  use mpi\n  implicit none\n", "  implicit none\n  include 'mpif.h'\n",
+			"  use mpi\n", "  include 'mpif.h'\n").Replace(read(t, source))
+		judge(t, source, buildForMPICH(t, "gfortran", "-g", "-fallow-argument-mismatch", write(t, name, text),
+			"-lmpifort", "-Wl,--allow-shlib-undefined"))
+	}
+}
+
+func TestFortranInTheDebugger(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	r := runIn(t, "break SPREAD\nc\nlocals\nwhere\np 100 * a(2,3) + SIZE(a) + big\nup\nlocals\n"+
+		"p st%w(2) > 1 .and. k == 5\np m(3,1)\nc\n", binary, "debug", "../../testdata/debugged/grid.f90")
+	r.want(t, 1, "a  {{2, 3}, {6, 7}, {10, 11}}", "b  {{1, 2, 3}, {4, 5, 6}}", `s  "hello"`, "c  twin", "#1  demo()",
+		"\n1118\n", "{id = 3, area = 2.5, w = {4, 4}}", "{1, 3, 5}", ".true.", "index 3 is outside integer(0:2,2)",
+		"MPI_REAL does not fit `field`, which is real(8)(-1:2,3)", "use MPI_DOUBLE_PRECISION")
+	mpish(t, "../../testdata/stacks/buf_section_temporary.f90").want(t, 1, "the compiler's temporary copy")
+}
+
+// buildFor compiles for a library that has another ABI than mpish's own.
+func buildFor(t *testing.T, a *abi.ABI, args ...string) string {
+	t.Helper()
+	app := filepath.Join(t.TempDir(), "app")
+	command := []string{testenv.Program(t, "mpicc.openmpi")}
+	if a == abi.Standard {
+		prefix := testenv.MPICH(t)
+		header := write(t, "mpi.h", read(t, prefix+"/include/mpi_abi.h"))
+		command = []string{"cc", "-I" + filepath.Dir(header), "-L" + prefix + "/lib", "-Wl,-rpath," + prefix + "/lib"}
+		args = append(args, "-lmpi_abi")
+	}
+	runIn(t, "", command[0], slices.Concat(command[1:], args, []string{"-w", "-o", app})...).want(t, 0)
+	return app
+}
+
+func TestTheOtherABIsAreThoseOfTheirHeaders(t *testing.T) {
+	for _, a := range []*abi.ABI{abi.OpenMPI, abi.Standard} {
+		source := "#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n#include <dlfcn.h>\n"
+		source += `#define SAME(x, y) if ((long)(x) != (long)(y)) printf("%s is %ld\n", #x, (long)(x));` + "\n"
+		source += "int main(void) {\nMPI_Init(0, 0);\n"
+		for name, value := range a.Values(nil) {
+			if name == "MPI_KEYVAL_INVALID" { // the table has keyvals as unsigned
+				value = int(int32(value))
+			}
+			source += fmt.Sprintf("#ifdef %s\nSAME(%[1]s, %d)\n#endif\n", name, value)
+		}
+		for _, s := range a.Symbols() {
+			source += fmt.Sprintf("#ifdef %s\nSAME(%[1]s, dlsym(RTLD_DEFAULT, %q))\n#endif\n", s.Constant, s.Name)
+		}
+		source += fmt.Sprintf("SAME(sizeof(MPI_Status), %d) SAME(offsetof(MPI_Status, MPI_SOURCE), %d)\n",
+			a.Status.Size, a.Status.Public)
+		source += "puts(\"done\");\nreturn MPI_Finalize();\n}\n"
+		app := buildFor(t, a, "-D_GNU_SOURCE", "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", write(t, "a.c", source))
+		if r := mpish(t, "-n", "1", app); r.out != "done\n" || r.status != 0 {
+			t.Errorf("%s: %s%s", a.Name, r.out, r.err)
+		}
+	}
+}
+
+func TestProgramsOfTheOtherABIs(t *testing.T) {
+	for _, a := range []*abi.ABI{abi.OpenMPI, abi.Standard} {
+		t.Run(a.Name, func(t *testing.T) {
+			eachProgram(t, "testdata/agreed/*.c", func(t *testing.T, file string) {
+				if r := mpish(t, "-n", ranksOf(t, file), buildFor(t, a, file)); r.out != read(t, outputOf(file)) {
+					t.Error(r.out, r.err)
+				}
+			})
+			judge(t, "../../testdata/stacks/file_blocks.c", buildFor(t, a, "../../testdata/stacks/file_blocks.c"))
+		})
+	}
+}
+
+func TestDebiansMpi4py(t *testing.T) {
+	const python, file = "/usr/bin/python3", "../../testdata/clients/mpi4py_cache.py"
+	if _, err := os.Stat("/usr/lib/python3/dist-packages/mpi4py"); err != nil {
+		testenv.Missing(t, "python3-mpi4py")
+	}
+	mpish(t, "-n", ranksOf(t, file), python, file).want(t, 0, read(t, outputOf(file)))
+}
+
+const hello = `#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    int rank, size, *number, flag;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, &number, &flag);
+    printf("%d of %d: %d %s %s\n", rank, size, flag ? *number : 0, argc > 1 ? argv[argc - 1] : "", getenv("PMI_RANK"));
+    MPI_Comm leaked;
+    MPI_Comm_dup(MPI_COMM_WORLD, &leaked);
+    MPI_Barrier(leaked);
+    return MPI_Finalize();
+}
+`
+
+func TestSeveralProgramsInOneWorld(t *testing.T) {
+	testenv.Compiler(t)
+	source := write(t, "hello.c", hello)
+	mpish(t, "--oversubscribe", "-np", "1", source, "a", ":", "-n", "2", source, "b").
+		want(t, 0, "0 of 3: 0 a 0", "1 of 3: 1 b 1", "2 of 3: 1 b 2")
+	mpish(t, "-n", "1", source, ":").want(t, 2, "missing after the colon")
+}
+
+func TestTheCompilersFlags(t *testing.T) {
+	testenv.Compiler(t)
+	source, app := write(t, "hello.c", hello), filepath.Join(t.TempDir(), "app")
+	mpish(t, "cc", "-Wall", "-Wextra", "-Wstrict-prototypes", "-Wpedantic", "-Werror", "-r", source, "-o", app+".o").
+		want(t, 0)
+	mpish(t, "cc", app+".o", "-o", app).want(t, 0)
+	mpish(t, "-n", "2", app).want(t, 0, "1 of 2")
+	mpish(t, "cc", "-fsanitize=address", "-x", "c", source, "-o", app).want(t, 0, "not checked for races")
+	mpish(t, "-n", "2", app).want(t, 0, "1 of 2")
+	line := strings.TrimSpace(mpish(t, "cc", "-show").out)
+	compiler, flags, _ := strings.Cut(line, " ")
+	runIn(t, "", "sh", "-c", fmt.Sprintln(compiler, source, "-o", app, flags)).want(t, 0)
+	mpish(t, "-n", "2", app).want(t, 0, "1 of 2")
+}
+
+func TestAProfilingToolInASharedLibrary(t *testing.T) {
+	testenv.Compiler(t)
+	tool, app := filepath.Join(t.TempDir(), "libtool.so"), filepath.Join(t.TempDir(), "app")
+	mpish(t, "cc", "-shared", "-fPIC", "-o", tool, write(t, "tool.c", "#include <mpi.h>\n#include <stdio.h>\n"+
+		`int MPI_Barrier(MPI_Comm comm) { puts("seen"); return PMPI_Barrier(comm); }`)).want(t, 0)
+	mpish(t, "cc", write(t, "hello.c", hello), tool, "-o", app).want(t, 0)
+	mpish(t, "-n", "1", app).want(t, 0, "seen")
+}
+
+func TestBuildSystemsFindMpish(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	const fortran = "program f\nuse mpi_f08\ncall MPI_Init()\ncall MPI_Finalize()\nend\n"
+	for _, project := range []struct{ tool, file, text, commands string }{
+		{"cmake", "CMakeLists.txt", `cmake_minimum_required(VERSION 3.18)
+project(p C Fortran)
+find_package(MPI REQUIRED)
+add_executable(hello hello.c)
+target_link_libraries(hello MPI::MPI_C)
+add_executable(f f.f90)
+target_link_libraries(f MPI::MPI_Fortran)
+enable_testing()
+add_test(NAME c COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:hello>)
+add_test(NAME f COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:f>)
+`, "cmake -B build && cmake --build build && ctest -V --test-dir build"},
+		{"meson", "meson.build", `project('p', 'c')
+hello = executable('hello', 'hello.c', dependencies: dependency('mpi', language: 'c'))
+test('c', find_program('mpiexec'), args: ['-n', '2', hello])
+`, "meson setup build && meson test -v -C build"},
+		{"autoconf", "configure.ac", `AC_INIT([p], [1])
+AC_PROG_CC([mpicc])
+AC_CHECK_FUNC([MPI_Init], [], [AC_MSG_ERROR([no MPI])])
+AC_OUTPUT
+`, "autoconf && ./configure && mpicc hello.c -o hello && mpirun -np 2 ./hello"},
+	} {
+		t.Run(project.tool, func(t *testing.T) {
+			t.Parallel()
+			testenv.Program(t, project.tool)
+			dir := filepath.Dir(write(t, project.file, project.text))
+			line := fmt.Sprintf(`cd %s && cp %s %s . && eval "$(%s env)" && %s`, dir, write(t, "hello.c", hello),
+				write(t, "f.f90", fortran), binary, project.commands)
+			runIn(t, "", "sh", "-c", line).want(t, 0, "1 of 2", "warning: leak")
+		})
+	}
+}

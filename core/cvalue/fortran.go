@@ -1,0 +1,117 @@
+package cvalue
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mpish/mpish/core/ctype"
+)
+
+// This file adds Fortran's operators, subscripts and a few of its intrinsics to expressions.
+
+var fortranOperators = strings.NewReplacer(
+	".and.", " && ", ".or.", " || ", ".not.", " !", ".eqv.", " == ", ".neqv.", " != ", ".eq.", " == ", ".ne.", " != ",
+	".lt.", " < ", ".le.", " <= ", ".gt.", " > ", ".ge.", " >= ", "/=", " != ", "%", "->",
+	".true.", " true ", ".false.", " false ",
+)
+
+// arguments reads a list, after its opening bracket.
+func (p *parser) arguments() []Value {
+	all := []Value{p.conditional()}
+	for p.accept(",") {
+		all = append(all, p.conditional())
+	}
+	p.expect(")")
+	return all
+}
+
+// dimensions lists an array's, from the first. A string has none.
+func dimensions(t *ctype.Type) (all []*ctype.Type) {
+	for ; t.Kind == ctype.Array && t.Elem.Name != "character"; t = t.Elem {
+		all = append(all, t)
+	}
+	slices.Reverse(all)
+	return all
+}
+
+func (p *parser) subscripts(v Value) Value { return p.take(element(v, p.arguments())) }
+
+func element(array Value, subscripts []Value) (Value, error) {
+	if array.Missing != nil {
+		return array, array.Missing
+	}
+	if rank := len(dimensions(array.Type)); rank != len(subscripts) {
+		return array, fmt.Errorf("%s has rank %d, and not %d", array.Type.Name, rank, len(subscripts))
+	}
+	v := array
+	for _, subscript := range slices.Backward(subscripts) {
+		i, err := subscript.Int()
+		if err != nil {
+			return v, err
+		}
+		v, err = v.Index(i - v.Type.Lower)
+		if err != nil {
+			return v, fmt.Errorf("index %d is outside %s", i, array.Type.Name)
+		}
+	}
+	return v, nil
+}
+
+var intrinsics = map[string]func(x Value, more []Value) (Value, error){
+	"allocated":  func(x Value, _ []Value) (Value, error) { return boolean(x.Missing == nil), nil },
+	"associated": func(x Value, _ []Value) (Value, error) { return boolean(x.Missing == nil), nil },
+	"size": func(x Value, more []Value) (Value, error) {
+		if len(more) > 0 {
+			d, err := dimension(x, more)
+			return Integer(d.Count), err
+		}
+		n := 1
+		for _, d := range dimensions(x.Type) {
+			n *= d.Count
+		}
+		return Integer(n), x.Missing
+	},
+	"lbound": func(x Value, more []Value) (Value, error) {
+		d, err := dimension(x, more)
+		return Integer(d.Lower), err
+	},
+	"ubound": func(x Value, more []Value) (Value, error) {
+		d, err := dimension(x, more)
+		return Integer(d.Lower + d.Count - 1), err
+	},
+	"mod": func(x Value, more []Value) (Value, error) {
+		if len(more) != 1 {
+			return x, errors.New("mod takes two arguments")
+		}
+		return combine("%", x, more[0])
+	},
+	"abs": func(x Value, _ []Value) (Value, error) {
+		if x.Type.Kind == ctype.Real {
+			f, err := x.Float()
+			return floating(math.Abs(f)), err
+		}
+		n, err := x.Int()
+		return Integer(max(n, -n)), err
+	},
+}
+
+func (p *parser) intrinsic(name string) Value {
+	all := p.arguments()
+	return p.take(intrinsics[name](all[0], all[1:]))
+}
+
+// dimension returns the one that an intrinsic's second argument names, or else the first.
+func dimension(array Value, more []Value) (*ctype.Type, error) {
+	n, all := 1, dimensions(array.Type)
+	if len(more) > 0 {
+		n, _ = more[0].Int()
+	}
+	if n < 1 || n > len(all) {
+		return ctype.Void, cmp.Or(array.Missing, fmt.Errorf("%s has no dimension %d", array.Type.Name, n))
+	}
+	return all[n-1], nil
+}
