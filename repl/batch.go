@@ -60,11 +60,34 @@ func (b *Batch) once(search *explore.Run, s debug.Setup) (*debug.World, error) {
 	if search != nil {
 		search.Order = w.Checker.Races
 	}
+	defer b.showProgress()()
 	interrupted := w.Run() == sched.Interrupted || b.Interrupt.Load() && !w.Finished()
 	if interrupted && b.stdout.failure() == nil {
 		w.Report(b.interruption(w))
 	}
 	return w, nil
+}
+
+// showProgress keeps a line up to date while a recording is checked.
+func (b *Batch) showProgress() (stop func()) {
+	if b.Program.recording == nil {
+		return func() {}
+	}
+	done, ticks := make(chan struct{}), time.NewTicker(100*time.Millisecond)
+	go func() {
+		for {
+			select {
+			case <-ticks.C:
+				b.Err.Progress(fmt.Sprintf("checking: %.0f%%", 100*b.Program.recording.Progress()))
+			case done <- struct{}{}:
+				return
+			}
+		}
+	}()
+	return func() {
+		ticks.Stop()
+		<-done
+	}
 }
 
 func (b *Batch) show(rank mpi.View, values []debug.Value, options map[string]string) (string, error) {
@@ -154,6 +177,7 @@ func (b *Batch) Run() int {
 	}
 	w.Target.Close() // but not the world: unwinding its ranks would only take time
 	b.Out.Lost = b.stdout.failure()
+	unsaved := w.Target.Save()
 	findings := w.Checker.Findings
 	run, scheduled := w.Chooser.(*explore.Run)
 	if w.Abandoned() || scheduled && !run.Followed() && !check.Fails(findings, false) {
@@ -163,7 +187,14 @@ func (b *Batch) Run() int {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
 	}
 	b.Err.Draw(viz.Suppressed(w.Checker.Suppressed))
+	if caveat := b.Program.Caveat(); caveat != "" {
+		b.Err.Draw(viz.Text(viz.Dim, caveat))
+	}
 	status, _ := w.Target.ExitStatus()
+	if unsaved != nil {
+		b.Err.Draw(viz.Text(viz.Bad, "mpish: --record: "+unsaved.Error()))
+		status = CannotStart
+	}
 	return cmp.Or(b.conclude(b.Err.Draw, findings, false), status)
 }
 

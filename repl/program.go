@@ -21,6 +21,7 @@ import (
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/native"
+	"github.com/mpish/mpish/core/record"
 	"github.com/mpish/mpish/core/script"
 )
 
@@ -49,6 +50,7 @@ type Program struct {
 	// Rest is what came after a colon in a compiled program's arguments, or nil.
 	Rest       []string
 	executable *native.Executable
+	recording  *record.Folder
 	added      int // the ranks of further programs
 }
 
@@ -99,6 +101,7 @@ type Part struct {
 	Ranks       int
 	Env, AllEnv []string
 	Dir         string
+	Recording   native.Recording
 }
 
 // Load reads a script, or builds or finds an executable. A compiler's messages go to diagnostics.
@@ -109,7 +112,13 @@ func Load(argv []string, diagnostics io.Writer) (*Program, error) {
 // LoadPart is Load with mpiexec's flags. This is the one place that chooses a driver.
 func LoadPart(part Part, diagnostics io.Writer) (*Program, error) {
 	argv := part.Argv
+	if info, err := os.Stat(argv[0]); err == nil && info.IsDir() {
+		return loadRecording(part)
+	}
 	data, err := readSource(argv[0])
+	if bytes.HasPrefix(data, []byte(record.Magic)) {
+		return nil, fmt.Errorf("%s is one rank of a recording; give its folder", argv[0])
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -123,7 +132,10 @@ func LoadPart(part Part, diagnostics io.Writer) (*Program, error) {
 	case err != nil:
 		return nil, err
 	case p.executable != nil:
+		p.executable.Record(part.Recording)
 		p.driver, err = p.executable, p.executable.Configure(part.Dir, part.Env, part.AllEnv)
+	case part.Recording.Dir != "":
+		err = errors.New("--record is for compiled programs; a script is its own recording")
 	case part.Dir != "" || len(part.Env)+len(part.AllEnv) > 0:
 		err = errors.New("a script has no environment and no folder")
 	default:
@@ -136,6 +148,33 @@ func LoadPart(part Part, diagnostics io.Writer) (*Program, error) {
 		return nil, fmt.Errorf("%s: %w", argv[0], err)
 	}
 	return p, nil
+}
+
+func loadRecording(part Part) (*Program, error) {
+	if len(part.Argv) > 1 || part.Dir != "" || len(part.Env)+len(part.AllEnv) > 0 || part.Recording.Dir != "" {
+		return nil, fmt.Errorf("%s is a recording, which takes no arguments, environment or --record", part.Argv[0])
+	}
+	folder, err := record.Open(part.Argv[0])
+	if err != nil {
+		return nil, err
+	}
+	return &Program{Argv: part.Argv, driver: folder, ranks: folder.Ranks(), recording: folder}, nil
+}
+
+// Caveat says what cannot be known of the program, or is "".
+func (p *Program) Caveat() string {
+	if p == nil || p.recording == nil {
+		return ""
+	}
+	return p.recording.Caveat()
+}
+
+// CheckOptions refuses those that would mean nothing.
+func (p *Program) CheckOptions(o *Options, explores bool) error {
+	if p.recording != nil && (explores || o.Schedule != nil || o.Like != nil && o.Like != mpi.Libraries[0]) {
+		return fmt.Errorf("%s is a recording, whose choices have been made", p.Argv[0])
+	}
+	return nil
 }
 
 // Add gives another program the last ranks of the world, and returns its Rest.

@@ -26,7 +26,8 @@ var placement = map[string]int{
 
 // launcherFlags rewrites mpiexec's flags, among those before FILE, as mpish's own.
 func launcherFlags(args []string) (own []string, err error) {
-	takeValues := strings.Fields("-n --ranks --like --report --schedule --timeout --budget --suppress --env --wdir")
+	takeValues := strings.Fields("-n --ranks --like --report --schedule --timeout --budget --suppress --env --wdir " +
+		"--record")
 	for len(args) > 0 && (strings.HasPrefix(args[0], "-") && args[0] != "--" ||
 		slices.Contains([]string{"run", "debug", "explore"}, args[0]) && len(own) == 0) {
 		name, _, attached := strings.Cut(strings.TrimLeft(args[0], "-"), "=")

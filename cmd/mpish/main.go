@@ -70,9 +70,9 @@ func (a *app) root() *cobra.Command {
 		if len(args) == 0 {
 			return a.session(nil, false)
 		}
-		return a.batch(args, (*repl.Batch).Run)
+		return a.batch(args, (*repl.Batch).Run, false)
 	})
-	root.AddCommand(a.runner(), a.debugger(), a.explorer(), a.play())
+	root.AddCommand(a.runner(), a.debugger(), a.explorer(), a.play(), a.recorder())
 	root.AddCommand(a.compiler("cc", compile.C, "Compile and link, like mpicc"))
 	root.AddCommand(a.compiler("c++", compile.Cxx, "Compile and link C++, like mpicxx"))
 	root.AddCommand(a.compiler("fc", compile.Fortran, "Compile and link Fortran, like mpifort"), standIn())
@@ -85,17 +85,26 @@ func (a *app) withFile(name, help string, run func(args []string) error) *cobra.
 }
 
 func (a *app) runner() *cobra.Command {
-	return a.withFile("run", "Run a program on every rank, and check it", func(args []string) error {
-		return a.batch(args, (*repl.Batch).Run)
+	c := a.withFile("run", "Run a program on every rank, or replay a recording, and check it", func(args []string) error {
+		return a.batch(args, (*repl.Batch).Run, false)
 	})
+	c.Flags().StringVar(&a.first.Recording.Dir, "record", "", "also record a compiled program's run, in a `folder`")
+	c.Flags().BoolVar(&a.first.Recording.Force, "force", false, "let --record replace a recording")
+	return c
 }
 
 func (a *app) debugger() *cobra.Command {
 	var fullScreen bool
 	c := a.withFile("debug", "Stop a program before its first statement, at the prompt", func(args []string) error {
 		p, err := a.load(args)
+		if err == nil {
+			err = p.CheckOptions(&a.Options, false)
+		}
 		if err != nil {
 			return err
+		}
+		if p.Caveat() != "" {
+			a.out.Draw(viz.Text(viz.Dim, p.Caveat()))
 		}
 		return a.session(p, fullScreen)
 	})
@@ -106,7 +115,7 @@ func (a *app) debugger() *cobra.Command {
 func (a *app) explorer() *cobra.Command {
 	var budget int
 	c := a.withFile("explore", "Run a program under every behaviour that MPI allows", func(args []string) error {
-		return a.batch(args, func(b *repl.Batch) int { return b.Explore(budget) })
+		return a.batch(args, func(b *repl.Batch) int { return b.Explore(budget) }, true)
 	})
 	c.Flags().IntVar(&budget, "budget", repl.DefaultBudget, "the most runs to try")
 	return c
@@ -160,8 +169,11 @@ func (a *app) catchSignals() {
 	a.Interrupt = &a.Signals.Interrupt
 }
 
-func (a *app) batch(args []string, run func(*repl.Batch) int) error {
+func (a *app) batch(args []string, run func(*repl.Batch) int, explores bool) error {
 	p, err := a.load(args)
+	if err == nil {
+		err = p.CheckOptions(&a.Options, explores)
+	}
 	if err == nil {
 		a.catchSignals()
 		a.Signals.BeforeExit(func() { select {} }) // the run ends by itself, with its findings

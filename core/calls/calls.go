@@ -72,14 +72,15 @@ var All = sync.OnceValue(func() []*Call {
 })
 
 // Find returns a call by its name, or nil.
-func Find(name string) *Call {
+func Find(name string) *Call { return byName()[name] }
+
+var byName = sync.OnceValue(func() map[string]*Call {
+	all := map[string]*Call{}
 	for _, c := range All() {
-		if c.Name == name {
-			return c
-		}
+		all[c.Name] = c
 	}
-	return nil
-}
+	return all
+})
 
 // Invocation says how the call is made. With catching, the program looks at its return code.
 func (c *Call) Invocation(catching bool) *mpi.Invocation {

@@ -27,6 +27,7 @@ type Checker struct {
 	fresh   []*event.Finding
 	isFresh map[*event.Finding]bool
 	latest  *event.Finding
+	tentative
 }
 
 // NewWorld makes a world with a checker as its first sink.
@@ -68,6 +69,8 @@ func (c *Checker) handle(e *event.Event) {
 		if f := c.foldedInto(classify(e.Finding)); f != nil {
 			c.retract(f, 1)
 		}
+	case event.OrderGuessed:
+		c.retractTentative()
 	case event.Unfreed:
 		c.world.Report(leak(e.Rank, e.Thing))
 	default:

@@ -139,13 +139,17 @@ func (c *Checker) Latest() *event.Finding { return c.latest }
 type raceFindings struct{ *Checker }
 
 func (c raceFindings) Add(f *event.Finding) *event.Finding {
+	if c.mayBeOrdered(f) {
+		return f
+	}
 	c.world.Report(f)
+	c.noteTentative(c.latest, f)
 	return c.latest
 }
 
 func (c raceFindings) Repeat(f *event.Finding) bool {
 	retracted := f.Count == 0
-	if retracted || c.world.Record { // the debugger stops at each
+	if retracted || c.world.Record || c.world.Recorded { // the debugger stops at each
 		return false
 	}
 	c.again(f)

@@ -36,6 +36,8 @@ func (m program) Lookup(name string) (Value, error) {
 
 func (m program) Cast(_ string, addr int) (Value, error) { return PointerTo(intType, addr, m), nil }
 
+func (m program) IsFortran() bool { return false }
+
 func TestExpressions(t *testing.T) {
 	for expression, want := range map[string]string{
 		"a": "{1, -2, 3}", "p": "→ -2", "p[1] + a[0] * 2": "5", "*p@2": "{-2, 3}", "p - a": "1", "7 / 2.0": "3.5",

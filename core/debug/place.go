@@ -178,3 +178,10 @@ func (d *Debugger) checkName(rank int, name string, keyval bool) error {
 	}
 	return err
 }
+
+// NamesFunction reports whether the user means a function, whose class or namespace may be left out.
+func NamesFunction(name, function string) bool {
+	function, _, _ = strings.Cut(function, "<")
+	return name != "" && (function == name || function == strings.ToLower(name) || strings.HasSuffix(function, "::"+name) ||
+		strings.HasSuffix(function, "."+name))
+}

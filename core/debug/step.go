@@ -28,7 +28,7 @@ const (
 // goalOf starts a move. A rank that is not in the user's own code has no lines to go by.
 func (r *run) goalOf(rank int, how Move, wantsCalls bool) goal {
 	g := goal{move: how, grain: byLines, from: r.Thread(rank).Site()}
-	if !r.Target.EveryLine() && (wantsCalls || !g.from.IsOwn()) {
+	if !r.Target.EveryLine() && (wantsCalls || r.Recorded || !g.from.IsOwn()) {
 		g.grain = byCalls
 	}
 	g.depth = r.depth(rank, g.grain)

@@ -42,8 +42,8 @@ type Target interface {
 
 // Driver moves a program's ranks.
 type Driver interface {
-	// Remote is nil if the program runs in this process.
-	Remote() mpi.Remote
+	// Configure says where and when the program runs.
+	Configure(*mpi.Config)
 	// Attach comes before any rank moves.
 	Attach(*mpi.World)
 	// Main runs the program on a rank's own coroutine, and reports whether it has come to its end.
@@ -58,6 +58,8 @@ type Driver interface {
 	Reruns() bool
 	// ExitStatus returns the first that is not 0, and its rank.
 	ExitStatus() (status, rank int)
+	// Save completes whatever the run has been writing.
+	Save() error
 	Close()
 }
 

@@ -24,7 +24,8 @@ func NewWorld(cfg mpi.Config, t Target) *World {
 }
 
 func newWorld(cfg mpi.Config, t Target, main func(*mpi.Rank)) *World {
-	cfg.Driven, cfg.Remote = true, t.Remote()
+	cfg.Driven = true
+	t.Configure(&cfg)
 	w := &World{Target: t}
 	w.World, w.Checker = check.NewWorld(cfg, main)
 	t.Attach(w.World)

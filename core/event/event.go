@@ -47,6 +47,7 @@ const (
 	Await                     // Sync, Together
 	Synced                    // the rank has synchronised its view of shared memory
 	OwnAtomics                // the program may order its loads and stores by itself
+	OrderGuessed              // from here on, until all ranks meet, a recording does not say how they were ordered
 	ChoiceReached             // the rank comes to a choice that MPI leaves open: Choice
 	Observed                  // and now depends on its outcome
 	Bounded                   // a search does not try all that MPI allows here: Bound

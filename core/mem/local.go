@@ -40,7 +40,7 @@ func (l *Local) place(data []byte) *Block {
 }
 
 // Share implements Space.
-func (l *Local) Share(first *Block, size, align int) (*Block, error) {
+func (l *Local) Share(first *Block, size, align, _ int) (*Block, error) {
 	if first == nil {
 		return l.Alloc(size, align)
 	}
@@ -118,3 +118,6 @@ func (l *Local) Peek(addr int, into []byte) error {
 func (l *Local) Declared(b *Block, _, _ int) Declaration {
 	return Declaration{Type: b.Declared, Start: b.Base, Name: b.Label}
 }
+
+// Blank implements Space.
+func (l *Local) Blank() bool { return false }

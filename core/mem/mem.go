@@ -9,6 +9,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/mpish/mpish/core/ctype"
@@ -103,8 +104,10 @@ type Space interface {
 	// Alloc returns zeroed memory, at a multiple of align unless that is 0.
 	Alloc(size, align int) (*Block, error)
 	// Share maps memory that ranks share. The first of them passes nil, and
-	// the others the block that it got.
-	Share(first *Block, size, align int) (*Block, error)
+	// the others the block that it got. The rank's own part is at an offset.
+	Share(first *Block, size, align, own int) (*Block, error)
+	// Blank reports whether the memory has no contents, so that nothing need be moved.
+	Blank() bool
 	Free(*Block)
 	// Watch counts, up or down, the reasons to report the program's accesses to a region.
 	// Where MPI itself only loads, the program's loads need not be reported.
@@ -126,6 +129,19 @@ func (r *Region) Size() int { return r.Count * r.Type.Size }
 func (r *Region) Span() (lo, hi int) {
 	lo, hi = r.Type.Span(r.Count)
 	return r.Addr + lo, r.Addr + hi
+}
+
+func (r *Region) isBlank() bool { return r.Space != nil && r.Space.Blank() }
+
+// blanks has the bytes that all copies of blank memory share.
+var blanks atomic.Pointer[[]byte]
+
+func blank(size int) []byte {
+	if known := blanks.Load(); known != nil && len(*known) >= size {
+		return (*known)[:size]
+	}
+	blanks.Store(new(make([]byte, size)))
+	return blank(size)
 }
 
 func (r *Region) direct() bool {
@@ -157,7 +173,7 @@ func (r *Region) runs() int {
 
 // Pack copies the region into packed, which has its size.
 func (r *Region) Pack(packed []byte) error {
-	if len(packed) == 0 {
+	if len(packed) == 0 || r.isBlank() {
 		return nil
 	}
 	if r.direct() {
@@ -180,6 +196,9 @@ func (r *Region) Pack(packed []byte) error {
 
 // Packed returns a packed copy of the region.
 func (r *Region) Packed() ([]byte, error) {
+	if r.isBlank() && r.Size() > page {
+		return blank(r.Size()), nil
+	}
 	packed := make([]byte, r.Size())
 	return packed, r.Pack(packed)
 }
@@ -200,7 +219,7 @@ func (r *Region) Peek(offset, size int) ([]byte, error) {
 // Unpack fills the region from packed, as far as that goes.
 func (r *Region) Unpack(packed []byte) error {
 	packed = packed[:min(len(packed), r.Size())]
-	if len(packed) == 0 {
+	if len(packed) == 0 || r.isBlank() {
 		return nil
 	}
 	if r.direct() {
@@ -256,7 +275,7 @@ var digestSeed = maphash.MakeSeed()
 
 // Digest returns a hash of a dense region's bytes, as far as they can be read.
 func (r *Region) Digest(scratch *Scratch) (digest uint64) {
-	for done := 0; done < r.Size(); done += Piece {
+	for done := 0; done < r.Size() && !r.isBlank(); done += Piece {
 		data := scratch.Take(min(Piece, r.Size()-done))
 		if r.Part(done, len(data)).Pack(data) != nil {
 			break
@@ -268,6 +287,9 @@ func (r *Region) Digest(scratch *Scratch) (digest uint64) {
 
 // Copy moves src to dst, through scratch only if neither is plain bytes and they are not the same simple layout.
 func Copy(dst, src *Region, scratch *Scratch) error {
+	if dst.isBlank() {
+		return nil
+	}
 	if dst.Block != src.Block {
 		if packed := src.Bytes(); packed != nil {
 			return dst.Unpack(packed)

@@ -109,6 +109,9 @@ type owner struct{ o *Object }
 
 // Arrange implements attr.Owner. Only MPI_Finalize promises an order.
 func (w owner) Arrange(entries []*entry, copying bool) []*entry {
+	if f := w.o.rank.frames; len(f) > 0 && f[len(f)-1].course != nil {
+		return f[len(f)-1].course.arrange(entries, copying)
+	}
 	if r := w.o.rank; r.w.Chooser != nil && (r.self == nil || w.o != &r.self.s.Object || copying) {
 		return r.arrange(entries, copying)
 	}

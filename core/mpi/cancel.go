@@ -32,6 +32,9 @@ func (r *Rank) CancelRequest(q *Request) (err error) {
 		return nil
 	}
 	succeeds := unmatched(op)
+	if op.fate.Known {
+		succeeds = op.fate.Cancelled
+	}
 	if r.w.opens(event.Cancellation) {
 		succeeds = r.chooseCancel(op)
 	}

@@ -90,6 +90,12 @@ type polled struct {
 // test decides whether a polling call finds o cleared. MPI lets it say no even then,
 // any number of times, of which a search tries a few.
 func (r *Rank) test(o obstacle, what polled) bool {
+	if c := r.course(); c != nil {
+		if some, ok := o.(*several); !c.Missed && (!ok || !some.anyOne) {
+			r.awaitFound(o)
+		}
+		return !c.Missed
+	}
 	found := o.cleared()
 	if r.w.Chooser != nil {
 		if !r.w.opens(event.Subset) { // the first tokens count failures by their place alone

@@ -278,6 +278,9 @@ func (r *Rank) CommSplitType(c *Comm, splitType, key int, h *Info) (sub *Comm, e
 	default:
 		fail(errs.Invalid(errs.Arg, "split_type", splitType, "one of the MPI_COMM_TYPE_ constants, or MPI_UNDEFINED"))
 	}
+	if c := r.course(); c != nil && c.Color != nil {
+		color = *c.Color
+	}
 	sub = r.newComm(c, r.split(&c.s.member, &part{color: color, key: key, orders: true}))
 	if sub != nil {
 		sub.s.hints = hints
@@ -347,7 +350,7 @@ func (r *Rank) CommCreateGroup(c *Comm, g *Group, tag int) (sub *Comm, err error
 	r.enter("MPI_Comm_create_group", c)
 	c.needInter(false)
 	r.subgroup(c, g)
-	inRange(errs.Tag, "tag", tag, MaxTag+1)
+	inRange(errs.Tag, "tag", tag, r.w.tagBound())
 	if !g.s.has(r.id) {
 		return nil, nil
 	}

@@ -173,6 +173,7 @@ func (t *transfer) order() {
 		}
 	}
 	if t.fetch != nil {
+		r.guess()
 		others := &to.every
 		if t.remote.Size() <= smallTransfer {
 			others = &to.wide

@@ -185,6 +185,9 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	}
 	m.arrived++
 	if m.arrived == len(m.parts) {
+		if p.orders && len(m.parts) == r.w.Ranks && r.top().form == blocking {
+			r.w.guessed, r.w.meetings = false, r.w.meetings+1
+		}
 		in.recent[in.closed%len(in.recent)] = past{p.site, p.call}
 		in.open, in.closed = without(in.open, m), in.closed+1
 		for _, other := range m.parts {

@@ -50,6 +50,9 @@ func (g waitGraph) Partner(rank int) int {
 
 // bufferable returns a standard-mode send that the rank is waiting for, or nil.
 func (r *Rank) bufferable() *message {
+	if r.w.Recorded && !r.hasGoneOn() {
+		return nil
+	}
 	for _, leaf := range leaves(r.obstacle) {
 		if m, ok := leaf.(*message); ok && m.mode == standard {
 			return m
@@ -133,7 +136,10 @@ func (w *World) waits(blocked []int) []event.Mention {
 	var whom string
 	for _, rank := range blocked {
 		r := &w.ranks[rank]
-		collective := waitGraph{w: w}.Wait(rank).Collective
+		var collective deadlock.CollectiveID
+		if r.obstacle != nil {
+			collective = waitGraph{w: w}.Wait(rank).Collective
+		}
 		if collective != last || collective == (deadlock.CollectiveID{}) {
 			whom = r.waitsFor()
 		}
@@ -141,6 +147,9 @@ func (w *World) waits(blocked []int) []event.Mention {
 		m := r.here("waits")
 		if f := r.calling(); f != nil {
 			m.Text = "in " + f.Invocation()
+		}
+		if r.obstacle == nil {
+			m.Role, m.Text = "got to", "its last call"
 		}
 		m.Text += whom + r.inCallback()
 		i := slices.IndexFunc(list, func(old event.Mention) bool {
@@ -160,6 +169,9 @@ func (w *World) waits(blocked []int) []event.Mention {
 
 // waitsFor says whom a blocked rank waits for, as a clause.
 func (r *Rank) waitsFor() string {
+	if r.obstacle == nil {
+		return ""
+	}
 	ranks, anyOne := sortedPeers(r.obstacle)
 	if len(ranks) == 0 {
 		return ""

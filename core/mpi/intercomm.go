@@ -39,7 +39,7 @@ func (r *Rank) IntercommCreate(c *Comm, leader int, peer *Comm, remoteLeader, ta
 	if c.s.me == leader {
 		r.need("peer_comm", peer)
 		inRange(errs.Rank, "remote_leader", remoteLeader, len(peer.s.far().ranks))
-		inRange(errs.Tag, "tag", tag, MaxTag+1)
+		inRange(errs.Tag, "tag", tag, r.w.tagBound())
 		p.joint, p.color = r.joinLeader(c.s.near(), peer.s.context, peer.s.far().ranks[remoteLeader], subset{tag: tag})
 	}
 	led := r.joinCollective(&c.s.member, p).parts[leader]

@@ -350,6 +350,7 @@ type extras struct {
 	loose        []*message         // sent, and nobody is waiting for them
 	codes        []userCode
 	datareps     []string // that the program has registered
+	cut          *cut
 	attached     attached
 	sessions     int              // that are open
 	tools        int              // initialisations of the tool interface

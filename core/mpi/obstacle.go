@@ -21,6 +21,7 @@ type condition struct {
 	holds   func() bool
 	waitsOn func() ([]int, bool)
 	detail  string
+	grant   func()   // if it is a lock, takes that whoever holds it
 	inner   obstacle // what lies behind a choice point
 }
 

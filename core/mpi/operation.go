@@ -28,6 +28,7 @@ type operation struct {
 	finish func() Status
 	// hurry, if set, lets a wait or test do what the operation is waiting for.
 	hurry             func()
+	fate              Fate
 	cancelled, reaped bool
 }
 

@@ -29,6 +29,12 @@ func (t Thread) Compute() {
 		return
 	}
 	r.quick++
+	if r.w.Recorded { // where nothing computes
+		if r.quick%maxQuick == 0 {
+			r.giveWay()
+		}
+		return
+	}
 	if !r.waited && r.quick < maxQuick {
 		r.giveWay()
 		return

@@ -13,7 +13,7 @@ func (c *Comm) checkPeer(arg string, peer int, tagArg string, tag int, wild bool
 		fail(errs.Invalid(errs.Rank, arg, peer, "0 to %d, a rank of %s", size-1, c.s))
 	}
 	if !wild || tag != AnyTag {
-		inRange(errs.Tag, tagArg, tag, MaxTag+1)
+		inRange(errs.Tag, tagArg, tag, c.s.rank.w.tagBound())
 	}
 }
 
@@ -61,7 +61,10 @@ func (r *Rank) startSend(mode sendMode, g mem.Region, t *Type, dest, tag int, c 
 	if r.w.Record {
 		r.emit(event.Event{Kind: event.Sent, Object: &c.s.Object.Object, Peer: m.to.id, Tag: tag})
 	}
-	box.send(m)
+	op.fate = r.fate()
+	if !op.fate.Cancelled {
+		box.send(m)
+	}
 	return op
 }
 
@@ -78,7 +81,7 @@ func (r *Rank) finishSend(m *message, op *operation) Status {
 // surelyPosted is true of any receive in a run. Only a search keeps the order of
 // all calls, and so can tell one that is early by luck.
 func (r *Rank) surelyPosted(v *receive) bool {
-	return v != nil && (r.w.Chooser == nil || r.after(&v.sync))
+	return r.w.guessed || v != nil && (r.w.Chooser == nil || r.after(&v.sync))
 }
 
 func (r *Rank) send(call string, mode sendMode, buf mem.Ptr, count int, t *Type, dest, tag int, c *Comm) (err error) {
@@ -123,6 +126,7 @@ func (r *Rank) newReceive(g mem.Region, source, tag int, c *Comm) (*receive, *in
 	if c.s.hints != nil {
 		r.applyHints(v, c.s)
 	}
+	v.Source = r.fate().source(source, c)
 	return v, c.s.inbox(c.s.slot())
 }
 
@@ -170,7 +174,10 @@ func (r *Rank) startReceive(g mem.Region, t *Type, source, tag int, c *Comm) *op
 	if r.top().form != blocking && r.w.opens(event.Cancellation) {
 		v.undo = &undoneMatch{}
 	}
-	box.post(v)
+	op.fate = r.fate()
+	if !op.fate.Cancelled {
+		box.post(v)
+	}
 	return op
 }
 

@@ -50,10 +50,16 @@ func (s *window) lock(q *rma.Request, assert int) {
 		s.shared.parts[i].passive = &passive{}
 	}
 	q.Origin, q.Site, q.Unchecked = s.me, r.top().Site, assert != 0
-	if q.Unchecked && !locks.Free(q) {
+	if c := r.top().course; c != nil && c.Unfinished {
+		r.awaitOthers() // they may have had it first
+	}
+	if q.Unchecked && !locks.Free(q) && !r.w.guessed {
 		holder := locks.Holders(q)[0]
 		r.falseAssertion("MPI_MODE_NOCHECK", "another rank holds a conflicting lock",
 			event.Mention{Role: "held", Ranks: event.Ranks{s.worldRank(holder.Origin)}, Site: holder.Site})
+	}
+	if q.Exclusive {
+		r.guess()
 	}
 	var k *choicePoint
 	locks.Ask(q)
@@ -63,6 +69,7 @@ func (s *window) lock(q *rma.Request, assert int) {
 		locks.Grant(q)
 	}
 	r.await(&condition{holds: func() bool { return q.Granted }, detail: "to unlock",
+		grant: func() { locks.Grant(q) },
 		waitsOn: func() (ranks []int, _ bool) {
 			holders := locks.Holders(q)
 			if ahead := locks.Ahead(q); len(holders) == 0 && ahead != nil {

@@ -45,6 +45,8 @@ type frame struct {
 	large     bool // it has MPI_Count for int
 	catching  bool // the program looks at its return code
 	entered   bool // as far as the debugger knows
+	course    *Course
+	started   int // so many of its operations
 	subject   *Object
 	request   *Request     // that it makes, if its form is not blocking
 	buffers   []*mem.Block // that this is to use, if it is persistent
@@ -98,7 +100,7 @@ func (r *Rank) push(call string) {
 	}
 	r.frames = append(r.frames, frame{})
 	f := r.top()
-	f.form = r.invoked.form
+	f.form, f.course = r.invoked.form, r.invoked.course
 	if f.form != blocking {
 		call = r.invoked.formName
 	}

@@ -185,6 +185,11 @@ func (r *Rank) one(requests []*Request, s *several) int {
 	if len(s.ops) == 0 {
 		return Undefined
 	}
+	if c := r.course(); c != nil {
+		if i := r.nextPick(c, requests, -1); i >= 0 {
+			return i
+		}
+	}
 	return r.pick(event.Choice{Kind: event.Completion, Open: !(&several{ops: s.ops}).cleared()}, s,
 		func() (ready []int) {
 			for i, q := range requests {
@@ -251,6 +256,9 @@ func (r *Rank) some(
 func (r *Rank) another(requests []*Request, last int) int {
 	completable := func(q *Request) bool { return q.active() && q.s.op.cleared() }
 	rest := requests[last+1:]
+	if c := r.course(); c != nil {
+		return r.nextPick(c, requests, last)
+	}
 	if r.w.Chooser == nil {
 		if i := slices.IndexFunc(rest, completable); i >= 0 {
 			return last + 1 + i
@@ -309,6 +317,7 @@ func (r *Rank) start(call string, count int, requests []*Request) (err error) {
 		r.top().form, r.top().plainName = nonblocking, "MPI_Start"
 		r.top().Call = q.s.Call // the operation goes by the name that set it up
 		q.s.op = q.s.start()
+		r.top().started++
 	}
 	r.top().Call = call
 	r.yield()

@@ -53,6 +53,9 @@ func (w *World) unstick(computing bool) bool {
 	if w.failed {
 		return false
 	}
+	if w.Recorded {
+		return w.unstickRecording()
+	}
 	if w.settle() {
 		return true
 	}

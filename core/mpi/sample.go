@@ -20,7 +20,7 @@ type sample struct {
 }
 
 func (r *Rank) takeSample(u *use) {
-	if r.w.Remote == nil || r.w.Order == nil || u.number == 0 || u.region.Type.Size > maxSample {
+	if r.w.Remote == nil || r.w.Recorded || r.w.Order == nil || u.number == 0 || u.region.Type.Size > maxSample {
 		return
 	}
 	s := &sample{region: *u.region}

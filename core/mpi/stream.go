@@ -18,6 +18,9 @@ const leastLent = 1 << 16
 
 // lends reports whether a rank's contribution may stay where it is.
 func (r *Rank) lends(x *plan, sends []mem.Region) bool {
+	if r.w.Recorded {
+		return true
+	}
 	size := 0
 	for i := range sends {
 		size += sends[i].Size()
@@ -44,8 +47,8 @@ func (m *collective) moveLent(w *World) {
 	if m.settled {
 		return
 	}
-	m.settled = true
-	if !slices.ContainsFunc(m.parts, func(p *part) bool { return p != nil && p.data.lent }) {
+	m.settled, m.moved = true, w.Recorded
+	if m.moved || !slices.ContainsFunc(m.parts, func(p *part) bool { return p != nil && p.data.lent }) {
 		return
 	}
 	switch {

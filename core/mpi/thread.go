@@ -33,6 +33,7 @@ type invocation struct {
 	*Invocation
 	form     form
 	formName string
+	course   *Course
 }
 
 // Thread is a driver's handle on a rank.

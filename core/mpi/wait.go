@@ -102,6 +102,10 @@ func (w *World) wakePollers() {
 
 // poll ends a call that had no effect: it found o not cleared.
 func (r *Rank) poll(o obstacle) {
+	if r.w.Recorded { // its polls are numbered
+		r.yield()
+		return
+	}
 	if r.pollsSince != r.w.progress {
 		r.polls, r.pollsSince = 0, r.w.progress
 	}

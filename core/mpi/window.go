@@ -131,13 +131,13 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 	if flavor == WinFlavorShared {
 		last := s.shared.parts[len(s.shared.parts)-1]
 		if s.me == 0 {
-			s.allocated(r.space.Share(nil, last.offset+last.size, s.shared.align))
+			s.allocated(r.space.Share(nil, last.offset+last.size, s.shared.align, s.offset))
 			r.w.segments++
 			s.shared.segment, s.base.Block.Segment = s.base.Block, r.w.segments
 		}
 		r.joinCollective(&s.member, &part{})
 		if s.me != 0 {
-			s.allocated(r.space.Share(s.shared.segment, last.offset+last.size, s.shared.align))
+			s.allocated(r.space.Share(s.shared.segment, last.offset+last.size, s.shared.align, s.offset))
 			s.base.Block.Segment = s.shared.segment.Segment
 		}
 	}

@@ -32,6 +32,8 @@ type Config struct {
 	Driven bool
 	// Remote is nil unless the ranks' programs run outside this process. They must then call MPI_Init.
 	Remote Remote
+	// Recorded says that they ran earlier, on any library. Each call has a Course, and memory has no contents.
+	Recorded bool
 }
 
 // Order is the happens-before order, as something has worked it out from the events.
@@ -112,6 +114,9 @@ type World struct {
 	remembered   int // members of those
 	orders       map[string]*callbackOrder
 	ownLocks     map[lockAddress]*ownLock
+	late         []*Rank // in awaitOthers
+	guessed      bool
+	meetings     int
 	failed       bool
 	muted        bool
 	emitting     []*event.Event

@@ -34,6 +34,7 @@ type Executable struct {
 	path        string
 	interpreter []string // the command that argv follows, if it is a script of Python
 	hasLines    bool     // so the stacks of its heap blocks are worth their time
+	recording   Recording
 	library     compile.Library
 	files       *debuginfo.Files
 }
@@ -140,3 +141,13 @@ func (e *Executable) inspect() error {
 	}
 	return nil
 }
+
+// Recording says where a run is to be recorded.
+type Recording struct {
+	Dir   string
+	Force bool // it may replace another
+	Limit int  // of each rank's bytes, on another library
+}
+
+// Record makes each run inside mpish write one.
+func (e *Executable) Record(r Recording) { e.recording = r }

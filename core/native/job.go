@@ -13,6 +13,7 @@ import (
 
 	"github.com/mpish/mpish/core/debug"
 	"github.com/mpish/mpish/core/native/libmpi"
+	"github.com/mpish/mpish/core/record"
 	"github.com/mpish/mpish/core/replay"
 )
 
@@ -54,16 +55,33 @@ func (e *Executable) Start(s debug.Setup) (debug.Target, error) {
 		j.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", e.argv[0], err)
 	}
-	return target{replay.Live(j, symbols{j}, s), j}, nil
+	if e.recording.Dir == "" {
+		return target{replay.Live(j, symbols{j}, s), j, nil}, nil
+	}
+	tap, err := record.NewTap(j, s.Ranks, e.recording.Dir, e.recording.Force)
+	if err != nil {
+		j.Close()
+		return nil, err
+	}
+	return target{replay.Live(tap, symbols{j}, s), j, tap}, nil
 }
 
 // target adds what only running processes need.
 type target struct {
 	*replay.Target
 	job *job
+	tap *record.Tap // or nil
 }
 
 func (t target) Close() { t.job.Close() }
+
+// Save completes the recording, if there is one.
+func (t target) Save() error {
+	if t.tap == nil {
+		return nil
+	}
+	return t.tap.Close()
+}
 
 func (t target) Running() (stopped func()) {
 	t.job.cache.empty() // the user may have changed memory with gdb

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/native/debuginfo"
 	"github.com/mpish/mpish/core/native/libmpi"
 	"github.com/mpish/mpish/core/replay"
 )
@@ -56,10 +57,7 @@ func (p *process) Variable(addr int) (replay.Variable, bool) {
 		return v, v.Size > 0
 	}
 	v, found := p.Image.Variable(addr, &f.stack)
-	described := replay.Variable{Name: v.Name, Base: v.Base, Size: v.Size, Type: v.Type}
-	if found && v.Frame >= 0 {
-		described.Frame = p.functionOf(f, v.Frame)
-	}
+	described := p.described(f, v)
 	if len(p.variables) == maxVariables {
 		clear(p.variables)
 	}
@@ -67,6 +65,14 @@ func (p *process) Variable(addr int) (replay.Variable, bool) {
 		p.variables[key] = described
 	}
 	return described, found
+}
+
+func (p *process) described(call *frame, v debuginfo.Variable) replay.Variable {
+	described := replay.Variable{Name: v.Name, Base: v.Base, Size: v.Size, Type: v.Type}
+	if v.Size > 0 && v.Frame >= 0 {
+		described.Frame = p.functionOf(call, v.Frame)
+	}
+	return described
 }
 
 // variableKey is an address, on a stack whose frames are always in the same places.

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"cmp"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -43,7 +42,8 @@ type process struct {
 	stackTop int
 	stacks
 	pythonStacks map[int]*pythonStack
-	python       *pythonStack // the last that it has told of; nil if it is not Python
+	python       *pythonStack                 // the last that it has told of; nil if it is not Python
+	inquire      func(question string) string // asks Python, if the process is on another library
 	traps        traps
 
 	frames       []frame // outermost first
@@ -90,7 +90,12 @@ func (p *process) end() *replay.End {
 }
 
 // Pid is that of the process that makes the calls, which a wrapper may have started.
-func (p *process) Pid() int { return cmp.Or(p.confirmed, p.cmd.Process.Pid) }
+func (p *process) Pid() int {
+	if p.confirmed != 0 {
+		return p.confirmed
+	}
+	return p.cmd.Process.Pid
+}
 
 func (p *process) hasEnded() bool {
 	select {

@@ -20,22 +20,22 @@ import (
 
 const fieldMark, recordMark = "\x1f", "\x1e"
 
-// record is one of an answer. A field that it lacks is empty.
-type record []string
+// pythonRecord is one of an answer. A field that it lacks is empty.
+type pythonRecord []string
 
-func (r record) text(i int) string {
+func (r pythonRecord) text(i int) string {
 	if i < len(r) {
 		return r[i]
 	}
 	return ""
 }
 
-func (r record) number(i int) int {
+func (r pythonRecord) number(i int) int {
 	n, _ := strconv.Atoi(r.text(i))
 	return n
 }
 
-func parseRecords(text string) (all []record, err error) {
+func parseRecords(text string) (all []pythonRecord, err error) {
 	if text == "" {
 		return nil, nil
 	}
@@ -50,7 +50,10 @@ func parseRecords(text string) (all []record, err error) {
 
 var errPythonBusy = errors.New("the interpreter is in the middle of freeing memory, and cannot be asked")
 
-func (p *process) askPython(question ...string) ([]record, error) {
+func (p *process) askPython(question ...string) ([]pythonRecord, error) {
+	if p.inquire != nil {
+		return parseRecords(p.inquire(strings.Join(question, fieldMark)))
+	}
 	if p.lastOp == libmpi.OpRecords {
 		return nil, errPythonBusy
 	}
@@ -62,7 +65,7 @@ func (p *process) askPython(question ...string) ([]record, error) {
 }
 
 // askFor returns the one record of an answer, or none if there is no answer.
-func (p *process) askFor(question ...string) record {
+func (p *process) askFor(question ...string) pythonRecord {
 	if answer, _ := p.askPython(question...); len(answer) > 0 {
 		return answer[0]
 	}
@@ -97,7 +100,7 @@ func (p *process) readPythonStack() *pythonStack {
 	return p.pythonStackOf(answer)
 }
 
-func (p *process) pythonStackOf(answer []record) *pythonStack {
+func (p *process) pythonStackOf(answer []pythonRecord) *pythonStack {
 	if len(answer) == 0 {
 		return noPython
 	}

@@ -50,7 +50,7 @@ func (p *process) windowBuffer(addr int) (v replay.Variable, found bool) {
 	return v, len(answer) > 0
 }
 
-func pythonValue(r record) replay.PythonValue {
+func pythonValue(r pythonRecord) replay.PythonValue {
 	return replay.PythonValue{
 		Name: r.text(0), Type: r.text(1), Text: r.text(2), Truth: r.number(3) != 0,
 		IsHandle: r.text(4) != "" && r.text(4) != "int", Handle: r.number(5),

@@ -63,7 +63,8 @@ func (p *process) nameOf(f *frame, i int) string {
 	if site.Line == 0 {
 		return ""
 	}
-	if v, found := p.Variable(f.raw[i]); found && v.Size == p.width(&f.Params[i]) {
+	if v, found := p.Variable(f.raw[i]); found && v.Base == f.raw[i] && (v.Size == p.width(&f.Params[i]) ||
+		v.Type != nil && v.Type.Handle != "") {
 		return v.Name
 	}
 	// A field or an element has no name in DWARF, but the source has one. It is only a label.

@@ -122,13 +122,15 @@ func (p *process) recordSite(r *libmpi.Record) *event.Site {
 	if p.records[key] != nil {
 		return p.records[key]
 	}
-	pcs := p.addressesOf(r.Stack, r.PC)
-	if all := p.wholeStack(pcs); len(all) > 0 {
-		p.records[key] = p.lead(all)
-	} else {
-		p.records[key] = p.bareSite(pcs[0])
-	}
+	p.records[key] = p.siteOf(p.addressesOf(r.Stack, r.PC))
 	return p.records[key]
+}
+
+func (p *process) siteOf(pcs []int) *event.Site {
+	if all := p.wholeStack(pcs); len(all) > 0 {
+		return p.lead(all)
+	}
+	return p.bareSite(pcs[0])
 }
 
 // bareSite stands for a stack that has no frame to show.
@@ -146,6 +148,12 @@ func (p *process) wholeStack(pcs []int) []activation {
 	}
 	for len(rest) > 0 && p.inLibrary(rest[0]) {
 		rest = rest[1:]
+	}
+	if recorded := slices.IndexFunc(rest, p.inLibrary); p.inquire != nil && recorded >= 0 {
+		rest = rest[recorded:] // past the real library's frames
+		for len(rest) > 0 && p.inLibrary(rest[0]) {
+			rest = rest[1:]
+		}
 	}
 	return p.link(inner, p.wholeStack(rest), "")
 }

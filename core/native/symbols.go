@@ -102,13 +102,6 @@ func (s symbols) Line(rank int, file string, line int) (debug.Place, error) {
 	return at, nil
 }
 
-// namesFunction reports whether the user means a function, whose class or namespace may be left out.
-func namesFunction(name, function string) bool {
-	function, _, _ = strings.Cut(function, "<")
-	return name != "" && (function == name || function == strings.ToLower(name) || strings.HasSuffix(function, "::"+name) ||
-		strings.HasSuffix(function, "."+name))
-}
-
 // Function is the first line of one. Without lines, it is the function's MPI calls, and its start as a callback.
 func (s symbols) Function(rank int, name string) (debug.Place, error) {
 	at := debug.Place{Label: "function " + name, Calls: func(e *event.Event) bool {
@@ -118,15 +111,15 @@ func (s symbols) Function(rank int, name string) (debug.Place, error) {
 		if !e.BeginsCall() || e.Site == nil {
 			return false
 		}
-		return namesFunction(name, e.Site.Func) || e.Site.Inner != nil && namesFunction(name, e.Site.Inner.Func)
+		return debug.NamesFunction(name, e.Site.Func) || e.Site.Inner != nil && debug.NamesFunction(name, e.Site.Inner.Func)
 	}}
 	at.Matches = at.Calls
 	function, defined := s.processes[rank].Function(name)
 	for _, l := range s.lines(rank, "") {
-		if namesFunction(name, l.Function) {
+		if debug.NamesFunction(name, l.Function) {
 			at.Trap = &debug.Trap{Function: name}
 			at.Matches = func(e *event.Event) bool {
-				return e.Kind == event.Statement && namesFunction(name, e.Function)
+				return e.Kind == event.Statement && debug.NamesFunction(name, e.Function)
 			}
 			return at, nil
 		}

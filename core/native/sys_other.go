@@ -65,3 +65,6 @@ func (*orderedOutput) ready() int                        { return -1 }
 func (*orderedOutput) passOn(int)                        {}
 func (*orderedOutput) passOnAll()                        {}
 func (*orderedOutput) close()                            {}
+
+// Run is `mpish record`.
+func (Recording) Run([]string) (int, error) { return 0, errors.New("recording needs Linux") }

@@ -89,7 +89,7 @@ func (p *process) fixedTraps() map[int]debuginfo.Line {
 		return fixed
 	}
 	for lines := range p.Functions() {
-		entered := func(trap debug.Trap) bool { return namesFunction(trap.Function, lines[0].Function) }
+		entered := func(trap debug.Trap) bool { return debug.NamesFunction(trap.Function, lines[0].Function) }
 		if w.Depth == math.MaxInt || slices.ContainsFunc(w.Traps, entered) {
 			fixed[lines[0].Addr] = lines[0]
 		}

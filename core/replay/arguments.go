@@ -158,6 +158,8 @@ func (in *invocation) handle(at Slot, number int) mpi.Handle {
 	p := &in.Params[at.Param]
 	h, known := in.rank.handles.find(number, p.Sort)
 	switch {
+	case !known && !in.mayIgnore(p) && in.Course != nil && in.Course.Succeeded:
+		refuse(errs.New(errs.Other, errs.Limit, "%s has been made in a way that the recording does not have", p.Name))
 	case !known && !in.mayIgnore(p):
 		refuse(mpi.NotHandle(p.Sort, p.Name, fmt.Sprintf("%#x", number)))
 	case p.Direction != table.InOut || h == nil:

@@ -72,6 +72,8 @@ func (t *handleTable) bind(n int, h mpi.Handle) {
 	o := h.Ref().Object()
 	switch stack := t.stacks[n]; {
 	case o.Predefined():
+	case len(stack) > 0 && h.Sort() == event.Group && t.newest(n).Ref().Live():
+		t.stacks[n] = append(t.stacks[n], h) // a library may have one object for equal groups
 	case len(stack) == 0 || stack[0].Ref().Object() != o:
 		t.stacks[n] = []mpi.Handle{h}
 	case h != o.Borrow() && h != stack[len(stack)-1]:

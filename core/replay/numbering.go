@@ -45,6 +45,9 @@ func NewNumbering(values map[string]int) *Numbering {
 // Value returns that of a name in the program's header.
 func (n *Numbering) Value(name string) int { return n.values[name] }
 
+// Values returns them all.
+func (n *Numbering) Values() map[string]int { return n.values }
+
 // Null returns a null handle.
 func (n *Numbering) Null(sort event.Sort) int { return n.null[sort] }
 

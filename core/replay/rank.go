@@ -63,6 +63,8 @@ func (r *rank) serve() (Outcome, error) {
 		case Ends:
 			r.ended(&s.End)
 			return Outcome{}, errOver
+		case IsCut:
+			r.thread.Cut(s.End.Fault, s.End.Limit)
 		}
 		r.catchUp(s)
 		switch s.Kind {
@@ -146,6 +148,10 @@ func (r *rank) ask(q Request, handles ...mpi.Handle) (Outcome, error) {
 	for _, h := range handles {
 		q.Handles = append(q.Handles, r.handles.propose(h))
 	}
+	q.Stands = func(number, place int) bool {
+		h, _ := r.handles.find(number, handles[place].Sort())
+		return h != nil && h.Ref().Object() == handles[place].Ref().Object()
+	}
 	r.process.Ask(&q)
 	for i, h := range handles {
 		r.handles.bind(q.Handles[i], h)
@@ -162,12 +168,30 @@ func (r *rank) call(c *Call) (code int, err error) {
 	in := r.nextInvocation(c)
 	r.thread.MoveTo(c.Site)
 	r.watchFlag(0)
+	r.follow(c)
 	err = in.run()
 	r.calls = r.calls[:len(r.calls)-1]
 	if e, ok := errors.AsType[*errs.Error](err); ok && !e.Fatal {
 		return r.numbering.families[errorClasses].outward(int(e.Class)), nil
 	}
 	return in.results.Code, err
+}
+
+// follow tells the runtime how a call has gone on another library.
+func (r *rank) follow(c *Call) {
+	if c.Course == nil {
+		return
+	}
+	for _, n := range c.Keyvals {
+		if h, _ := r.handles.find(n, event.Keyval); h != nil {
+			c.Course.Keyvals = append(c.Course.Keyvals, h)
+		}
+	}
+	for _, n := range c.Settled {
+		h, _ := r.handles.find(n, event.Request)
+		r.thread.Settle(h)
+	}
+	r.thread.Follow(c.Course)
 }
 
 // nextInvocation adds one to those in progress, in the room of the last at that depth.

@@ -105,7 +105,7 @@ func TestStepsAreReadAsTheyWereWritten(t *testing.T) {
 		{Call: Call{Lacking: "MPI_Comm_spawn", OffMainThread: true}},
 		{Kind: Answers, Unobserved: true, Outcome: Outcome{1, heap, true, "[1]", true, []int{4, 0, 1, 2, 0}}},
 		{Kind: Passes, Line: Line{site, true}},
-		{Kind: Ends, End: End{1, "killed", site, "garbled"}},
+		{Kind: Ends, End: End{1, "killed", site, "garbled", false}},
 	} {
 		var got Step
 		writer.step(&want)

@@ -79,6 +79,9 @@ func (in *invocation) SetBuffer(i int, v mem.Ptr) { in.SetIntList(i, []int{v.Add
 func (in *invocation) SetBool(i int, v bool) {
 	in.noteZero(i, !v)
 	in.SetIntList(i, []int{Flag(v)})
+	if in.Course != nil && in.Course.Succeeded {
+		in.rank.thread.FlagHeeded() // for all that is known
+	}
 	if in.rank.thread.FlagMatters() && in.Place("attribute_val") >= 0 {
 		in.rank.watchFlag(in.Args[i].Word)
 	}
@@ -146,9 +149,19 @@ func (in *invocation) ignoresStatus(i int) bool {
 	return in.Params[i].KindName == "status" && in.Args[i].Word == in.rank.numbering.noStatus
 }
 
+func (in *invocation) keepIgnored(statuses ...mpi.Status) {
+	if !in.Statuses {
+		return
+	}
+	for _, s := range statuses {
+		in.results.Ignored = appendStatus(in.results.Ignored, s)
+	}
+}
+
 // SetStatus leaves MPI_ERROR alone, as a call with one status must (MPI 4.1, section 3.2.5).
 func (in *invocation) SetStatus(i int, s mpi.Status) {
 	if in.ignoresStatus(i) {
+		in.keepIgnored(s)
 		return
 	}
 	fields := appendStatus(nil, s)
@@ -160,6 +173,7 @@ func (in *invocation) SetStatus(i int, s mpi.Status) {
 
 func (in *invocation) SetStatusList(i int, list []mpi.Status) {
 	if in.ignoresStatus(i) {
+		in.keepIgnored(list...)
 		return
 	}
 	var fields []int

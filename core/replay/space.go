@@ -107,6 +107,8 @@ func (s *space) Peek(addr int, into []byte) error {
 		})
 }
 
+func (s *space) Blank() bool { return s.rank.target.world.Recorded }
+
 func (s *space) Pin(*mem.Block) {}
 
 func (s *space) Watch(r *mem.Region, use event.Mode, delta int) {
@@ -138,14 +140,18 @@ func (s *space) Find(addr int) *mem.Block {
 	if c := s.sections.at(addr); c != nil {
 		return c.block
 	}
-	if b := s.heap.find(addr); b != nil || s.looking() {
+	b := s.heap.find(addr)
+	if b != nil && b.Freed != nil && s.rank.target.partHeap {
+		b = nil
+	}
+	if b != nil || s.looking() {
 		return b
 	}
 	v, found := s.rank.process.Variable(addr)
 	if !found {
 		return nil
 	}
-	b := &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.Name}, Base: v.Base, Size: v.Size}
+	b = &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.Name}, Base: v.Base, Size: v.Size}
 	b.Declared, b.Frame = v.Type, v.Frame
 	if v.Type != nil {
 		b.Cell = v.Type.Element().Layout()
@@ -212,9 +218,9 @@ func (s *space) Alloc(size, align int) (*mem.Block, error) {
 	return b, err
 }
 
-func (s *space) Share(first *mem.Block, size, align int) (*mem.Block, error) {
+func (s *space) Share(first *mem.Block, size, align, own int) (*mem.Block, error) {
 	segment := s.rank.target.segmentOf(first)
-	b, err := s.obtain(size, Request{Kind: Map, Args: []int{segment, size, align}})
+	b, err := s.obtain(size, Request{Kind: Map, Args: []int{segment, size, align, own}})
 	if err == nil {
 		s.segments[b] = segment
 		s.heap.add(b)

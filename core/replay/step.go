@@ -10,6 +10,7 @@ package replay
 import (
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/event"
+	"github.com/mpish/mpish/core/mpi"
 )
 
 // Step is one thing that a rank does.
@@ -40,6 +41,7 @@ const (
 	Reports           // only its acts
 	Computes          // for so long that the other ranks take their turns
 	Ends
+	IsCut  // its recording ends, for the reason that is its End's Fault
 	Passes // the start of a line that the debugger has asked for
 )
 
@@ -51,6 +53,11 @@ type Call struct {
 	OffMainThread bool
 	Fortran       bool    // so attributes are integers
 	Args          []Value // by their places in C
+
+	Course   *mpi.Course // if it was made on another library
+	Keyvals  []int       // whose callbacks ran there
+	Settled  []int       // the requests for mpi.Thread.Settle
+	Statuses bool        // its Results are to have even those that it ignores
 }
 
 // Line is one that a rank is about to run.
@@ -92,8 +99,9 @@ type Results struct {
 	Code int // that it returns
 	// Values has each OUT argument that is written: its List or its Text. A status that lacks
 	// its last field leaves that alone. Beside a handle, a process puts its variable's name in Text.
-	Values []Result
-	Nulled []Slot // the handles that have become null
+	Values  []Result
+	Nulled  []Slot // the handles that have become null
+	Ignored []int  // the fields of statuses
 	// Unwritten is 1 + the place of an argument that the process could not take, or 0.
 	Unwritten int
 }
@@ -113,6 +121,8 @@ type Request struct {
 	Routine int   // the address of a callback
 	Handles []int // its first arguments
 	Args    []int // and the others
+	// Stands reports whether a number of the program's is the handle at a place among those.
+	Stands func(number, place int) bool
 }
 
 // RequestKind is a sort of request.
@@ -129,7 +139,7 @@ const (
 	CancelRequest                      // request; extra state, complete
 	Allocate                           // size, alignment
 	Free                               // address
-	Map                                // segment, size, alignment
+	Map                                // segment, size, alignment, the offset of its own part
 	Unmap                              // segment, address
 )
 
@@ -149,6 +159,7 @@ type End struct {
 	Signal string      // if one has killed it
 	Site   *event.Site // where, if that is known
 	Fault  string      // if it is given up instead, why
+	Limit  bool        // that is the fault of its recording
 }
 
 func (*End) Error() string { return "its process has ended" }

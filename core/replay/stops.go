@@ -23,6 +23,9 @@ type stop struct {
 
 // Remember implements debug.Stacks.
 func (t *Target) Remember() {
+	if t.tape == nil {
+		return
+	}
 	for _, k := range t.tape.tracks {
 		if k.live != nil && k.frozen() == nil && !t.tape.recording.full {
 			k.remember(min(maxStops, maxCopies/len(t.ranks)))

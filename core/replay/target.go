@@ -17,8 +17,9 @@ type Target struct {
 	tape        *tape // nil if nothing is recorded or replayed
 	world       *mpi.World
 	ranks       []*rank
-	segments    int // so many have been shared
-	served      int // steps
+	segments    int  // so many have been shared
+	served      int  // steps
+	partHeap    bool // its acts have only some of the heap, so freed memory may have been given out again
 }
 
 // Live returns the target of processes that are running. For the debugger, it records them.
@@ -27,6 +28,13 @@ func Live(source Source, symbols Symbols, s debug.Setup) *Target {
 		return newTarget(source, symbols, s.Ranks)
 	}
 	return newTape(newRecording(s.Ranks), source).target(symbols)
+}
+
+// Stored returns the target of a source that is itself a recording.
+func Stored(source Source, symbols Symbols, ranks int, wholeHeap bool) *Target {
+	t := newTarget(source, symbols, ranks)
+	t.partHeap = !wholeHeap
+	return t
 }
 
 // Play returns a target that repeats a recording.
@@ -60,8 +68,8 @@ func (t *Target) Attach(w *mpi.World) {
 	}
 }
 
-// Remote implements debug.Driver.
-func (t *Target) Remote() mpi.Remote { return remote{t} }
+// Configure implements debug.Driver.
+func (t *Target) Configure(cfg *mpi.Config) { cfg.Remote = remote{t} }
 
 // Main implements debug.Driver. A rank that fails has ended the run by itself.
 func (t *Target) Main(rank int) bool {
@@ -77,6 +85,9 @@ func (t *Target) Interpreter() debug.Interpreter { return nil }
 
 // Reruns implements debug.Driver. A compiled program may do anything, so it is never run again unasked.
 func (t *Target) Reruns() bool { return false }
+
+// Save implements debug.Driver.
+func (t *Target) Save() error { return nil }
 
 // Close implements debug.Driver.
 func (t *Target) Close() {}

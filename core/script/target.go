@@ -24,7 +24,8 @@ func (t *target) readOnce(path string) (data []byte, err error) {
 	return t.modules[path], err
 }
 
-func (t *target) Remote() mpi.Remote             { return nil }
+func (t *target) Save() error                    { return nil }
+func (t *target) Configure(*mpi.Config)          {}
 func (t *target) Interpreter() debug.Interpreter { return t }
 func (t *target) Reruns() bool                   { return true }
 func (t *target) ExitStatus() (status, rank int) { return 0, 0 }

@@ -11,12 +11,10 @@ import (
 // cached returns the private folder for some inputs. Unless it has its product, build
 // first makes that under another name, so that it appears whole or not at all.
 func cached(inputs []string, product string, build func(dir, partial string) error) (string, error) {
-	root, err := os.UserCacheDir()
+	dir, err := cacheDir(inputs)
 	if err != nil {
 		return "", err
 	}
-	key := sha256.Sum256([]byte(strings.Join(inputs, "\x00")))
-	dir := filepath.Join(root, "mpish", hex.EncodeToString(key[:16]))
 	built := func() bool {
 		_, err := os.Stat(filepath.Join(dir, product))
 		return err == nil
@@ -40,4 +38,10 @@ func cached(inputs []string, product string, build func(dir, partial string) err
 		return "", err
 	}
 	return dir, os.Rename(partial, filepath.Join(dir, product))
+}
+
+func cacheDir(inputs []string) (string, error) {
+	root, err := os.UserCacheDir()
+	key := sha256.Sum256([]byte(strings.Join(inputs, "\x00")))
+	return filepath.Join(root, "mpish", hex.EncodeToString(key[:16])), err
 }

@@ -58,14 +58,8 @@ func findCompiler(language Language) (c compiler, err error) {
 	if err != nil {
 		return c, fmt.Errorf("compiled programs need a compiler; install %s, or set %s: %w", name, variable, err)
 	}
-	target, _ := filepath.EvalSymlinks(c.path) // LookPath has followed them
-	info, err := os.Stat(c.path)
-	if err != nil {
+	if err := c.identify(); err != nil || language == Fortran {
 		return c, err
-	}
-	c.identity = fmt.Sprint(c.path, target, info.Size(), info.ModTime().UnixNano())
-	if language == Fortran {
-		return c, nil
 	}
 	dir, err := cached([]string{c.identity}, "macros", func(dir, product string) error {
 		return c.run(dir, io.Discard, io.Discard, "-dM", "-E", "-x", "c", os.DevNull, "-o", product)
@@ -76,6 +70,15 @@ func findCompiler(language Language) (c compiler, err error) {
 	macros, err := os.ReadFile(filepath.Join(dir, "macros"))
 	c.clang = bytes.Contains(macros, []byte("__clang__"))
 	return c, err
+}
+
+func (c *compiler) identify() error {
+	target, _ := filepath.EvalSymlinks(c.path) // LookPath has followed them
+	info, err := os.Stat(c.path)
+	if err == nil {
+		c.identity = fmt.Sprint(c.path, target, info.Size(), info.ModTime().UnixNano())
+	}
+	return err
 }
 
 // command is the compiler for mpish's own purposes, with its temporary files in dir.

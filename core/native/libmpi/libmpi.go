@@ -40,17 +40,27 @@ func Files() map[string]string {
 	files := map[string]string{"mpi.h": abi.Header(), "protocol.h": protocol()}
 	entries, _ := parts.ReadDir("c") // they are embedded
 	for _, entry := range entries {
-		text, _ := parts.ReadFile("c/" + entry.Name())
-		files[entry.Name()] = string(text)
+		files[entry.Name()] = Part(entry.Name())
 	}
 	for name := range strings.FieldsSeq(order) {
 		files[Main] += fmt.Sprintf("#include %q\n", name)
 	}
 	files[Main] += stubs()
-	for line := range strings.Lines(files["python.py"]) {
-		files["python.h"] += strconv.Quote(line) + "\n"
-	}
+	files["python.h"] = Part("python.h")
 	return files
+}
+
+// Part returns one of the hand-written files. python.h is python.py as a string.
+func Part(name string) string {
+	if name != "python.h" {
+		text, _ := parts.ReadFile("c/" + name) // it is embedded
+		return string(text)
+	}
+	var quoted strings.Builder
+	for line := range strings.Lines(Part("python.py")) {
+		quoted.WriteString(strconv.Quote(line) + "\n")
+	}
+	return quoted.String()
 }
 
 // Wrapped lists the functions that the linker is to send to the library.

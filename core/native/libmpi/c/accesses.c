@@ -1,5 +1,15 @@
 /* Records the loads and stores of memory that MPI is using, a loop at a time where it can. */
 
+/* Makes sure that mpish will know a stack by its number, and returns that. */
+static word send_stack(word number)
+{
+    struct stack *s = number ? stack_numbered(number) : 0;
+    if (!s || s->sent) return number;
+    s->sent = 1;
+    for (word i = 0; i < s->depth; i++) append_record(RECORD_FRAME, (void *)s->frames[i].pc, 0, 0)->stack = number;
+    return number;
+}
+
 /* Adds a load or store to a record, if it lies beside its bytes or goes on with its even steps. */
 static int extend(struct record *r, word addr, word size)
 {

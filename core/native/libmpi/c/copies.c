@@ -1,19 +1,5 @@
 /* Moves small pieces of memory through the mailbox. See copies.go. Only memory that is sure to be writable is taken. */
 
-static PER_THREAD word stack_lo, stack_hi;
-
-static word stack_top(void)
-{
-    pthread_attr_t attributes;
-    void *stack;
-    size_t size;
-    if (!stack_hi && !pthread_getattr_np(pthread_self(), &attributes)) {
-        if (!pthread_attr_getstack(&attributes, &stack, &size)) stack_hi = (stack_lo = (word)stack) + size;
-        pthread_attr_destroy(&attributes);
-    }
-    return stack_hi;
-}
-
 static int find_data(struct dl_phdr_info *program, size_t size, void *unused)
 {
     word read_only_until = 0;

@@ -118,12 +118,16 @@ static word stack_at(struct place at, word wanted)
     return learn_stack(first, at, wanted);
 }
 
-/* Makes sure that mpish will know a stack by its number, and returns that. */
-static word send_stack(word number)
+static PER_THREAD word stack_lo, stack_hi;
+
+static word stack_top(void)
 {
-    struct stack *s = number ? stack_numbered(number) : 0;
-    if (!s || s->sent) return number;
-    s->sent = 1;
-    for (word i = 0; i < s->depth; i++) append_record(RECORD_FRAME, (void *)s->frames[i].pc, 0, 0)->stack = number;
-    return number;
+    pthread_attr_t attributes;
+    void *stack;
+    size_t size;
+    if (!stack_hi && !pthread_getattr_np(pthread_self(), &attributes)) {
+        if (!pthread_attr_getstack(&attributes, &stack, &size)) stack_hi = (stack_lo = (word)stack) + size;
+        pthread_attr_destroy(&attributes);
+    }
+    return stack_hi;
 }
