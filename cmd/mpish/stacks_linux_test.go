@@ -34,12 +34,16 @@ func TestAHangInPETScNamesTheUsersLine(t *testing.T) {
 func TestFortranThatWasBuiltForMPICH(t *testing.T) {
 	for _, name := range []string{"attributes.f90", "buf_section_temporary.fixed.f90"} {
 		source := "../../testdata/stacks/" + name
-		// MPICH's modules are for the compiler that built them.
-		text := strings.NewReplacer("  use mpi\n  implicit none\n", "  implicit none\n  include 'mpif.h'\n",
-			"  use mpi\n", "  include 'mpif.h'\n").Replace(read(t, source))
-		judge(t, source, buildForMPICH(t, "gfortran", "-g", "-fallow-argument-mismatch", write(t, name, text),
-			"-lmpifort", "-Wl,--allow-shlib-undefined"))
+		judge(t, source, buildFortranForMPICH(t, source))
 	}
+}
+
+// buildFortranForMPICH uses mpif.h, since MPICH's modules are for the compiler that built them.
+func buildFortranForMPICH(t *testing.T, source string) string {
+	text := strings.NewReplacer("  use mpi\n  implicit none\n", "  implicit none\n  include 'mpif.h'\n",
+		"  use mpi\n", "  include 'mpif.h'\n").Replace(read(t, source))
+	return buildForMPICH(t, "gfortran", "-g", "-fallow-argument-mismatch", write(t, filepath.Base(source), text),
+		"-lmpifort", "-Wl,--allow-shlib-undefined")
 }
 
 func TestFortranInTheDebugger(t *testing.T) {

@@ -124,6 +124,7 @@ func (w *World) reportCuts() {
 	if first == nil {
 		return
 	}
+	first.reportHoard()
 	f := first.newFinding(errs.Crash, "%s", first.cut.why)
 	f.Ranks, f.Related = nil, w.waits(unfinished)
 	for _, id := range unfinished {
@@ -136,4 +137,16 @@ func (w *World) reportCuts() {
 	}
 	w.Report(f)
 	w.Fail()
+}
+
+// reportHoard explains an end in a call that has made many objects which are still there: libraries run out.
+func (r *Rank) reportHoard() {
+	const many = 256
+	hoard := slices.DeleteFunc((View{r}).Unfreed(), func(t event.Thing) bool { return t.Made != r.site })
+	if len(hoard) < many {
+		return
+	}
+	for i := range hoard {
+		r.emit(event.Event{Kind: event.Unfreed, Thing: &hoard[i]})
+	}
 }

@@ -29,7 +29,7 @@ func (t Thread) Compute() {
 		return
 	}
 	r.quick++
-	if r.w.Recorded { // where nothing computes
+	if r.w.Recorded && r.w.windows == 0 { // nothing computes, and nothing depends on the order of turns
 		if r.quick%maxQuick == 0 {
 			r.giveWay()
 		}

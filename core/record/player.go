@@ -29,7 +29,7 @@ type player struct {
 	pending  []*cursor // innermost last
 	calls    []*playing
 	depth    int
-	inCall   bool   // its last call never returned
+	inCall   string // its last call, if that never returned
 	refusal  string // why it cannot go on
 	finished bool   // MPI has been
 	release  *int   // the offset of the last unlock, once that has been needed
@@ -66,6 +66,8 @@ func (p *player) Next(s *replay.Step, _ func(int) replay.Shape) {
 		s.Acts = append(s.Acts, *n.act)
 	case n.slot == nil:
 		p.pending = append(p.pending, &cursor{nodes: n.children})
+	case !n.finished && !n.left && p.file.Stop != 0: // it may well have returned
+		p.end(s)
 	case n.slot.call != nil:
 		s.Kind = replay.Calls
 		p.begin(n, &s.Call)
@@ -122,14 +124,14 @@ func (p *player) end(s *replay.Step) {
 		s.End.Fault = "the recording ends here, since the disk was full"
 	case h.Stop != 0:
 		s.End.Fault = "the recording ends here, since two threads made calls at once"
-	case h.End == Exited && !p.inCall:
+	case h.End == Exited && p.inCall == "":
 		s.Kind, s.End = replay.Ends, replay.End{Status: int(h.Code)}
-	case h.End == Signalled && signal != "" && !p.inCall:
+	case h.End == Signalled && signal != "" && p.inCall == "":
 		s.Kind, s.End = replay.Ends, replay.End{Signal: signal}
 	case h.End == Exited:
-		s.End = replay.End{Fault: fmt.Sprintf("the process exited with status %d, inside this call", h.Code)}
+		s.End = replay.End{Fault: fmt.Sprintf("the process exited with status %d, inside %s", h.Code, p.inCall)}
 	case h.End == Signalled && signal != "":
-		s.End = replay.End{Fault: fmt.Sprintf("the process was killed (%s), inside this call", signal)}
+		s.End = replay.End{Fault: fmt.Sprintf("the process was killed (%s), inside %s", signal, p.inCall)}
 	case p.finished:
 		s.Kind, s.End = replay.Ends, replay.End{}
 	default:
@@ -150,7 +152,9 @@ func (p *player) begin(n *node, c *replay.Call) {
 	p.depth++
 	now.node, now.next = n, 0
 	now.course = mpi.Course{Unfinished: !n.finished, Succeeded: n.finished && n.class == 0, Fates: now.course.Fates[:0]}
-	p.inCall = !n.finished && !n.left
+	if !n.finished && !n.left {
+		p.inCall = s.name
+	}
 	*c = replay.Call{Call: s.call, Site: s.Site, Fortran: s.fortran, Args: n.args, Course: &now.course}
 	c.Settled = n.settled
 	for _, child := range n.children {

@@ -164,6 +164,9 @@ func (r *rank) ask(q Request, handles ...mpi.Handle) (Outcome, error) {
 
 // call makes one call. Its error is one that the program does not get back.
 func (r *rank) call(c *Call) (code int, err error) {
+	if r.isAboutStranger(c) {
+		return 0, nil
+	}
 	r.checkReturns(c.Site)
 	in := r.nextInvocation(c)
 	r.thread.MoveTo(c.Site)
@@ -175,6 +178,17 @@ func (r *rank) call(c *Call) (code int, err error) {
 		return r.numbering.families[errorClasses].outward(int(e.Class)), nil
 	}
 	return in.results.Code, err
+}
+
+// isAboutStranger reports whether a recorded call only asks about an object that a library has made for
+// itself, as when it shows one to a callback.
+func (r *rank) isAboutStranger(c *Call) bool {
+	if c.Course == nil || !c.Course.Succeeded || !c.Pure || len(c.Params) == 0 || !c.Params[0].IsHandle ||
+		!c.Params[0].Passed() {
+		return false
+	}
+	_, known := r.handles.find(c.Args[0].Word, c.Params[0].Sort)
+	return !known
 }
 
 // follow tells the runtime how a call has gone on another library.
