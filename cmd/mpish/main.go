@@ -85,9 +85,10 @@ func (a *app) withFile(name, help string, run func(args []string) error) *cobra.
 }
 
 func (a *app) runner() *cobra.Command {
-	c := a.withFile("run", "Run a program on every rank, or replay a recording, and check it", func(args []string) error {
-		return a.batch(args, (*repl.Batch).Run, false)
-	})
+	c := a.withFile("run", "Run a program on every rank, or replay a recording, and check it",
+		func(args []string) error {
+			return a.batch(args, (*repl.Batch).Run, false)
+		})
 	c.Flags().StringVar(&a.first.Recording.Dir, "record", "", "also record a compiled program's run, in a `folder`")
 	c.Flags().BoolVar(&a.first.Recording.Force, "force", false, "let --record replace a recording")
 	return c

@@ -216,7 +216,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestImportsPointDown(t *testing.T) {
-	order := strings.Fields("cmd repl viz core/explore core/native core/record core/replay core/script core/debug core/calls " +
+	order := strings.Fields("cmd repl viz core/explore core/native core/record core/replay core/script " +
+		"core/debug core/calls " +
 		"core/check core/race core/mpi core/deadlock core/match core/rma core/attr " +
 		"core/sched core/mem core/event core/cvalue core/storage core/ctype core/reduce core/datatype " +
 		"core/interval core/errs")

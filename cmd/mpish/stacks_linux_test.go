@@ -48,11 +48,12 @@ func buildFortranForMPICH(t *testing.T, source string) string {
 
 func TestFortranInTheDebugger(t *testing.T) {
 	testenv.Program(t, "gfortran")
-	r := runIn(t, "break SPREAD\nc\nlocals\nwhere\np 100 * a(2,3) + SIZE(a) + big\nup\nlocals\n"+
+	r := runIn(t, "break SPREAD\nc\nlocals\nwhere\np 1d1**2 * maxval(a) + SIZE(a) + big\nup\nlocals\n"+
 		"p st%w(2) > 1 .and. k == 5\np m(3,1)\nc\n", binary, "debug", "../../testdata/debugged/grid.f90")
 	r.want(t, 1, "a  {{2, 3}, {6, 7}, {10, 11}}", "b  {{1, 2, 3}, {4, 5, 6}}", `s  "hello"`, "c  twin", "#1  demo()",
-		"\n1118\n", "{id = 3, area = 2.5, w = {4, 4}}", "{1, 3, 5}", ".true.", "index 3 is outside integer(0:2,2)",
-		"MPI_REAL does not fit `field`, which is real(8)(-1:2,3)", "use MPI_DOUBLE_PRECISION")
+		"\n1118\n", "{id = 3, area = 2.5, w = {4, 4}}", "{1, 3, 5}", ".true.",
+		"index 3 is outside integer, dimension(0:2,2)",
+		"MPI_REAL does not fit `field`, which is real(8), dimension(-1:2,3)", "use MPI_DOUBLE_PRECISION")
 	mpish(t, "../../testdata/stacks/buf_section_temporary.f90").want(t, 1, "the compiler's temporary copy")
 }
 
@@ -180,10 +181,11 @@ enable_testing()
 add_test(NAME c COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:hello>)
 add_test(NAME f COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:f>)
 `, "cmake -B build && cmake --build build && ctest -V --test-dir build"},
-		{"meson", "meson.build", `project('p', 'c')
+		{"meson", "meson.build", `project('p', 'c', 'fortran')
+executable('f', 'f.f90', dependencies: dependency('mpi', language: 'fortran'))
 hello = executable('hello', 'hello.c', dependencies: dependency('mpi', language: 'c'))
 test('c', find_program('mpiexec'), args: ['-n', '2', hello])
-`, "meson setup build && meson test -v -C build"},
+`, "meson setup build && ninja -C build && build/f && meson test -v -C build"},
 		{"autoconf", "configure.ac", `AC_INIT([p], [1])
 AC_PROG_CC([mpicc])
 AC_CHECK_FUNC([MPI_Init], [], [AC_MSG_ERROR([no MPI])])

@@ -71,6 +71,9 @@ func ArrayOf(elem *Type, count int) *Type {
 	for ; scalar.Kind == Array; scalar = scalar.Elem {
 		shape += fmt.Sprintf("[%d]", scalar.Count)
 	}
+	if elem.Fortran && elem.Kind != Array {
+		shape = fmt.Sprintf(", dimension(%d)", count)
+	}
 	return &Type{Kind: Array, Name: scalar.Name + shape, Size: elem.Size * count, Elem: elem, Count: count}
 }
 

@@ -60,7 +60,7 @@ const maxNesting = 200
 // parse only reads, if there are no names.
 func parse(expression string, names Names, fortran bool) (Value, error) {
 	if fortran {
-		expression = fortranOperators.Replace(strings.ToLower(expression))
+		expression = fromFortran(expression)
 	}
 	p := &parser{source: expression, names: names, skipping: names == nil, fortran: fortran}
 	p.scanner.Init(strings.NewReader(expression))
@@ -194,7 +194,13 @@ func (p *parser) unary() Value {
 	case p.token == "(" && castPattern().MatchString(p.source[p.scanner.Offset:]):
 		return p.cast()
 	}
-	return p.postfix(p.primary())
+	v := p.postfix(p.primary())
+	if p.fortran && p.token == "*" && p.scanner.Peek() == '*' {
+		p.next()
+		p.next()
+		return p.take(power(v, p.unary()))
+	}
+	return v
 }
 
 // castPattern finds a cast to a pointer, which cannot be read as anything else.

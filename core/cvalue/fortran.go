@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,9 +22,15 @@ var fortranOperators = strings.NewReplacer(
 
 // arguments reads a list, after its opening bracket.
 func (p *parser) arguments() []Value {
-	all := []Value{p.conditional()}
-	for p.accept(",") {
-		all = append(all, p.conditional())
+	var all []Value
+	for len(all) == 0 || p.accept(",") {
+		if p.token != ":" {
+			all = append(all, p.conditional())
+		}
+		if p.token == ":" {
+			p.fail(errors.New("an expression cannot take a section; k(3)@5 is five elements from k(3) on"))
+			break
+		}
 	}
 	p.expect(")")
 	return all
@@ -89,6 +96,9 @@ var intrinsics = map[string]func(x Value, more []Value) (Value, error){
 		}
 		return combine("%", x, more[0])
 	},
+	"sum":    func(x Value, _ []Value) (Value, error) { return fold(x, func(a, b float64) float64 { return a + b }) },
+	"maxval": func(x Value, _ []Value) (Value, error) { return fold(x, math.Max) },
+	"minval": func(x Value, _ []Value) (Value, error) { return fold(x, math.Min) },
 	"abs": func(x Value, _ []Value) (Value, error) {
 		if x.Type.Kind == ctype.Real {
 			f, err := x.Float()
@@ -114,4 +124,40 @@ func dimension(array Value, more []Value) (*ctype.Type, error) {
 		return ctype.Void, cmp.Or(array.Missing, fmt.Errorf("%s has no dimension %d", array.Type.Name, n))
 	}
 	return all[n-1], nil
+}
+
+// fold combines all the elements of an array.
+func fold(x Value, with func(a, b float64) float64) (Value, error) {
+	if x.Type.Kind != ctype.Array || x.Missing != nil {
+		return x, x.Missing
+	}
+	var total float64
+	for i := range x.Type.Count {
+		part, _ := x.Index(i) // it is inside
+		part, err := fold(part, with)
+		next, unreadable := part.Float()
+		if err := cmp.Or(err, unreadable); err != nil {
+			return x, err
+		}
+		if i > 0 {
+			next = with(total, next)
+		}
+		total = next
+	}
+	return floating(total), nil
+}
+
+// fromFortran writes an expression as C would.
+func fromFortran(expression string) string {
+	text := fortranOperators.Replace(strings.ToLower(expression))
+	return regexp.MustCompile(`\b(\d+\.?\d*)d([-+]?\d)`).ReplaceAllString(text, "${1}e$2")
+}
+
+func power(a, b Value) (Value, error) {
+	x, errA := a.Float()
+	y, errB := b.Float()
+	if a.Type.Kind != ctype.Real && b.Type.Kind != ctype.Real {
+		return Integer(int(math.Pow(x, y))), cmp.Or(errA, errB)
+	}
+	return floating(math.Pow(x, y)), cmp.Or(errA, errB)
 }

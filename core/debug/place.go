@@ -182,6 +182,7 @@ func (d *Debugger) checkName(rank int, name string, keyval bool) error {
 // NamesFunction reports whether the user means a function, whose class or namespace may be left out.
 func NamesFunction(name, function string) bool {
 	function, _, _ = strings.Cut(function, "<")
-	return name != "" && (function == name || function == strings.ToLower(name) || strings.HasSuffix(function, "::"+name) ||
+	return name != "" && (function == name || function == strings.ToLower(name) ||
+		strings.HasSuffix(function, "::"+name) ||
 		strings.HasSuffix(function, "."+name))
 }

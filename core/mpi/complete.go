@@ -48,6 +48,10 @@ func (t *transfer) apply() error {
 	}
 	t.checkOrigin()
 	t.applied, t.after = true, nil
+	if w.Recorded { // there are no values
+		w.advance()
+		return nil
+	}
 	if !t.atomic && t.fetch == nil {
 		w.advance()
 		if t.copied {

@@ -112,6 +112,7 @@ type part struct {
 	agree           int     // what all ranks must give alike,
 	list            listKey // with this,
 	about           string  // and its name
+	text            string  // that they must give alike too
 	color           int
 	key             int
 	rankList        *rankList
@@ -245,6 +246,8 @@ func (p *part) differs(other *part) string {
 	switch {
 	case p.plainName != other.plainName:
 		return fmt.Sprintf("rank %d calls %s instead", p.rank.id, p.call)
+	case p.text != other.text:
+		return fmt.Sprintf("it gives %q, and rank %d gives %q", other.text, p.rank.id, p.text)
 	case p.agree != other.agree || p.list != other.list:
 		return fmt.Sprintf("rank %d gives other %s", p.rank.id, p.about)
 	case p.data != nil:

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"math/bits"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"syscall"
@@ -65,6 +66,7 @@ type file struct {
 	group           *group
 	split           *splitCollective
 	pending         int // accesses
+	viewsSet        int
 	epoch           *fileEpoch
 }
 
@@ -173,7 +175,9 @@ func (r *Rank) FileOpen(c *Comm, name string, mode int, h *Info) (fh *File, err 
 	c.needInter(false)
 	flags := openFlags(mode)
 	f := &file{hints: r.optionalInfo(h), etype: Byte.s, filetype: Byte.s, datarep: "native", epoch: &fileEpoch{}}
-	m := r.joinCollective(&c.s.member, &part{agree: mode, about: "modes", file: f, orders: true})
+	// Ranks may reach one file through different folders.
+	own := &part{agree: mode, about: "modes", text: path.Base(plainName(name)), file: f, orders: true}
+	m := r.joinCollective(&c.s.member, own)
 	if m.twin == nil {
 		m.twin = r.w.newContext(c.s.near(), nil)
 		r.openShared(plainName(name), mode, flags, m.parts)

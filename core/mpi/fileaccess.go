@@ -75,6 +75,11 @@ func (r *Rank) checkAccess(f *file, how fileAccess, o operand) *mem.Region {
 	case !how.writes:
 		mode = event.Store
 	}
+	if first := f.shared.parts[0]; how.from >= sharedPointer && first.viewsSet == f.viewsSet && !f.hasViewOf(first) {
+		fail(errs.New(errs.IO, errs.InvalidArgument,
+			"the shared pointer needs one view on all ranks, and rank 0 of %s "+
+				"has another", f).WithFix("give all ranks the same displacement and filetype"))
+	}
 	inRange(errs.Arg, "offset", how.offset, maxOffset)
 	g := r.region(plainNames, o.buf, o.count, o.t, mode)
 	if size := g.Count * f.view.SizeOf(g.Type); size > 0 && f.view.Unit > 0 {

@@ -40,7 +40,7 @@ func (r *Rank) FileSetView(fh *File, disp int, etype, filetype *Type, datarep st
 		}
 		panic(refusal)
 	}
-	r.once(f, &part{agree: view.Unit, about: "etypes", orders: true}, func() error {
+	r.once(f, &part{agree: view.Unit, about: "etypes", text: strings.ToLower(datarep), orders: true}, func() error {
 		f.shared.current, f.shared.pointer = f.view.Offset(f.shared.pointer*f.view.Unit), 0
 		return nil
 	})
@@ -52,7 +52,7 @@ func (r *Rank) FileSetView(fh *File, disp int, etype, filetype *Type, datarep st
 	r.hold(&f.Object, &etype.s.Object)
 	r.hold(&f.Object, &filetype.s.Object)
 	f.view, f.etype, f.filetype, f.datarep = view, etype.s, filetype.s, datarep
-	f.pointer, f.hints = 0, f.hints.with(hints)
+	f.pointer, f.hints, f.viewsSet = 0, f.hints.with(hints), f.viewsSet+1
 	for _, o := range old {
 		r.release(o, &f.Object.Object)
 	}
@@ -190,4 +190,9 @@ func (r *Rank) RegisterDatarep(name string) (err error) {
 	}
 	r.datareps = append(r.datareps, name)
 	return nil
+}
+
+func (f *file) hasViewOf(other *file) bool {
+	a, b := f.filetype.layout, other.filetype.layout
+	return f.view.Offset(0) == other.view.Offset(0) && (a.Dense(2) && b.Dense(2) || a.Size == b.Size && a.UB == b.UB)
 }

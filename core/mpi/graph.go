@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpish/mpish/core/errs"
+	"github.com/mpish/mpish/core/event"
 )
 
 // This file has graph and distributed-graph topologies (MPI 4.1, section 8.5). Ranks are never reordered.
@@ -227,11 +228,16 @@ func (r *Rank) DistGraphCreateAdjacent(
 func (r *Rank) checkEdges(all []*part) {
 	for rank, p := range all {
 		for _, peer := range slices.Concat(p.graph.sources, p.graph.destinations) {
-			other := all[peer].graph
-			if occurrences(p.graph.sources, peer) != occurrences(other.destinations, rank) ||
-				occurrences(p.graph.destinations, peer) != occurrences(other.sources, rank) {
-				f := r.newFinding(errs.CollectiveMismatch, "%s: ranks %d and %d give other edges between them", p.call,
-					rank, peer)
+			for _, edge := range [][2]int{{rank, peer}, {peer, rank}} {
+				sent := occurrences(all[edge[0]].graph.destinations, edge[1])
+				taken := occurrences(all[edge[1]].graph.sources, edge[0])
+				if sent == taken {
+					continue
+				}
+				f := r.newFinding(errs.CollectiveMismatch,
+					"%s: the edge %d → %d is listed %s as a destination, and %s "+
+						"as a source", p.call, edge[0], edge[1], event.Plural(sent, "time"),
+					event.Plural(taken, "time"))
 				f.Fix = "list each edge among the destinations of its start and among the sources of its end"
 				r.report(f)
 				return

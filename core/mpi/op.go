@@ -86,6 +86,12 @@ func (r *Rank) needOp(h *Op, t *Type, rma bool) {
 		e := errs.Invalid(errs.Op, "datatype", t.s.String()+", a derived type", "a predefined type for %s", code)
 		fail(e.WithFix("reduce its basic elements, or make an operation with MPI_Op_create"))
 	}
+	if l.Base.Repr == datatype.Opaque && l.Base.Category == 0 && l.Base != datatype.Packed && code < reduce.Replace {
+		if !r.w.Recorded {
+			must(errs.Lacks("arithmetic on " + l.Base.Name))
+		}
+		return
+	}
 	if domain, words := code.Domain(); code < reduce.Replace && l.Base.Category&domain == 0 &&
 		!r.tolerates(code, l.Base) {
 		fail(errs.Invalid(errs.Op, "the datatype", l.Base.Name, "%s for %s", words, code))
@@ -110,6 +116,9 @@ func (r *Rank) tolerates(code reduce.Op, base *datatype.Type) bool {
 // apply sets inout = in op inout, on count packed elements.
 func (r *Rank) apply(op *operator, t *Type, count int, in, inout []byte) {
 	l := t.s.layout
+	if r.w.Recorded {
+		return
+	}
 	if op.code != 0 || len(in) == 0 {
 		op.code.Apply(l.Base, in, inout)
 		return

@@ -117,6 +117,9 @@ func Find(argv []string, head []byte, missing error, diagnostics io.Writer) (e *
 	}
 	if compile.IsSource(name) {
 		e.path, err = e.library.Source(name, diagnostics)
+		if err != nil && slices.ContainsFunc(argv[1:], compile.IsSource) {
+			err = fmt.Errorf("%w; a program of several sources is built with `mpish cc` or `mpish fc`", err)
+		}
 		return e, err
 	}
 	e.path, err = filepath.Abs(e.path)

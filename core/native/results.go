@@ -16,7 +16,9 @@ func (p *process) Store(r *replay.Results) {
 	for i := range r.Values {
 		v := &r.Values[i]
 		param := &f.Params[v.Param]
-		if !p.storeValue(f.raw[v.Param], param, &v.Value) {
+		if (f.fortran || param.Array) && p.overflows(f.raw[v.Param], param, &v.Value) {
+			r.Unwritten, r.TooSmall = v.Param+1, true
+		} else if !p.storeValue(f.raw[v.Param], param, &v.Value) {
 			r.Unwritten = v.Param + 1
 		}
 		if param.KindName == "keyval" {
@@ -33,6 +35,19 @@ func (p *process) Store(r *replay.Results) {
 			r.Unwritten = slot.Param + 1
 		}
 	}
+}
+
+// overflows reports whether a result would go past the end of its variable.
+func (p *process) overflows(addr int, param *table.Param, v *replay.Value) bool {
+	size := len(v.List) * p.width(param)
+	if param.KindName == "status" {
+		size = (len(v.List) + 1) / replay.StatusFields * p.abi.Status.Size
+	}
+	if size <= 4 || !p.HasDebugInformation() {
+		return false
+	}
+	in, found := p.Variable(addr)
+	return found && addr+size > in.Base+in.Size
 }
 
 // store counts a process that has ended as written to, since its end is the finding.

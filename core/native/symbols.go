@@ -111,7 +111,8 @@ func (s symbols) Function(rank int, name string) (debug.Place, error) {
 		if !e.BeginsCall() || e.Site == nil {
 			return false
 		}
-		return debug.NamesFunction(name, e.Site.Func) || e.Site.Inner != nil && debug.NamesFunction(name, e.Site.Inner.Func)
+		return debug.NamesFunction(name, e.Site.Func) ||
+			e.Site.Inner != nil && debug.NamesFunction(name, e.Site.Inner.Func)
 	}}
 	at.Matches = at.Calls
 	function, defined := s.processes[rank].Function(name)

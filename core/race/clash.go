@@ -127,10 +127,10 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Message = fmt.Sprintf("%s is released while %s is using it", named.In, old.Call)
 		f.Related = []event.Mention{{Role: "released", Site: a.Site, Call: a.Call, Text: "by " + a.Call}}
 		f.Fix = "keep the memory until the operation has completed"
-		if isTemporary(named.In, a.Site) {
+		if isTemporary(named.In, old.Site, a.Site) {
 			f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of an array, "+
 				"which is released while the operation is using it", old.Call)
-			f.Related = []event.Mention{{Role: "released", Site: a.Site, Text: "when the statement ends"}}
+			f.Related = []event.Mention{{Role: "released", Site: old.Site, Text: "when the statement ends"}}
 			f.Fix = "pass a contiguous array, describe the section with a datatype, or use mpi_f08"
 		}
 	case polled:
@@ -156,7 +156,8 @@ func (x clash) finding(polled bool) *event.Finding {
 	return f
 }
 
-// isTemporary reports whether one statement of Fortran has both made and released a block.
-func isTemporary(block *event.Object, released *event.Site) bool {
-	return block != nil && released != nil && released.Fortran && block.Made.Place() == released.Place()
+// isTemporary reports whether one statement of Fortran has made a block, and has passed it to MPI or released it.
+func isTemporary(block *event.Object, given, released *event.Site) bool {
+	return block != nil && released != nil && released.Fortran &&
+		(block.Made.Place() == released.Place() || block.Made.Place() == given.Place())
 }

@@ -181,7 +181,8 @@ func (d *decoder) annotate(text []byte) {
 	}
 	for _, v := range n.Variables {
 		s.Variables = append(s.Variables[max(0, len(s.Variables)+1-maxVariables):], replay.Variable{
-			Name: v.Name, Base: v.Base, Size: v.Size, Type: numbered(d.types, v.Type), Frame: numbered(d.sites, v.Frame),
+			Name: v.Name, Base: v.Base, Size: v.Size, Type: numbered(d.types, v.Type),
+			Frame: numbered(d.sites, v.Frame),
 		})
 	}
 }

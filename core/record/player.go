@@ -72,7 +72,8 @@ func (p *player) Next(s *replay.Step, _ func(int) replay.Shape) {
 		s.Kind = replay.Calls
 		p.begin(n, &s.Call)
 	case !isHarmless(n.slot.name):
-		p.refusal = fmt.Sprintf("the replay ends at %s, at %s, which mpish does not implement", n.slot.name, n.slot.Site)
+		p.refusal = fmt.Sprintf("the replay ends at %s, at %s, which mpish does not implement", n.slot.name,
+			n.slot.Site)
 	}
 }
 

@@ -210,7 +210,8 @@ func (t *tapped) Store(r *replay.Results) {
 		}
 	}
 	for s := range slices.Chunk(statuses, replay.StatusFields) {
-		c.results[places.statuses] = append(c.results[places.statuses], s[replay.StatusSource], s[replay.StatusCancelled])
+		c.results[places.statuses] = append(c.results[places.statuses], s[replay.StatusSource],
+			s[replay.StatusCancelled])
 	}
 	for _, slot := range r.Nulled {
 		c.results[slot.Param] = append(c.results[slot.Param], slot.Index)

@@ -83,6 +83,17 @@ func familyOf(c *calls.Call, p *table.Param) family {
 	return familyByParameter[p.Name]
 }
 
+func (n *Numbering) familiesOf(c *calls.Call) []family {
+	all, known := n.byCall[c]
+	if !known {
+		for i := range c.Params {
+			all = append(all, familyOf(c, &c.Params[i]))
+		}
+		n.byCall[c] = all
+	}
+	return all
+}
+
 // translation is that of one family.
 type translation struct {
 	theirs, ours []int
@@ -159,16 +170,16 @@ func (n *Numbering) convertStatuses(fields []int, d direction) {
 
 // translateArguments gives a call the runtime's constants.
 func (in *invocation) translateArguments() {
-	n := in.rank.numbering
+	n, families := in.rank.numbering, in.rank.numbering.familiesOf(in.Call.Call)
 	for i := range in.Params {
 		switch p, v := &in.Params[i], &in.Args[i]; {
-		case !p.Passed():
+		case !p.Passed(), families[i] == plain && v.List == nil:
 		case p.KindName == "status":
 			n.convertStatuses(v.List, (*translation).inward)
 		case p.Array || p.Direction == table.InOut:
-			n.convertList(familyOf(in.Call.Call, p), v.List, (*translation).inward)
+			n.convertList(families[i], v.List, (*translation).inward)
 		default:
-			v.Word = n.families[familyOf(in.Call.Call, p)].inward(v.Word)
+			v.Word = n.families[families[i]].inward(v.Word)
 		}
 	}
 }
@@ -178,6 +189,9 @@ func (in *invocation) translateResults() {
 	n := in.rank.numbering
 	for i := range in.results.Values {
 		v := &in.results.Values[i]
+		if in.Params[v.Param].IsHandle {
+			continue
+		}
 		v.List = slices.Clone(v.List) // it may be the runtime's own
 		switch p := &in.Params[v.Param]; {
 		case p.KindName == "status":

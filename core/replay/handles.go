@@ -75,7 +75,7 @@ func (t *handleTable) bind(n int, h mpi.Handle) {
 	case len(stack) > 0 && h.Sort() == event.Group && t.newest(n).Ref().Live():
 		t.stacks[n] = append(t.stacks[n], h) // a library may have one object for equal groups
 	case len(stack) == 0 || stack[0].Ref().Object() != o:
-		t.stacks[n] = []mpi.Handle{h}
+		t.stacks[n] = append(stack[:0], h)
 	case h != o.Borrow() && h != stack[len(stack)-1]:
 		t.stacks[n] = append(stack, h)
 	}

@@ -16,6 +16,7 @@ type Numbering struct {
 	noStatus   int  // MPI_STATUS_IGNORE
 	foreign    bool // some constant is not the runtime's
 	families   [familyCount]translation
+	byCall     map[*calls.Call][]family
 }
 
 type numbered struct {
@@ -25,7 +26,7 @@ type numbered struct {
 
 // NewNumbering takes the values of a header's names. A keyval counts as unsigned.
 func NewNumbering(values map[string]int) *Numbering {
-	n := &Numbering{values: values, predefined: map[numbered]mpi.Handle{}}
+	n := &Numbering{values: values, predefined: map[numbered]mpi.Handle{}, byCall: map[*calls.Call][]family{}}
 	n.world, n.self, n.noStatus = values["MPI_COMM_WORLD"], values["MPI_COMM_SELF"], values["MPI_STATUS_IGNORE"]
 	for _, sort := range calls.HandleSorts {
 		n.null[sort] = values[mpi.NullName(sort)]

@@ -53,8 +53,9 @@ func (r *rank) main() {
 func (r *rank) serve() (Outcome, error) {
 	s := r.takeStep()
 	defer func() { r.spare = append(r.spare, s) }()
+	shapeOf := r.shapeOf
 	for {
-		r.process.Next(s, r.shapeOf)
+		r.process.Next(s, shapeOf)
 		r.numbering = cmp.Or(s.Numbering, r.numbering)
 		switch s.Kind {
 		case Computes:
@@ -216,7 +217,8 @@ func (r *rank) nextInvocation(c *Call) *invocation {
 		r.calls[depth] = &invocation{}
 	}
 	in := r.calls[depth]
-	*in = invocation{rank: r, Call: c, given: in.given[:0], made: in.made[:0]}
+	*in = invocation{rank: r, Call: c, given: in.given[:0], made: in.made[:0],
+		results: Results{Values: in.results.Values[:0], Nulled: in.results.Nulled[:0]}}
 	return in
 }
 

@@ -136,6 +136,7 @@ func (c *coder) results(r *Results) {
 		c.int(&s.Index)
 	})
 	c.int(&r.Unwritten)
+	c.bool(&r.TooSmall)
 }
 
 func (c *coder) wakeup(w *Wakeup) {

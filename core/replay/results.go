@@ -43,6 +43,12 @@ func (in *invocation) storeResults(succeeded bool) *errs.Error {
 	switch i := results.Unwritten - 1; {
 	case i < 0:
 		return nil
+	case results.TooSmall:
+		e := errs.New(errs.Arg, errs.BufferOverflow, "%s is too small for what the call writes", in.Params[i].Name)
+		if in.Fortran && in.Params[i].KindName == "status" {
+			return e.WithFix("declare each status with MPI_STATUS_SIZE integers")
+		}
+		return e
 	case in.Args[i].Word == 0:
 		return errs.Invalid(errs.Arg, in.Params[i].Name, "NULL", "the address of an array")
 	default:

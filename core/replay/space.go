@@ -12,11 +12,12 @@ import (
 
 // space is a process as a mem.Space.
 type space struct {
-	rank     *rank
-	heap     blocks
-	segments map[*mem.Block]int // their numbers in a Request
-	searches map[*event.Site][]search
-	sections sections
+	rank      *rank
+	heap      blocks
+	segments  map[*mem.Block]int // their numbers in a Request
+	searches  map[*event.Site][]search
+	sections  sections
+	variables map[int]*mem.Block // the latest, by their addresses
 }
 
 // search is one for the type of a heap block.
@@ -29,7 +30,7 @@ type search struct {
 func newSpace(r *rank) space {
 	return space{
 		rank: r, segments: map[*mem.Block]int{}, searches: map[*event.Site][]search{},
-		sections: sections{byShape: map[string]*section{}},
+		sections: sections{byShape: map[string]*section{}}, variables: map[int]*mem.Block{},
 	}
 }
 
@@ -151,8 +152,16 @@ func (s *space) Find(addr int) *mem.Block {
 	if !found {
 		return nil
 	}
+	const kept = 256
+	if known := s.variables[v.Base]; known != nil && known.Freed == nil && known.Frame == v.Frame &&
+		known.Size == v.Size && known.Label == v.Name && known.Declared == v.Type {
+		return known
+	}
+	if len(s.variables) == kept {
+		clear(s.variables)
+	}
 	b = &mem.Block{Object: event.Object{Sort: event.Buffer, Label: v.Name}, Base: v.Base, Size: v.Size}
-	b.Declared, b.Frame = v.Type, v.Frame
+	b.Declared, b.Frame, s.variables[v.Base] = v.Type, v.Frame, b
 	if v.Type != nil {
 		b.Cell = v.Type.Element().Layout()
 	}

@@ -104,6 +104,7 @@ type Results struct {
 	Ignored []int  // the fields of statuses
 	// Unwritten is 1 + the place of an argument that the process could not take, or 0.
 	Unwritten int
+	TooSmall  bool // its variable is
 }
 
 // Result is the Value of one parameter.

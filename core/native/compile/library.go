@@ -96,7 +96,7 @@ func BuildLibrary(diagnostics io.Writer) (l Library, err error) {
 				b.write(map[string]string{"abi.h": libmpi.Constants(a), "jumps.s": libmpi.Jumps(a)})
 				b.link(cc, a.Soname(), libmpi.Front, "jumps.s", libraryFile)
 			}
-			b.link(cc, abi.OpenMPIFortran[0], "refusals.s", libraryFile)
+			b.link(cc, abi.OpenMPIFortran[0], "refusals.s", libraryFile, "-Wl,--no-as-needed", abi.OpenMPI.Soname())
 			b.run(cc, "-O1", "-shared", "-nostdlib", "-ffreestanding", "-fno-stack-protector", libmpi.Audit,
 				"-o", product)
 			return b.err

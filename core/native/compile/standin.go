@@ -25,7 +25,8 @@ func Environment(mpish string, diagnostics io.Writer) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	home, err := cached([]string{mpish, l.Dir, cc.identity}, "bin", func(dir, product string) error {
+	fc, lacksFortran := l.compilerFor(Fortran, diagnostics)
+	home, err := cached([]string{mpish, l.Dir, cc.identity, fc.bindings}, "bin", func(dir, product string) error {
 		b := build{dir: dir, err: os.MkdirAll(product, 0o700)}
 		if b.err != nil {
 			return b.err
@@ -34,10 +35,9 @@ func Environment(mpish string, diagnostics io.Writer) (string, error) {
 			script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", Quote(mpish, subcommand))
 			b.err = errors.Join(b.err, os.WriteFile(filepath.Join(product, name), []byte(script), 0o700))
 		}
-		description := fmt.Sprintf("Name: mpish\nDescription: MPI, checked\nVersion: 4.1.0\nCflags: %s\nLibs: %s\n",
-			Quote(append(l.searchFlags(cc), l.compileFlags(cc, true)...)...), Quote(l.linkFlags(cc)...))
-		for name := range strings.FieldsSeq("mpi mpi-c mpi-cxx mpich ompi ompi-c ompi-cxx") {
-			b.write(map[string]string{name + ".pc": description})
+		b.write(l.packageFiles(cc, "mpi mpi-c mpi-cxx mpich ompi ompi-c ompi-cxx"))
+		if lacksFortran == nil {
+			b.write(l.packageFiles(fc, "mpi-fort ompi-fort ompi-f77 ompi-f90"))
 		}
 		return b.err
 	})
@@ -50,4 +50,15 @@ func Environment(mpish string, diagnostics io.Writer) (string, error) {
 		text += fmt.Sprintf("export MPI%s=%s\n", pair[0], Quote(filepath.Join(bin, "mpi"+pair[1])))
 	}
 	return text, err
+}
+
+// packageFiles describes mpish to pkg-config, under some names.
+func (l Library) packageFiles(c compiler, names string) map[string]string {
+	description := fmt.Sprintf("Name: mpish\nDescription: MPI, checked\nVersion: 4.1.0\nCflags: %s\nLibs: %s\n",
+		Quote(append(l.searchFlags(c), l.compileFlags(c, true)...)...), Quote(l.linkFlags(c)...))
+	files := map[string]string{}
+	for name := range strings.FieldsSeq(names) {
+		files[name+".pc"] = description
+	}
+	return files
 }

@@ -48,6 +48,8 @@ func (r *typeReader) convertFortran(e *dwarf.Entry, inside *dwarf.Reader) *ctype
 		t.Kind, t.Handle = ctype.Signed, t.Tag
 	case t.Kind == ctype.Char && strings.HasPrefix(t.Name, "integer"):
 		t.Unsigned = false
+	case t.Kind == ctype.Opaque && t.Size == 8: // such as type(c_ptr)
+		return ctype.PointerTo(ctype.Void)
 	case t.Kind == ctype.Pointer:
 		t.Name = strings.TrimSuffix(t.Name, " *") + ", pointer"
 	}
@@ -107,7 +109,7 @@ func shaped(elem *ctype.Type, dimensions []*dwarf.Entry, value func(any) (int, b
 			shape = append(shape, fmt.Sprintf("%d:%d", lower, upper))
 		}
 		t = ctype.ArrayOf(t, count)
-		t.Name, t.Fortran, t.Lower = elem.Name+"("+strings.Join(shape, ",")+")", true, lower
+		t.Name, t.Fortran, t.Lower = elem.Name+", dimension("+strings.Join(shape, ",")+")", true, lower
 		if count > 1 {
 			t.Gap = stride - t.Elem.Size
 		}
@@ -119,7 +121,9 @@ func shaped(elem *ctype.Type, dimensions []*dwarf.Entry, value func(any) (int, b
 func described(e *dwarf.Entry, elem *ctype.Type, dimensions []*dwarf.Entry) *ctype.Type {
 	const headSize, dimensionSize = 40, 24
 	shape := strings.TrimSuffix(strings.Repeat(":,", len(dimensions)), ",")
-	t := &ctype.Type{Name: elem.Name + "(" + shape + ")", Size: headSize + dimensionSize*len(dimensions), Fortran: true}
+	t := &ctype.Type{
+		Name: elem.Name + ", dimension(" + shape + ")", Size: headSize + dimensionSize*len(dimensions), Fortran: true,
+	}
 	t.Describes = func(descriptor int, peek func(int, []byte) error) (*ctype.Type, int, error) {
 		value := func(attribute any) (int, bool) { return ofObject(attribute, descriptor, peek) }
 		addr, _ := value(e.Val(dwarf.AttrDataLocation))

@@ -50,7 +50,8 @@ func IsDefaultInteger(c *table.Call, p *table.Param) bool {
 // isBound reports whether a binding has a call.
 func isBound(c *table.Call, f08 bool) bool {
 	large := strings.HasSuffix(c.Name, "_c")
-	return !c.ScriptOnly && c.Chapter != "Tools" && c.Method != "RegisterDatarep" && (f08 && !isMPI1(c) || !f08 && !large)
+	return !c.ScriptOnly && c.Chapter != "Tools" && c.Method != "RegisterDatarep" &&
+		(f08 && !isMPI1(c) || !f08 && !large)
 }
 
 // isPassed reports whether Fortran has a parameter.

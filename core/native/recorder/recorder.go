@@ -241,7 +241,9 @@ func kindOf(p *table.Param) string {
 
 // wayOf leaves out the results that a replay does not need. Some of those are the program's data.
 func wayOf(c *table.Call, p *table.Param) string {
-	completes := slices.ContainsFunc(c.Params, func(p table.Param) bool { return p.KindName == "request" && p.Passed() })
+	completes := slices.ContainsFunc(c.Params, func(p table.Param) bool {
+		return p.KindName == "request" && p.Passed()
+	})
 	switch {
 	case p.Direction == table.In:
 		return "IN"

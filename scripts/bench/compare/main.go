@@ -24,14 +24,16 @@ var (
 )
 
 func main() {
-	tables := map[string]func(){"programs": programs, "scripts": scripts, "packing": packing, "growth": growth}
+	tables := map[string]func(){
+		"programs": programs, "recording": recording, "scripts": scripts, "packing": packing, "growth": growth,
+	}
 	names := os.Args[2:]
 	if len(names) == 0 {
-		names = []string{"programs", "scripts", "packing", "growth"}
+		names = []string{"programs", "recording", "scripts", "packing", "growth"}
 	}
 	for _, name := range names {
 		if tables[name] == nil {
-			log.Fatalf("there is no table %s; there are programs, scripts, packing and growth", name)
+			log.Fatalf("there is no table %s; there are programs, recording, scripts, packing and growth", name)
 		}
 		tables[name]()
 		fmt.Println()
@@ -66,10 +68,12 @@ func compare(rounds int, workload, peer, goal, ours, theirs string) {
 	fmt.Printf("| %s | %s | %s | %s | %.3g× | %s |\n", workload, s[0], peer, s[1], s[1].seconds/s[0].seconds, goal)
 }
 
+var apps = []string{"jacobi 1500", "shared_product 30", "histogram 100", "graph 60", "gradients 15"}
+
 func programs() {
 	heading("Program", "MPICH", "The same binary", "Ratio", "ThreadSanitizer", "Built by mpish", "Ratio")
 	var prebuilt, built []float64
-	for _, app := range []string{"jacobi 1500", "shared_product 30", "histogram 100", "graph 60", "gradients 15"} {
+	for _, app := range apps {
 		name, steps, _ := strings.Cut(app, " ")
 		as := func(build string) string { return "2 " + in(name+"-"+build) + " " + steps }
 		s := measure(3, mpiexec+as("mpich"), mpish+as("mpich"))
@@ -89,6 +93,33 @@ func programs() {
 	calls(3, "`chatter.c`, 2 ranks, 500,000 steps", "0.04×", "chatter", 2, 500000)
 	calls(9, "`halo.c`, 4 ranks, 10 steps", "10×", "halo", 4, 10)
 	calls(5, "`halo.c`, 2 ranks, 100,000 steps", "0.2×", "halo", 2, 100000)
+}
+
+// recording uses Debian's Open MPI, for which its EZTrace is built.
+func recording() {
+	const launch, steps = "mpiexec.openmpi --allow-run-as-root -n 2 ", 500000
+	folder := in("run.rec")
+	record, chatter := in("mpish")+" record --force -o "+folder+" ", fmt.Sprint(in("chatter-debian"), " ", steps)
+	s := measure(7, launch+chatter, launch+record+chatter, launch+"eztrace -t openmpi -o "+in("trace")+" "+chatter)
+	checked := measure(1, in("mpish")+" run "+folder)[0]
+	info, err := os.Stat(folder + "/0.rank")
+	if err != nil {
+		log.Fatal(err)
+	}
+	plain := s[0].seconds
+	heading("Recording", "Measured", "Goal")
+	fmt.Printf("| Time added to `chatter.c`'s %.2f s | %.2f s; EZTrace adds %.2f s | half of that |\n", plain,
+		s[1].seconds-plain, s[2].seconds-plain)
+	fmt.Printf("| Bytes a call | %.1f | 16 |\n", float64(info.Size())/(3.1*steps))
+	fmt.Printf("| Checking it | %s: %.0f× the run | 8× |\n", checked, checked.seconds/plain)
+	var ratios []float64
+	for _, app := range apps {
+		name, steps, _ := strings.Cut(app, " ")
+		command := in(name+"-debian") + " " + steps
+		s := measure(3, launch+command, launch+record+command)
+		ratios = append(ratios, s[1].seconds/s[0].seconds)
+	}
+	fmt.Printf("| Time added to `apps/`, in the mean | %.1f%% | 3%% |\n", 100*(geometricMean(ratios)-1))
 }
 
 func scripts() {
