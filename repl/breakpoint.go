@@ -111,6 +111,12 @@ func parseWatch(in input) *debug.Watch {
 
 func clearBreakpoints(in input) error {
 	all := in.Debugger.Breakpoints()
+	switch {
+	case in.Text == "all":
+		in.Text = ""
+	case in.Text == "" && in.sourcing == 0 && !in.Sandbox: // whoever types that may mean the screen
+		return errors.New("write `clear all` for every breakpoint, or `clear NUMBER` for one; Ctrl-L clears the screen")
+	}
 	var named []*debug.Breakpoint
 	for _, word := range words(in.Text) {
 		i := slices.IndexFunc(all, func(b *debug.Breakpoint) bool { return strconv.Itoa(b.Number) == word })

@@ -23,10 +23,11 @@ type Command struct {
 	Short       []string // its abbreviations
 	Args, Help  string
 
-	draw           func(look.Query) (viz.Picture, error) // if it only looks
-	run            func(input) error
-	repeats        bool // on an empty line
-	takesStatement bool
+	draw             func(look.Query) (viz.Picture, error) // if it only looks
+	run              func(input) error
+	repeats          bool // on an empty line
+	takesStatement   bool
+	yieldsToVariable bool // as an abbreviation does
 }
 
 // Commands returns the table of commands.
@@ -34,7 +35,7 @@ func Commands() []*Command {
 	return []*Command{
 		{
 			Name: "show", Group: looking, Short: []string{"p"}, draw: look.Show,
-			Args: "X [count=N] [grid=RxC] [tree|typemap|plan]",
+			Args: "X [count=N] [grid=RxC] [on=COMM] [tree|typemap|plan]",
 			Help: "Draws a datatype, buffer, window, communicator, keyval or block, or any other value.",
 		},
 		{
@@ -62,6 +63,10 @@ func Commands() []*Command {
 			Help: "Says what keeps an object alive, or why it has or lacks an attribute.",
 		},
 		{
+			Name: "graph", Group: looking, draw: look.Graph, Args: "[X]", yieldsToVariable: true,
+			Help: "Draws what holds what: objects, keyvals, attribute values and the handles in those.",
+		},
+		{
 			Name: "ranks", Group: looking, draw: look.Ranks,
 			Help: "Says what each rank is doing.",
 		},
@@ -78,8 +83,8 @@ func Commands() []*Command {
 			Help: "Draws which values the last transfer, message or collective moved.",
 		},
 		{
-			Name: "timeline", Group: looking, draw: look.Timeline,
-			Help: "Draws epochs, transfers and messages, one lane a rank.",
+			Name: "timeline", Group: looking, draw: look.Timeline, Args: "[FIRST [LAST]]",
+			Help: "Draws epochs, transfers, messages and waiting, one lane a rank.",
 		},
 		{
 			Name: "findings", Group: looking, draw: look.Findings,
@@ -147,7 +152,7 @@ func Commands() []*Command {
 			Help: "Lists the breakpoints and watches.",
 		},
 		{
-			Name: "clear", Group: stopping, run: clearBreakpoints, Args: "[NUMBER...]",
+			Name: "clear", Group: stopping, run: clearBreakpoints, Args: "NUMBER... | all",
 			Help: "Removes those breakpoints and watches, or all.",
 		},
 		{
@@ -167,7 +172,7 @@ func Commands() []*Command {
 			Help: "Shows the source, with each rank's position.",
 		},
 		{
-			Name: "locals", Group: stopping, draw: look.Locals,
+			Name: "locals", Group: stopping, Short: []string{"vars"}, draw: look.Locals,
 			Help: "Lists the selected frame's variables.",
 		},
 		{
@@ -199,7 +204,7 @@ func Commands() []*Command {
 			Help: "Switches to the full-screen view.",
 		},
 		{
-			Name: "help", Group: working, Short: []string{"h", "?"}, draw: help, Args: "[NAME]",
+			Name: "help", Group: working, Short: []string{"h", "?", "man"}, draw: help, Args: "[NAME]",
 			Help: "Lists the commands, or describes a command, call, builtin or constant.",
 		},
 		{

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,13 @@ func help(q look.Query) (p viz.Picture, err error) {
 			p.Add(viz.Plain.Of("  " + c.Base.Name + ": " + c.Base.Help))
 		}
 		p.Add(viz.Dim.Of("  in C: " + c.Prototype(c.Name)))
+		if lines := exampleOf(c.Runs); lines != nil {
+			p.Add()
+			p.Add(viz.Dim.Of("  An example, for two ranks or more:"))
+			for _, line := range lines {
+				p.Add(viz.Highlight(viz.Line{viz.Plain.Of("    " + line)})...)
+			}
+		}
 		return p.Wrap(q.Columns, 4), nil
 	}
 	if text := describeName(name); text != "" {
@@ -144,4 +152,20 @@ func explain(q look.Query) (p viz.Picture, err error) {
 		return nil, errs.NoSuch("kind of finding", topic, kinds)
 	}
 	return nil, fmt.Errorf("explain takes one of: %s", strings.Join(kinds, ", "))
+}
+
+// examples has short scripts, with an empty line between them.
+//
+//go:embed examples.mpish
+var examples string
+
+// exampleOf returns the lines of the shortest example that makes a call, or nil.
+func exampleOf(call string) (best []string) {
+	for example := range strings.SplitSeq(strings.TrimSpace(examples), "\n\n") {
+		lines := strings.Split(example, "\n")
+		if strings.Contains(example, call+"(") && (best == nil || len(lines) < len(best)) {
+			best = lines
+		}
+	}
+	return best
 }

@@ -111,7 +111,7 @@ func (s *Session) picture(line string, columns int) (viz.Picture, error) {
 		return nil, fmt.Errorf("`%s` does not draw a picture", line)
 	}
 	q := in.query()
-	q.Columns = columns
+	q.Columns, q.Figure = columns, true
 	return command.draw(q)
 }
 
@@ -151,7 +151,7 @@ func isVariable(d *debug.Debugger, name string) bool {
 
 // parseCommand returns the command that a line is and its arguments, or nil and the line.
 func parseCommand(d *debug.Debugger, line string) (*Command, string, error) {
-	text, forced := strings.CutPrefix(line, ":")
+	text, forced := strings.CutPrefix(asHelp(d, line), ":")
 	word := identifier(text)
 	if strings.HasPrefix(text, "?") {
 		word = "?"
@@ -161,7 +161,7 @@ func parseCommand(d *debug.Debugger, line string) (*Command, string, error) {
 	case forced && c == nil:
 		return nil, "", errs.NoSuch("command", word, commandNames())
 	case forced:
-	case c == nil, continuesStatement(text[len(word):]), abbreviated && isVariable(d, word):
+	case c == nil, continuesStatement(text[len(word):]), (abbreviated || c.yieldsToVariable && text == word) && isVariable(d, word):
 		return nil, line, nil
 	}
 	rest := strings.TrimSpace(text[len(word):])
@@ -172,6 +172,18 @@ func parseCommand(d *debug.Debugger, line string) (*Command, string, error) {
 		return nil, "", fmt.Errorf("%s takes no argument", c.Name)
 	}
 	return c, rest, nil
+}
+
+// asHelp turns NAME? and help(NAME) into the command, and leaves other lines as they are.
+func asHelp(d *debug.Debugger, line string) string {
+	word := identifier(line)
+	switch rest := line[len(word):]; {
+	case word != "" && rest != "" && strings.Trim(rest, "?") == "":
+		return ":help " + word
+	case word == "help" && strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")") && !isVariable(d, word):
+		return ":help " + strings.Trim(rest, `()"' `)
+	}
+	return line
 }
 
 // continuesStatement reports whether what follows a word makes it a variable or a function, whatever its name.

@@ -79,5 +79,5 @@ func TestACompiledProgramIsSteppedBothWays(t *testing.T) {
 	if got := u.looks(); got != present {
 		t.Errorf("the present was\n%s\nand is now\n%s", present, got)
 	}
-	u.sees("clear\ncontinue", "finished")
+	u.sees("clear all\ncontinue", "finished")
 }

@@ -131,6 +131,9 @@ func (r *Reader) Feed(line string, typed bool) (chunks []Chunk) {
 		r.lines = append(r.lines, line)
 	}
 	r.scan(line, nil)
+	if r.last == '{' && r.depth == 1 && opensBlockOfC(line) {
+		return append(chunks, r.Flush()...) // the advice should not wait for the closing brace
+	}
 	if r.last == ':' && !r.open() &&
 		slices.Contains([]string{"def", "if", "for", "while", "try", "class", "with"}, firstWord(r.lines[0])) {
 		r.block = true
@@ -139,6 +142,42 @@ func (r *Reader) Feed(line string, typed bool) (chunks []Chunk) {
 		chunks = append(chunks, r.Flush()...)
 	}
 	return chunks
+}
+
+func opensBlockOfC(line string) bool {
+	head := strings.TrimRight(line, "{ \t")
+	return slices.Contains([]string{"if", "for", "while", "else"}, firstWord(line)) &&
+		(strings.HasSuffix(head, ")") || strings.HasSuffix(head, "else"))
+}
+
+// Indentation is what the next line of a block should start with.
+func (r *Reader) Indentation() string {
+	if !r.block || r.open() {
+		return ""
+	}
+	line := r.lines[len(r.lines)-1]
+	n := len(line) - len(strings.TrimLeft(line, " "))
+	switch {
+	case r.last == ':':
+		n += 4
+	case slices.Contains([]string{"return", "pass", "break", "continue"}, firstWord(line)) && n > 4:
+		n -= 4
+	}
+	return r.margin + strings.Repeat(" ", n)
+}
+
+// Settle corrects a line that was begun with some indentation: spaces that were typed on top replace it,
+// and an else goes back to its if.
+func Settle(line, offered string) string {
+	rest, kept := strings.CutPrefix(line, offered)
+	switch word := identifier(rest); {
+	case !kept || offered == "":
+	case strings.HasPrefix(rest, " "):
+		return rest
+	case word == "else" || word == "elif":
+		return strings.TrimPrefix(line, "    ")
+	}
+	return line
 }
 
 // Flush returns the chunk that has been begun, if any.

@@ -188,7 +188,7 @@ func TestSteppingIntoCallbacks(t *testing.T) {
 		"test.mpish:8")
 	u.sees("value.value = 5\nvalue.value", "[0-1] 5")
 	u.sees("step", "is deleted from comm", "8 | MPI_Comm_free(comm)")
-	u.sees("clear\ncontinue", "double-free", "stopped by an error")
+	u.sees("clear all\ncontinue", "double-free", "stopped by an error")
 	u.sees("history value", "malloc", "test.mpish:7")
 	u.sees("break 7\nrewind", "7 | twin")
 	u.sees("attrs", "comm cache", "!twin")

@@ -183,7 +183,7 @@ twin = MPI_Comm_dup(MPI_COMM_SELF)
 		{"payload, value, state", `(700, 700, "extra")`},
 		{"locals", "owner"},
 		{"payload = 1", "`step` into it"},
-		{"clear\nbreak copy if state == 'extra'\ncontinue\npayload", "702"},
+		{"clear all\nbreak copy if state == 'extra'\ncontinue\npayload", "702"},
 	} {
 		if got := u.types(step[0]); !strings.Contains(got, step[1]) {
 			t.Errorf("%s gives %q, want %q", step[0], got, step[1])

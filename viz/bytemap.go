@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/mpish/mpish/core/datatype"
-	"github.com/mpish/mpish/core/event"
 )
 
 // box is one cell of a byte map.
 type box struct {
 	lo, hi       int
 	label, order string
+	field        string
 	style        Style
 	gap          bool
 	width        int
@@ -68,16 +68,20 @@ func boxes(t *datatype.Type) (all []box, ordered bool) {
 		next := slices.IndexFunc(shown, func(i item) bool { return i.Disp == b.hi })
 		switch {
 		case len(over) > 1:
-			b.label, b.style, b.order = fmt.Sprintf("✗%d", len(over)), Bad,
+			b.label, b.style, b.order = fmt.Sprintf("✗%d", len(over)), clash,
 				fmt.Sprintf("%d,%d", over[0].first, over[1].first)
 		case len(over) == 1:
 			i := over[0]
 			if !slices.Contains(kinds, i.Basic) {
 				kinds = append(kinds, i.Basic)
 			}
-			b.label, b.style, b.order = short(i.Basic), hue(slices.Index(kinds, i.Basic)),
+			b.label, b.style, b.order = short(i.Basic), fill(slices.Index(kinds, i.Basic)),
 				fmt.Sprint(i.first+(b.lo-i.Disp)/i.Basic.Size)
+			b.field = Clean(t.FieldAt(b.lo))
 			if n := (b.hi - b.lo) / i.Basic.Size; n > 1 {
+				if last := Clean(t.FieldAt(b.hi - 1)); last != b.field {
+					b.field += "…" + last
+				}
 				b.label += " × " + number(n)
 			} else if n == 0 && b.lo > i.Disp {
 				b.label, b.order = "…", "" // a bound cuts through it
@@ -87,7 +91,7 @@ func boxes(t *datatype.Type) (all []box, ordered bool) {
 		case b.lo >= t.TrueUB && b.hi == t.UB && !t.StickyUB && t.Size > 0,
 			next >= 0 && t.Base == nil && b.lo > t.TrueLB && b.hi-b.lo < shown[next].Basic.Align &&
 				b.hi%shown[next].Basic.Align == 0:
-			b.label = "pad"
+			b.label, b.style = "pad", padding
 		default:
 			b.gap = true
 		}
@@ -96,14 +100,42 @@ func boxes(t *datatype.Type) (all []box, ordered bool) {
 	return all, slices.IsSortedFunc(shown, func(a, b item) int { return cmp.Compare(a.Disp, b.end()) })
 }
 
+// least is the width that a box needs for its words.
+func (b box) least() int {
+	return max(width(b.label), width(b.order), width(b.field), len(fmt.Sprint(b.lo)))
+}
+
+// widestFigure is the most columns of a byte map that is to scale.
+const widestFigure = 240
+
+// scale makes every box as wide as its bytes, and reports whether that fits a figure.
+func scale(all []box) bool {
+	unit := 0
+	for _, b := range all {
+		for rest := b.hi - b.lo; rest > 0; {
+			unit, rest = rest, unit%rest
+		}
+	}
+	perUnit, units := 1, (all[len(all)-1].hi-all[0].lo)/unit
+	for _, b := range all {
+		perUnit = max(perUnit, b.least()/((b.hi-b.lo)/unit)+1)
+	}
+	if units > widestFigure/perUnit {
+		return false
+	}
+	for i, b := range all {
+		all[i].width = (b.hi-b.lo)/unit*perUnit - 1
+	}
+	return true
+}
+
 // size gives boxes the widths of their bytes, as far as there is room.
 func size(all []box, columns int) {
 	for _, perByte := range []float64{2, 1, 0.5, 0.25, 0.125, 0} {
 		total := 1
 		for i := range all {
 			b := &all[i]
-			b.width = max(width(b.label), width(b.order), len(fmt.Sprint(b.lo)),
-				int(min(float64(b.hi-b.lo)*perByte, 24))-1)
+			b.width = max(b.least(), int(min(float64(b.hi-b.lo)*perByte, 24))-1)
 			total += b.width + 1
 		}
 		if total <= columns && (perByte < 2 || total < 40) {
@@ -113,14 +145,19 @@ func size(all []box, columns int) {
 }
 
 // byteMap draws one element as a strip of boxes, in bands as wide as there is room.
-func byteMap(t *datatype.Type, count, columns int) (p Picture) {
+func byteMap(t *datatype.Type, v TypeView, columns int) (p Picture) {
 	const margin = 2
 	all, ordered := boxes(t)
 	if len(all) == 0 {
 		return Text(Dim, "  no data, and no extent")
 	}
 	room := columns - margin - len(fmt.Sprint(all[len(all)-1].hi))
-	size(all, room)
+	scaled := v.Figure && scale(all)
+	if scaled {
+		room, columns = 2*widestFigure, 2*widestFigure
+	} else {
+		size(all, room)
+	}
 	marks := map[int][]string{}
 	for _, m := range []struct {
 		at   int
@@ -146,7 +183,10 @@ func byteMap(t *datatype.Type, count, columns int) (p Picture) {
 	if !ordered {
 		p.Add(Dim.Of("  the second row is the order of sending"))
 	}
-	if count > 1 {
+	if v.Figure && !scaled {
+		p.Add(Dim.Of("  not to scale: the sizes differ too much"))
+	}
+	if v.Count > 1 {
 		p.Join(Line{Dim.Ofs("  element #1 starts one extent on, at byte %s", number(t.LB+t.Extent()))}.Wrap(columns, 2))
 	}
 	return p
@@ -156,7 +196,7 @@ func byteMap(t *datatype.Type, count, columns int) (p Picture) {
 func band(all []box, orders bool, marks map[int][]string, columns int) Picture {
 	var ruler string
 	var top, bottom []string
-	labels, order := Line{Dim.Of("│")}, Line{Dim.Of("│")}
+	labels, order, fields := Line{Dim.Of("│")}, Line{Dim.Of("│")}, Line{Dim.Of("│")}
 	var notes Picture
 	mark := func(at, column int) {
 		names := marks[at]
@@ -188,107 +228,18 @@ func band(all []box, orders bool, marks map[int][]string, columns int) Picture {
 		rule := strings.Repeat("─", b.width)
 		top, bottom = append(top, rule), append(bottom, rule)
 		labels = append(labels, b.style.Of(centre(b.label, b.width)), Dim.Of("│"))
-		order = append(order, Plain.Of(centre(b.order, b.width)), Dim.Of("│"))
+		order = append(order, b.style.Of(centre(b.order, b.width)), Dim.Of("│"))
+		fields = append(fields, b.style.Of(centre(b.field, b.width)), Dim.Of("│"))
 	}
 	end := all[len(all)-1].hi
 	mark(end, len(ruler))
 	p := Picture{{Dim.Ofs("%s%d", ruler, end)}, {Dim.Of("┌" + strings.Join(top, "┬") + "┐")}, labels}
+	if slices.ContainsFunc(all, func(b box) bool { return b.field != "" }) {
+		p = slices.Insert(p, len(p)-1, fields)
+	}
 	if orders {
 		p.Add(order...)
 	}
 	p.Add(Dim.Of("└" + strings.Join(bottom, "┴") + "┘"))
 	return append(p, notes...)
-}
-
-// maxLanes is the most elements that are drawn one above the other.
-const maxLanes = 6
-
-// elements draws where each of count elements lies, in memory of some size if that is not 0.
-func elements(t *datatype.Type, count, offset, size, columns int) Picture {
-	var layers []event.Layer
-	for i := range min(count, maxLanes) {
-		if i == maxLanes-1 {
-			i = count - 1
-		}
-		layers = append(layers, event.Layer{Label: "#" + number(i), Type: t, Count: 1, Offset: offset + i*t.Extent()})
-	}
-	return lanes(layers, size, columns)
-}
-
-// maxLaneRuns is the most runs of one layer that are looked at; beyond, it is drawn as solid.
-const maxLaneRuns = 1 << 12
-
-// lanes draws layers over one line of bytes. It marks what two of them share, and what lies outside size.
-func lanes(layers []event.Layer, size, columns int) (p Picture) {
-	lo, hi, labels := 0, size, 0
-	runs := make([][]datatype.Run, len(layers))
-	for i, l := range layers {
-		from, to := l.Type.Span(l.Count)
-		if i == 0 && size == 0 && (l.Offset+from > 256 || l.Offset+from < -256) {
-			lo, hi = l.Offset+from, l.Offset+to
-		}
-		lo, hi, labels = min(lo, l.Offset+from), max(hi, l.Offset+to), max(labels, width(Clean(l.Label)))
-		for run := range l.Type.Runs(l.Count) {
-			runs[i] = append(runs[i], datatype.Run{Offset: l.Offset + run.Offset, Length: run.Length})
-			if len(runs[i]) > maxLaneRuns {
-				runs[i] = []datatype.Run{{Offset: l.Offset + from, Length: to - from}}
-				break
-			}
-		}
-	}
-	labels = min(labels, 20)
-	room, step := max(8, columns-labels-4-len(fmt.Sprint(hi))), 1
-	for (hi-lo)/step >= room {
-		step *= 2
-	}
-	cells := (hi - lo + step - 1) / step
-	shared := sharedCells(runs, lo, step)
-	ruler := ""
-	for c := 0; c <= cells; c += 8 {
-		if text := fmt.Sprint(lo + c*step); len(ruler) <= c {
-			ruler += strings.Repeat(" ", c-len(ruler)) + text + " "
-		}
-	}
-	p.Add(spaces(labels+4), Dim.Of(ruler))
-	legend := ""
-	for i, l := range layers {
-		line := append(append(Line{spaces(2)}, Line{Plain.Of(l.Label)}.Fit(labels)...), spaces(2))
-		row := slices.Repeat(Line{Dim.Of("·")}, cells)
-		for _, run := range runs[i] {
-			for c := (run.Offset - lo) / step; c <= (run.Offset+run.Length-1-lo)/step; c++ {
-				switch at := lo + c*step; {
-				case size > 0 && (at >= size || at < 0 || at+step > size && run.Offset+run.Length > size):
-					row[c], legend = Bad.Of("✗"), fmt.Sprintf("✗ outside the %s", event.Plural(size, "byte"))
-				case shared[c]:
-					row[c], legend = Bad.Of("✗"), "✗ shared bytes"
-				default:
-					row[c] = hue(i).Of("█")
-				}
-			}
-		}
-		p.Add(append(line, row...)...)
-	}
-	if step > 1 {
-		legend = strings.TrimSuffix(fmt.Sprintf("a column is %s bytes; %s", number(step), legend), "; ")
-	}
-	if legend != "" {
-		p.Add(spaces(labels+4), Dim.Of(legend))
-	}
-	return p.Cut(columns)
-}
-
-// sharedCells finds the columns in which two runs have a byte in common.
-func sharedCells(layers [][]datatype.Run, lo, step int) map[int]bool {
-	all := slices.Concat(layers...)
-	slices.SortFunc(all, func(a, b datatype.Run) int { return cmp.Compare(a.Offset, b.Offset) })
-	shared, reach := map[int]bool{}, lo
-	for _, run := range all {
-		if end := min(reach, run.Offset+run.Length); run.Offset < end {
-			for c := (run.Offset - lo) / step; c <= (end-1-lo)/step; c++ {
-				shared[c] = true
-			}
-		}
-		reach = max(reach, run.Offset+run.Length)
-	}
-	return shared
 }

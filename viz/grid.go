@@ -59,9 +59,9 @@ func grid(t *datatype.Type, v TypeView, columns int) (p Picture) {
 			outside++
 		case i/v.Cols >= maxGridRows || i%v.Cols > columns:
 		case taken[i].Text != "":
-			taken[i] = Bad.Of("✗")
+			taken[i] = clash.Of("✗")
 		default:
-			taken[i], widest = hue(e.Element).Of(label), max(widest, len(label))
+			taken[i], widest = fill(e.Element).Of(label), max(widest, len(label))
 		}
 		order, seen = order+1, seen+1
 		if seen == maxGridEntries {
@@ -106,6 +106,9 @@ func matrix(rows, cols, cellWidth, columns int, cell func(i int) Span) (p Pictur
 		line := Line{Dim.Of(right(fmt.Sprint(r), margin))}
 		for c := range shown {
 			s := cell(r*cols + c)
+			if s.Style.filled() {
+				s.Text = right(s.Text, cellWidth-1)
+			}
 			line = append(line, spaces(cellWidth-width(s.Text)), s)
 		}
 		p.Add(line...)

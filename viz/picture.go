@@ -19,7 +19,8 @@ import (
 // Style is the part that some text plays.
 type Style uint8
 
-// The styles. The last four tell types, elements and layers apart.
+// The styles. Blue to Green tell words apart. Those from Bar on have a background, and the last
+// of them tell cells apart.
 const (
 	Plain Style = iota
 	Bold
@@ -32,10 +33,26 @@ const (
 	Cyan
 	Magenta
 	Green
-	styleCount
+	Bar // under the current line, or a chosen one
+	padding
+	clash
+	firstFill
+	styleCount = firstFill + 8
 )
 
-// Styles are in the terminal's own sixteen colours, so they suit its background.
+// backgrounds are pale and bear dark text, so they suit any terminal. Each is one of its 256 colours too.
+var backgrounds = [styleCount]struct{ index, rgb string }{
+	Bar: {"230", "#ffffd7"}, padding: {"250", "#bcbcbc"}, clash: {"203", "#ff5f5f"},
+	firstFill: {"153", "#afd7ff"}, {"223", "#ffd7af"}, {"157", "#afffaf"}, {"183", "#d7afff"},
+	{"229", "#ffffaf"}, {"116", "#87d7d7"}, {"218", "#ffafd7"}, {"186", "#d7d787"},
+}
+
+func (s Style) filled() bool { return s >= Bar }
+
+// fill is the style of the cells of a rank, a type or an element.
+func fill(i int) Style { return firstFill + Style(i%int(styleCount-firstFill)) }
+
+// Text is in the terminal's own sixteen colours, so it suits the background.
 var terminalStyles = [styleCount]lipgloss.Style{
 	Bold:    lipgloss.NewStyle().Bold(true),
 	Dim:     lipgloss.NewStyle().Faint(true),
@@ -49,7 +66,7 @@ var terminalStyles = [styleCount]lipgloss.Style{
 	Green:   lipgloss.NewStyle().Foreground(lipgloss.Green),
 }
 
-func hue(i int) Style { return Blue + Style(i%int(styleCount-Blue)) }
+func hue(i int) Style { return Blue + Style(i%int(Bar-Blue)) }
 
 // Span is text in one style.
 type Span struct {
@@ -105,7 +122,16 @@ func (p *Picture) Add(spans ...Span) { *p = append(*p, spans) }
 // Join appends another picture.
 func (p *Picture) Join(other Picture) { *p = append(*p, other...) }
 
-func width(text string) int { return lipgloss.Width(text) }
+func width(text string) int { return ansi.StringWidth(text) }
+
+// In returns the line with all of it in one style.
+func (l Line) In(style Style) Line {
+	out := make(Line, len(l))
+	for i, s := range l {
+		out[i] = Span{style, s.Text}
+	}
+	return out
+}
 
 func spaces(n int) Span { return Span{Text: strings.Repeat(" ", max(0, n))} }
 
@@ -212,7 +238,7 @@ func (l Line) trimmed() (out Line) {
 			out = append(out, s)
 		}
 	}
-	for n := len(out) - 1; n >= 0 && out[n].Style != Changed; n-- {
+	for n := len(out) - 1; n >= 0 && out[n].Style != Changed && !out[n].Style.filled(); n-- {
 		out[n].Text = strings.TrimRight(out[n].Text, " ")
 		if out[n].Text != "" {
 			break
@@ -234,7 +260,17 @@ func (p Picture) render(span func(Span) string) string {
 }
 
 // String returns the picture without colour.
-func (p Picture) String() string { return p.render(func(s Span) string { return s.Text }) }
+func (p Picture) String() string {
+	var b strings.Builder
+	for _, l := range p {
+		var line string
+		for _, s := range l {
+			line += s.Text
+		}
+		b.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return b.String()
+}
 
 // ANSI returns the picture for a terminal that has colour.
 func (p Picture) ANSI() string {
@@ -242,81 +278,9 @@ func (p Picture) ANSI() string {
 		if s.Style == Plain {
 			return s.Text
 		}
+		if s.Style.filled() {
+			return "\x1b[38;5;16;48;5;" + backgrounds[s.Style].index + "m" + s.Text + ansi.ResetStyle
+		}
 		return terminalStyles[s.Style].Render(s.Text)
 	})
-}
-
-// Table lines cells up in columns. The widest give way until it fits. A row
-// with fewer cells than the others lets its last one run on.
-func Table(columns int, rows [][]Span) (p Picture) {
-	const gap = 2
-	var widths []int
-	for _, row := range rows {
-		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
-	}
-	for _, row := range rows {
-		for i, cell := range row {
-			if i < len(row)-1 || len(row) == len(widths) {
-				widths[i] = max(widths[i], width(cell.Text))
-			}
-		}
-	}
-	for {
-		total, widest := -gap, 0
-		for i, w := range widths {
-			total += w + gap
-			if w >= widths[widest] {
-				widest = i
-			}
-		}
-		if total <= columns || widths[widest] <= 4 {
-			break
-		}
-		widths[widest] -= min(total-columns, max(1, widths[widest]/8))
-	}
-	for _, row := range rows {
-		var l Line
-		for i, cell := range row {
-			if i == len(row)-1 {
-				p.Join(append(l, cell).Wrap(columns, l.Width()))
-			} else {
-				l = append(append(l, Line{cell}.Fit(widths[i])...), spaces(gap))
-			}
-		}
-	}
-	return p
-}
-
-func header(titles ...string) (row []Span) {
-	for _, title := range titles {
-		row = append(row, Dim.Of(title))
-	}
-	return row
-}
-
-func centre(text string, columns int) string {
-	spare := max(0, columns-width(text))
-	return strings.Repeat(" ", spare/2) + text + strings.Repeat(" ", spare-spare/2)
-}
-
-func right(text string, columns int) string { return spaces(columns-width(text)).Text + text }
-
-// beside sets pictures next to each other, in as many rows as they need.
-func beside(columns int, pictures []Picture) (p Picture) {
-	const gap = 4
-	for top, used := 0, 0; len(pictures) > 0; pictures = pictures[1:] {
-		next := pictures[0]
-		if used > 0 && used+next.Width() > columns {
-			p.Add()
-			top, used = len(p), 0
-		}
-		for i, l := range next {
-			if top+i == len(p) {
-				p.Add()
-			}
-			p[top+i] = append(p[top+i].Fit(used), l...)
-		}
-		used += next.Width() + gap
-	}
-	return p
 }

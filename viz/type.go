@@ -14,6 +14,7 @@ import (
 type TypeView struct {
 	Count      int
 	Grid       bool
+	Figure     bool   // it is for a figure, where bytes are to scale
 	Rows, Cols int    // 0 to work them out
 	Mode       string // "", "tree", "typemap" or "plan"
 }
@@ -83,10 +84,13 @@ func Type(thing event.Thing, v TypeView, columns int) (p Picture) {
 	}
 	p.Join(measures(thing, columns))
 	p.Add()
+	if axes, _ := t.Array(); v.Grid && v.Rows == 0 && v.Count == 1 && len(axes) > 2 {
+		return append(p, cellsOf([]Share{{Axes: axes}}, func(int) string { return "■" }, columns)...)
+	}
 	if v.Grid {
 		return append(p, grid(t, v, columns)...)
 	}
-	p.Join(byteMap(t, v.Count, columns))
+	p.Join(byteMap(t, v, columns))
 	if v.Count > 1 && t.Size > 0 {
 		p.Add()
 		p.Join(elements(t, v.Count, 0, 0, columns))
@@ -105,6 +109,9 @@ func typeTitle(thing event.Thing, columns int) Picture {
 		return Picture{append(title, Dim.Of("    predefined"))}
 	}
 	parts := append([]string{}, thing.Parts[:min(len(thing.Parts), maxListed)]...)
+	for i := range min(len(parts), len(t.Fields)) {
+		parts[i] = t.Fields[i] + ": " + parts[i]
+	}
 	if len(t.Parts) > len(parts) {
 		parts = append(parts, "…")
 	}

@@ -151,7 +151,7 @@ func TestTheFullScreenView(t *testing.T) {
 	for _, size := range [][4]int{{80, 24, 200, 50}, {200, 50, 80, 24}} {
 		term := openTerminal(t, size[0], size[1], "debug", "--tui",
 			"../../scripts/examples/rma_missing_fence.fixed.mpish")
-		term.press("", "0-1▶    3 |", "─ ranks", "─ stack", "─ timeline")
+		term.press("", "0-1▶    3 |", "─ ranks", "─ stack", "─ variables", "─ timeline")
 		term.press("nnnn", "0-1▶    7 |", "Put→1", "window win")
 		term.resize(size[2], size[3])
 		term.until("the new size", func(screen string) bool {

@@ -187,10 +187,11 @@ func (t *Type) Layout() *datatype.Type {
 	}
 	var lengths, offsets []int
 	var types []*datatype.Type
+	var names []string
 	for _, f := range t.Fields[:min(len(t.Fields), mostMembers)] {
 		if inner := f.Type.Element().Layout(); inner != nil && f.Bits == 0 {
 			lengths = append(lengths, f.Type.Size/inner.Extent())
-			offsets, types = append(offsets, f.Offset), append(types, inner)
+			offsets, types, names = append(offsets, f.Offset), append(types, inner), append(names, f.Name)
 		}
 	}
 	if len(types) == 0 {
@@ -198,6 +199,7 @@ func (t *Type) Layout() *datatype.Type {
 	}
 	whole, err := datatype.Rules{}.Indexed(datatype.Struct, len(types), lengths, offsets, types...)
 	if err == nil {
+		whole.Fields = names
 		whole, _ = datatype.Rules{}.Resized(whole, 0, t.Size)
 	}
 	return whole

@@ -95,6 +95,7 @@ func (r Rules) Darray(
 }
 
 func (r Rules) array(c Combiner, axes []axis, order int, old *Type, params ...Param) (*Type, error) {
+	given := slices.Clone(axes)
 	switch {
 	case order == OrderC:
 		slices.Reverse(axes)
@@ -109,7 +110,11 @@ func (r Rules) array(c Combiner, axes []axis, order int, old *Type, params ...Pa
 			return nil, err
 		}
 	}
-	return r.build(c, once(1, inner), []*Type{old}, params...)
+	t, err := r.build(c, once(1, inner), []*Type{old}, params...)
+	if err == nil {
+		t.axes = given
+	}
+	return t, err
 }
 
 // along builds one dimension: whole runs, then one that the end cuts short.

@@ -53,9 +53,10 @@ type Param struct {
 // Type is a datatype. Its exported fields are for reading.
 type Type struct {
 	Combiner Combiner
-	Name     string  // of a predefined type
-	Params   []Param // the constructor's numeric arguments, in C's order
-	Parts    []*Type // and its datatype arguments
+	Name     string   // of a predefined type
+	Params   []Param  // the constructor's numeric arguments, in C's order
+	Parts    []*Type  // and its datatype arguments
+	Fields   []string // their names, if it is the layout of a struct of the program
 
 	Size, Elements     int
 	LB, UB             int
@@ -75,9 +76,10 @@ type Type struct {
 	external int // bytes in external32
 
 	blocks  blocks
-	lo, hi  int   // the span of all entries, markers included
-	leaf    *Type // the one basic element type, or nil
-	unit    *unit // that its signature repeats
+	axes    []axis // of a subarray or a distributed array
+	lo, hi  int    // the span of all entries, markers included
+	leaf    *Type  // the one basic element type, or nil
+	unit    *unit  // that its signature repeats
 	plan    atomic.Pointer[Plan]
 	apart   atomic.Int64 // so many elements are known not to overlap
 	hasData bool

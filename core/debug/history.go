@@ -71,10 +71,11 @@ func delivers(later, e *event.Event) bool {
 // One statement usually moves data on every rank, so its neighbours in the log come with it; with alone,
 // only those of a collective.
 func (d *Debugger) Moves(n int, ranks event.Ranks, alone bool) (last *event.Event, moves []event.Move) {
-	const maxMoves, eventsPerRank = 1 << 10, 64
+	const maxReceivers, eventsPerRank = 16, 64
+	var events []*event.Event
 	seen, first := map[int]bool{}, 1
 	for e := range d.Log().Before(n, 1) {
-		if e.Number < first || len(moves) > maxMoves {
+		if e.Number < first {
 			break
 		}
 		if !movesDataOf(e.Event, ranks) {
@@ -86,10 +87,23 @@ func (d *Debugger) Moves(n int, ranks event.Ranks, alone bool) (last *event.Even
 		if e.Site.Place() != last.Site.Place() || e.Kind != last.Kind || e.Sequence != last.Sequence || seen[e.Rank] {
 			break
 		}
-		seen[e.Rank], moves = true, append(moves, e.Moves...)
+		seen[e.Rank], events = true, append(events, e.Event)
 		if alone && e.Kind != event.Collected {
 			break
 		}
+	}
+	if last != nil && last.Kind == event.Collected {
+		place := func(e *event.Event) int { // the ranks that were asked about come first
+			if ranks.Has(e.Rank) {
+				return e.Rank
+			}
+			return d.Size() + e.Rank
+		}
+		slices.SortFunc(events, func(a, b *event.Event) int { return place(a) - place(b) })
+		events = events[:min(len(events), maxReceivers)]
+	}
+	for _, e := range events {
+		moves = append(moves, e.Moves...)
 	}
 	slices.SortStableFunc(moves, func(a, b event.Move) int {
 		return cmp.Or(a.From.Rank-b.From.Rank, a.To.Rank-b.To.Rank)

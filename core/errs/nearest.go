@@ -16,7 +16,7 @@ func NoSuch(what, name string, candidates []string) error {
 // Nearest returns the candidate that name is most likely a misspelling of, or "".
 func Nearest(name string, candidates []string) (best string) {
 	name = strings.ToLower(name)
-	limit := min(len(name)/3+1, 4)
+	limit := min((len(name)+2)/4, 4)
 	for _, candidate := range candidates {
 		lower := strings.ToLower(candidate)
 		unprefixed, shortened := strings.TrimPrefix(lower, "mpi_"), strings.Replace(lower, "create_", "", 1)

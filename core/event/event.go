@@ -139,6 +139,7 @@ type Move struct {
 	Tag      int
 	Op       string
 	Values   []string // the first elements
+	Inputs   []string // and the sender's own, in a reduction
 	Elements int
 }
 

@@ -23,6 +23,36 @@ type Thing struct {
 	Committed bool
 
 	Views *Figure // of a file, on all its ranks
+	Grid  *Grid   // of a Cartesian communicator
+}
+
+// Grid is a Cartesian topology.
+type Grid struct {
+	Dims    []int
+	Periods []int // 1 where it wraps around
+	Ranks   []int // in the world, in row-major order
+}
+
+// Relation is how one object holds another.
+type Relation uint8
+
+// The relations.
+const (
+	MadeFrom  Relation = iota
+	HandledBy          // its error handler
+	KeyedBy            // the keyval of one of its attributes
+	Caches             // the value of one of its attributes
+	Contains           // a handle or a pointer inside a heap block
+	Uses               // for an operation that has not finished
+)
+
+// Link is one object's hold on another.
+type Link struct {
+	From, To *Object
+	Relation Relation
+	Keyval   *Object // under which it Caches
+	Freed    *Site   // where To was freed, if it was
+	Gone     bool    // and nothing has kept it alive
 }
 
 // Holder is something that keeps an object alive.
@@ -72,7 +102,11 @@ func (m *Memory) Values(most int) (values []string) {
 				members = append(members, "…")
 				break
 			}
-			members = append(members, e.Basic.Format(m.Data[i*step+e.Disp:]))
+			member := e.Basic.Format(m.Data[i*step+e.Disp:])
+			if name := cell.FieldAt(e.Disp); name != "" {
+				member = name + "=" + member
+			}
+			members = append(members, member)
 		}
 		text := strings.Join(members, " ")
 		if len(members) > 1 {

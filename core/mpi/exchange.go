@@ -73,8 +73,9 @@ type plan struct {
 // exchange is one run of a plan.
 type exchange struct {
 	*plan
-	chunks [][]byte // what it sends, as blocks has it
-	lent   bool     // instead of those
+	chunks [][]byte  // what it sends, as blocks has it
+	lent   bool      // instead of those
+	shown  *[]string // its first values, once they have been asked for
 	sync   event.Sync
 }
 
@@ -258,7 +259,7 @@ func (r *Rank) take(p *part) {
 			record(from, &from.data.send.whole, &x.recv.whole)
 		}
 		for i := range moves {
-			moves[i].Op = x.op.s.String()
+			moves[i].Op, moves[i].Inputs = x.op.s.String(), m.parts[first+i].data.inputs(r.w)
 		}
 	case whole != nil && !r.w.Record:
 		taken := x.recv.block(0)
@@ -362,4 +363,26 @@ func (r *Rank) takeReduction(p *part, first, n int) {
 	if !p.orders && x.recv.whole.Size() > 0 {
 		r.follow(&parts[n-1].data.sync)
 	}
+}
+
+// inputs writes the first values that a rank has given to a reduction.
+func (x *exchange) inputs(w *World) []string {
+	if x.shown != nil {
+		return *x.shown
+	}
+	var values []string
+	if given := &x.send.whole; len(x.chunks) > 0 {
+		data := x.chunks[0]
+		for e := range given.Type.Typemap(given.Count) {
+			if len(values) == maxShown || len(data) < e.Basic.Size {
+				break
+			}
+			values, data = append(values, e.Basic.Format(data)), data[e.Basic.Size:]
+		}
+	}
+	if w.Remote != nil {
+		values = w.Remote.LearnValues(values)
+	}
+	x.shown = &values
+	return values
 }

@@ -64,6 +64,7 @@ type Object struct {
 	fortran int
 
 	dead, clearing bool
+	nickname       bool // its label is only that
 	permanent      bool // the program does not free it
 	prev, next     *Object
 }
@@ -304,8 +305,16 @@ func (r *Rank) free(h Handle) {
 
 // Name gives an object the label of a variable, unless it has one.
 func Name(h Handle, label string) {
+	if ref := h.Ref(); ref != nil && (ref.object.Label == "" || ref.object.nickname) &&
+		!ref.object.Predefined() {
+		ref.object.Label, ref.object.nickname = label, false
+	}
+}
+
+// Nickname is Name for a function's own variable. The next Name replaces it.
+func Nickname(h Handle, label string) {
 	if ref := h.Ref(); ref != nil && ref.object.Label == "" && !ref.object.Predefined() {
-		ref.object.Label = label
+		ref.object.Label, ref.object.nickname = label, true
 	}
 }
 

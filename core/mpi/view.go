@@ -10,7 +10,6 @@ import (
 
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
-	"github.com/mpish/mpish/core/rma"
 )
 
 // View describes a rank as plain data, for the debugger. Nothing here changes the rank.
@@ -88,51 +87,6 @@ func (r *Rank) things(objects []*Object, holders map[*event.Object][]event.Holde
 	return things
 }
 
-// maxHolders is the most holders that are named.
-const maxHolders = 12
-
-// holders says what keeps an object or block; for nil, each of them.
-func (r *Rank) holders(of *event.Object) map[*event.Object][]event.Holder {
-	all := map[*event.Object][]event.Holder{}
-	add := func(o *event.Object, format string, facts ...any) {
-		if (of == nil || o == of) && len(all[o]) < maxHolders {
-			all[o] = append(all[o], event.Holder{Text: fmt.Sprintf(format, facts...)})
-		}
-	}
-	for _, o := range r.objects() {
-		if o.handles == 1 {
-			all[&o.Object] = append(all[&o.Object], event.Holder{Text: "its handle", OwnHandle: true})
-		} else if o.handles > 1 {
-			add(&o.Object, "%s", event.Plural(o.handles, "handle"))
-		}
-		for _, held := range o.holds {
-			add(&held.Object, "%s, which %s made from it at %s", o, o.Call, o.Made)
-		}
-		if o.handler != nil {
-			add(&o.handler.Object.Object, "%s, which has it as its error handler", o)
-		}
-		for _, e := range o.attrs.Entries() {
-			add(&e.Key.Object.Object, "its attribute on %s", o)
-			if b := heapOf(e.Value); b != nil {
-				add(&b.Object, "%s, under keyval `%s`", o, e.Key)
-			}
-		}
-		if q, ok := o.self.(*Request); ok && q.s.op != nil {
-			for _, held := range q.s.op.holds {
-				add(&held.Object, "%s, the unfinished %s at %s", o, o.Call, o.Made)
-			}
-		}
-	}
-	for _, w := range r.windows() {
-		for _, t := range w.pending.To(rma.All) {
-			for _, held := range t.holds {
-				add(&held.Object, "the unfinished %s at %s", t.call, t.site)
-			}
-		}
-	}
-	return all
-}
-
 // Describe describes the object of a handle that is not nil.
 func (view View) Describe(h Handle) event.Thing {
 	r := view.rank
@@ -193,6 +147,7 @@ func (r *Rank) describe(o *Object, holders map[*event.Object][]event.Holder) eve
 		}
 		if g := h.s.grid; g != nil {
 			fact("grid", fmt.Sprint(g.dims, ", periodic ", g.periods))
+			t.Grid = &event.Grid{Dims: g.dims, Periods: g.periods, Ranks: h.s.near().ranks}
 		}
 		if g := h.s.graph; g != nil {
 			fact("graph", fmt.Sprint("from ", g.sources, ", to ", g.destinations))

@@ -25,11 +25,13 @@ func (a *arguments) at(i int) Value { return a.in[a.b.in[i]] }
 func (a *arguments) set(i int, v Value) { a.out[a.b.out[i]] = v }
 
 // result returns the call's results, labelled with the variables that they are about to be assigned to.
-func (a *arguments) result(targets []string) Value {
-	out := a.out[:a.b.results]
+func (a *arguments) result(at mark) Value {
+	targets, out := at.targets, a.out[:a.b.results]
 	for i := range out {
 		if out[i] == nil {
 			out[i] = starlark.None
+		} else if h, ok := out[i].(handle); ok && at.local && len(targets) == len(out) && h.h != nil && targets[i] != "_" {
+			mpi.Nickname(h.h, targets[i])
 		} else if len(targets) == len(out) {
 			label(out[i], targets[i])
 		}

@@ -72,7 +72,7 @@ func (b *binding) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs [
 	}
 	a.r, a.b, a.in = r, b, args
 	err := b.Run(r.Thread, a, r.catching)
-	v := a.result(at.targets)
+	v := a.result(at.mark)
 	*a, r.spare = arguments{}, a
 	if err == nil {
 		return v, nil

@@ -202,6 +202,9 @@ func newStruct(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 	}
 	var err error
 	s.whole, err = datatype.Rules{PadStructsOnly: true}.Indexed(datatype.Struct, len(types), counts, offsets, types...)
+	if err == nil {
+		s.whole.Fields = s.names()
+	}
 	return s, err
 }
 

@@ -70,6 +70,10 @@ func (m *Machine) Compile(file string, line int, text string, mode Mode) (*Unit,
 		return nil, m.sourceError(file, line+strings.Count(before, "\n"), errs.ScriptError, "this line has a NUL byte",
 			"remove it; if the file is UTF-16, save it as UTF-8 or with a byte-order mark")
 	}
+	text, at, err := withoutFStrings(text)
+	if err != nil {
+		return nil, m.sourceError(file, line+at, errs.ScriptError, err.Error(), "")
+	}
 	f, err := dialect.Parse(file, syntax.FilePortion{Content: []byte(text), FirstLine: int32(line), FirstCol: 1}, 0)
 	if err == nil {
 		if at, deep := tooDeep(f); deep {
@@ -152,7 +156,8 @@ func (m *Machine) syntaxError(file string, line int, err error) error {
 			}
 		}
 	}
-	return m.sourceError(file, line, errs.ScriptError, "syntax: "+message, "")
+	problem, fix := plainly(message)
+	return m.sourceError(file, line, errs.ScriptError, problem, fix)
 }
 
 func (m *Machine) sourceError(file string, line int, kind errs.Kind, message, fix string) error {
@@ -201,6 +206,7 @@ func (m *Machine) site(file string, line int) *event.Site {
 // mark is what the source says about a call or an index.
 type mark struct {
 	targets []string // the variables that its results are assigned to
+	local   bool     // those are a function's own
 	polls   bool     // it is in the condition that a loop ends on
 }
 

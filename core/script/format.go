@@ -33,6 +33,15 @@ func percent(format string, operand Value) (Value, error) {
 		if !found {
 			break
 		}
+		if spec, after, closed := strings.Cut(rest, "}"); closed && strings.HasPrefix(rest, "{") && len(args) > 0 {
+			text, err := formatField(spec[1:], args[0])
+			if err != nil {
+				return nil, err
+			}
+			out.WriteString(text)
+			format, args = after, args[1:]
+			continue
+		}
 		if key, after, named := strings.Cut(rest, ")"); named && strings.HasPrefix(rest, "(") {
 			dict, ok := operand.(*starlark.Dict)
 			if !ok {
@@ -91,7 +100,7 @@ func convert(spec string, verb byte, v Value) (string, error) {
 			v = starlark.String(rune(n))
 		}
 		return convert(spec, 's', v)
-	case 'd', 'i', 'u', 'x', 'X', 'o':
+	case 'd', 'i', 'u', 'x', 'X', 'o', 'b':
 		if n, err := starlark.NumberToInt(number); err == nil {
 			return fmt.Sprintf("%"+spec+strings.NewReplacer("i", "d", "u", "d").Replace(string(verb)), n.BigInt()), nil
 		}

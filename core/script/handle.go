@@ -64,6 +64,14 @@ func equality(op syntax.Token, v Value, equal bool) (bool, error) {
 	return equal == (op == syntax.EQL), nil
 }
 
+// Inside implements mpi.Container.
+func (h handle) Inside() (handles []mpi.Handle, blocks []mpi.Pointer) {
+	if h.h == nil || h.h.Ref() == nil {
+		return nil, nil
+	}
+	return []mpi.Handle{h.h}, nil
+}
+
 // label names an object after the first variable that it is assigned to.
 func label(v Value, name string) {
 	if name == "" || name == "_" {

@@ -13,7 +13,12 @@ type hint struct{ pattern, problem, fix string }
 var foreignSyntax = []hint{
 	{`[“”‘’]`, "curly quotes are not quotes in a script", `write straight ones: "text"`},
 	{"\u00a0", "this line has a no-break space", "retype its spaces"},
-	{`(^|\W)[fF]r?["']`, "there are no f-strings", `write "x is %d" % x, or "x is {}".format(x)`},
+	{
+		`^\s*(}\s*)?(if|for|while|else|def)\b.*{\s*$|^\s*(if|while)\s*\(.*\)\s*{`, "blocks have no braces",
+		"end the line with a colon, as in `if rank == 0:`, and indent what follows",
+	},
+	{`^\s*else\s+if\b`, "there is no else if", "write elif"},
+	{`^\s*for\s*\(.*;.*;`, "this is C's loop", "write for i in range(n):"},
 	{
 		`^\s*(try|except|finally)\b`, "there is no try",
 		"write code, result = catch(fn, args...), on an object with MPI_ERRORS_RETURN",
@@ -40,13 +45,17 @@ var foreignSyntax = []hint{
 		"just assign: t = MPI_Type_vector(...), x = buffer(MPI_INT, 4)",
 	},
 	{
+		`(?i)MPI_\w*(send|recv|cast|reduce|gather|scatter|toall|scan|put|get|accumulate)[vw]?\((\s*\w+\s*,)?\s*&\s*\w`,
+		"there is no & for addresses", "data lives in a buffer: x = buffer(MPI_INT, [7]); pass x, and read x[0]",
+	},
+	{
 		`[(,]\s*&\s*\w`, "there is no & for addresses",
 		"OUT arguments are returned, t = MPI_Type_dup(old); a handle to free or commit is passed as it is",
 	},
 	{`&&|\|\||!\s*[\w(]`, "these are C's operators", "write and, or, not"},
 	{`\w(\+\+|--)\s*([;)]|$)`, "there is no ++ or --", "write i += 1"},
 	{`^\s*(//|/\*)`, "this is a C comment", "start it with #"},
-	{`\w\s*(<|<=|==|>|>=)\s*\w+\s*(<|<=|==|>|>=)\s*\w`, "comparisons do not chain", "write a < b and b < c"},
+	{`^\s*(if|elif|while)\s[^=(]*[^=!<>]=[^=]`, "one = assigns, and does not compare", "write =="},
 	{
 		`\(\s*[^\[\]()]*(\([^()]*\)[^\[\]()]*)*\sfor\s+\w+.*\sin\s`, "there are no generator expressions",
 		"put it in brackets: sum([x for x in xs])",
@@ -74,6 +83,36 @@ func foreign(line string) (problem, fix string) {
 		}
 	}
 	return "", ""
+}
+
+// parserWords puts the parser's messages plainly. The first that matches counts.
+var parserWords = []hint{
+	{`does not associate`, "comparisons do not chain", "write a < b and b < c"},
+	{`want indent`, "the body of this block is not indented", "start each of its lines with four spaces"},
+	{`got indent`, "this line is indented, but no block begins before it", "line it up with the one above"},
+	{`unindent does not match`, "this line's indentation matches no line above it", "line it up with its block"},
+	{`got (newline|end of file), want ':'`, "a colon is missing at the end of the line", ""},
+	{`(newline|EOF) in string`, "a string is not closed", "end it with the quote that it starts with"},
+	{`got (end of file|outdent), want '?([])}])`, "a bracket is not closed", "add the missing $2"},
+	{`got (end of file|newline|outdent)`, "the statement ends before it is complete", ""},
+	{`got (else|elif),`, "this $1 follows no if", "line it up with its if, with no empty line between"},
+	{`got (identifier|int literal|float literal|string literal), want`, "something is missing between two values",
+		"add a comma or an operator"},
+	{`unexpected input character (.*)`, "$1 has no meaning here", ""},
+	{`unexpected '(.)'`, "this $1 closes no bracket", ""},
+	{`got '?(.+?)'?, want`, "$1 cannot stand here", ""},
+	{`can't assign to`, "only a variable, an item or a field can be assigned to", "to compare, write =="},
+}
+
+func plainly(message string) (problem, fix string) {
+	for _, h := range parserWords {
+		pattern := regexp.MustCompile(h.pattern)
+		if match := pattern.FindStringSubmatchIndex(message); match != nil {
+			return string(pattern.ExpandString(nil, h.problem, message, match)),
+				string(pattern.ExpandString(nil, h.fix, message, match))
+		}
+	}
+	return message, ""
 }
 
 // absent lists names that people expect, with what to write.

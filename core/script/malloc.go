@@ -184,3 +184,27 @@ func (r *Rank) manageCells(m *mpi.Manager, c cell) {
 		return storage(slices.Clone(b.block.Data))
 	}
 }
+
+// Inside implements mpi.Container.
+func (b *block) Inside() (handles []mpi.Handle, blocks []mpi.Pointer) {
+	const most = 1 << 10 // values that are looked at
+	queue := []Value{b.value}
+	for i := 0; i < min(len(queue), most); i++ {
+		switch v := queue[i].(type) {
+		case handle:
+			own, _ := v.Inside()
+			handles = append(handles, own...)
+		case *block:
+			blocks = append(blocks, v)
+		case *starlark.Dict:
+			for _, item := range v.Entries() {
+				queue = append(queue, item)
+			}
+		case *starlark.List:
+			queue = slices.AppendSeq(queue, v.Elements())
+		case starlark.Tuple:
+			queue = append(queue, v...)
+		}
+	}
+	return handles, blocks
+}

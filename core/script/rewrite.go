@@ -166,7 +166,7 @@ func (w *rewriter) assignment(s *syntax.AssignStmt) {
 		if tuple, ok := s.LHS.(*syntax.TupleExpr); ok {
 			targets = tuple.List
 		}
-		var m mark
+		m := mark{local: w.functions > 0}
 		for _, target := range targets {
 			m.targets = append(m.targets, nameOf(target))
 		}

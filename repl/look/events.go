@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/viz"
@@ -63,33 +64,67 @@ func Transfer(q Query) (viz.Picture, error) {
 	if last == nil {
 		return viz.Text(viz.Dim, "no data has moved yet; `pending` lists the transfers that will"), nil
 	}
-	return viz.Moves(fmt.Sprintf("%s at %s", last.Call, last.Site.Brief()), moves, q.Columns), nil
+	title := fmt.Sprintf("%s at %s", last.Call, last.Site.Brief())
+	if last.Kind == event.Collected {
+		return viz.Collective(title, moves, d.Size(), q.Columns), nil
+	}
+	return viz.Moves(title, moves, q.Columns), nil
 }
 
-// Timeline draws one lane a rank, up to now.
+// Timeline draws one lane a rank: up to now, or for a range of events.
 func Timeline(q Query) (viz.Picture, error) {
-	return viz.Timeline(q.timelineEvents(q.Debugger.Log().Len()), q.Ranks, 0, q.Columns), nil
+	log := q.Debugger.Log()
+	if len(q.Args) == 0 {
+		return q.timeline(1, log.Len(), viz.TimelineView{}).Picture, nil
+	}
+	bounds := []int{0, log.Len()}
+	words := strings.Fields(strings.ReplaceAll(q.text(), "-", " "))
+	for i, word := range words[:min(len(words), 2)] {
+		bounds[i], _ = strconv.Atoi(word)
+	}
+	if len(words) > 2 || !log.Has(bounds[0]) || bounds[1] < bounds[0] {
+		return nil, fmt.Errorf("timeline takes a first event, and perhaps a last, from %d to %d", log.Oldest(), log.Len())
+	}
+	last := min(bounds[1], bounds[0]+q.timelineReach()-1, log.Len())
+	p := q.timeline(bounds[0], last, viz.TimelineView{Whole: true}).Picture
+	if last < min(bounds[1], log.Len()) {
+		p.Add(viz.Dim.Ofs("… only the events up to %d are drawn", last))
+	}
+	return p, nil
 }
 
 // TimelineAround draws it with a cursor at an event.
-func TimelineAround(q Query, n int) viz.Picture {
-	ahead := min(q.Debugger.Log().Len(), n+32*q.Debugger.Size())
-	return viz.Timeline(q.timelineEvents(ahead), q.Ranks, n, q.Columns)
+func TimelineAround(q Query, n int) viz.Lanes {
+	return q.timeline(1, min(q.Debugger.Log().Len(), n+32*q.Debugger.Size()), viz.TimelineView{Cursor: n})
 }
 
-func (q Query) timelineEvents(last int) (events []event.Numbered) {
-	const perRank = 64
-	ranks := q.Ranks[:min(len(q.Ranks), viz.MaxGroups)]
-	for e := range q.Debugger.Log().Before(last, last-max(1<<16, Recent(q.Debugger))) {
-		if viz.OnTimeline(e.Event) && ranks.Has(e.Rank) {
-			events = append(events, e)
+// timelineReach is the most events that a timeline reads.
+func (q Query) timelineReach() int { return max(1<<15, Recent(q.Debugger)) }
+
+func (q Query) timeline(first, last int, v viz.TimelineView) viz.Lanes {
+	const marksPerRank = 64
+	d := q.Debugger
+	var events []event.Numbered
+	marks := 0
+	for e := range d.Log().Before(last, max(first, last-q.timelineReach())) {
+		drawn := viz.OnTimeline(e.Event)
+		if !drawn && e.Kind != event.Enter && e.Kind != event.Leave || !q.Ranks.Has(e.Rank) {
+			continue
 		}
-		if len(events) == perRank*len(ranks) {
+		events = append(events, e)
+		if drawn {
+			marks++
+		}
+		if !v.Whole && marks == marksPerRank*len(q.Ranks) {
 			break
 		}
 	}
 	slices.Reverse(events)
-	return events
+	v.Ranks, v.Shortened = q.Ranks, last-q.timelineReach() > first
+	if last == d.Log().Len() {
+		v.Blocked = func(rank int) bool { return d.View(rank).Activity() == event.Blocked }
+	}
+	return viz.Timeline(events, v, q.Columns)
 }
 
 // Findings repeats those so far.

@@ -21,6 +21,7 @@ type Query struct {
 	Ranks    event.Ranks
 	Args     []string
 	Columns  int
+	Figure   bool // the picture is for a figure, and no terminal
 	// Interrupt, if set, cuts a search over many ranks short.
 	Interrupt *atomic.Bool
 	// Highlight, if set, says which attributes stand out.

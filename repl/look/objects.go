@@ -89,6 +89,27 @@ func Why(q Query) (p viz.Picture, err error) {
 	return p, err
 }
 
+// Graph draws what holds what: everything, or what is around an object.
+func Graph(q Query) (p viz.Picture, err error) {
+	ranks, of := q.Ranks, map[int]debug.Operand{}
+	if len(q.Args) > 0 {
+		ranks, of, err = q.operands(ranks, q.text())
+		if err != nil {
+			return nil, err
+		}
+		if of[ranks[0]].Object() == nil {
+			return nil, fmt.Errorf("%s is not an MPI object or a heap block", q.text())
+		}
+	}
+	return viz.PerRank(ranks, func(rank int) viz.Picture {
+		view, start := q.Debugger.View(rank), of[rank].Object()
+		if h := of[rank].Handle; h != nil {
+			start = &view.Own(h).Object
+		}
+		return viz.Graph(view.Links(), start, q.Columns)
+	}), nil
+}
+
 // Ranks says what each is doing: all, unless the query names others than the focus.
 func Ranks(q Query) (viz.Picture, error) {
 	d := q.Debugger

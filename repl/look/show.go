@@ -23,7 +23,9 @@ import (
 // options are those of show.
 type options struct {
 	viz.TypeView
-	counted bool
+	counted  bool
+	on       string // the Cartesian communicator to lay buffers out on
+	topology *event.Grid
 }
 
 func newOptions() *options { return &options{TypeView: viz.TypeView{Count: 1}} }
@@ -43,10 +45,12 @@ func (o *options) set(name, value string) error {
 		o.Count, o.counted = n, true
 	case "grid":
 		return o.setGrid(value)
+	case "on":
+		o.on = value
 	case "tree", "typemap", "plan":
 		o.Mode = name
 	default:
-		return fmt.Errorf("show has no option %s; it has count=N, grid=RxC, tree, typemap and plan", name)
+		return fmt.Errorf("show has no option %s; it has count=N, grid=RxC, on=COMM, tree, typemap and plan", name)
 	}
 	return nil
 }
@@ -72,12 +76,16 @@ var errTooLarge = errors.New("limit: so many elements pass the limit of 2^62 byt
 func (o *options) draw(ranks event.Ranks, of map[int]debug.Operand, columns int) (p viz.Picture, err error) {
 	o.spanPointers(of)
 	first := of[ranks[0]]
+	if p := o.owners(ranks, of, columns); p != nil {
+		return p, nil
+	}
 	if first.Memory == nil {
 		p = viz.PerRank(ranks, func(rank int) viz.Picture {
 			own, problem := o.describe(of[rank], columns)
 			err = cmp.Or(err, problem)
 			return own
 		})
+		p.Join(topologies(ranks, of, columns))
 	}
 	memories := map[int]*event.Memory{}
 	var having event.Ranks
@@ -96,8 +104,11 @@ func (o *options) draw(ranks event.Ranks, of map[int]debug.Operand, columns int)
 	if o.counted {
 		shape.Count = o.Count
 	}
-	p.Join(viz.Memories(first.Name, having, func(rank int) *event.Memory { return memories[rank] }, shape, columns))
-	return p, nil
+	memory := func(rank int) *event.Memory { return memories[rank] }
+	if o.topology != nil {
+		return append(p, viz.Tiles(first.Name, o.topology, memory, shape, columns)...), nil
+	}
+	return append(p, viz.Memories(first.Name, having, memory, shape, columns)...), nil
 }
 
 // spanPointers makes arrays of pointers, if the options say how long those are.
@@ -117,6 +128,9 @@ func (o *options) spanPointers(of map[int]debug.Operand) {
 // describe draws all but an operand's contents.
 func (o *options) describe(x debug.Operand, columns int) (viz.Picture, error) {
 	t, err := x.Thing()
+	if err == nil && x.Text != nil && t.Type != nil && optionName().MatchString(x.Name) {
+		t.Label = x.Name // what the user calls it, whatever the function that made it did
+	}
 	switch {
 	case err != nil && x.Text != nil:
 		return viz.Text(viz.Plain, x.Text()).Wrap(columns, 2), nil
@@ -154,6 +168,9 @@ func Values(rank mpi.View, values []debug.Value, named map[string]string, column
 		if err := o.set(name, named[name]); err != nil {
 			return nil, err
 		}
+	}
+	if o.on != "" {
+		return nil, errors.New("show() draws one rank's values; for on=COMM, use the command `show`")
 	}
 	for _, x := range operands {
 		own, err := o.draw(event.Ranks{rank.ID()}, map[int]debug.Operand{rank.ID(): x}, columns)
@@ -194,6 +211,11 @@ func Show(q Query) (viz.Picture, error) {
 			"a datatype, buffer, window, communicator, keyval or block")
 	}
 	ranks, of, err := q.operands(q.Ranks, q.text())
+	if err != nil {
+		return nil, err
+	}
+	o.Figure = q.Figure
+	o.topology, err = q.topology(o, ranks, of)
 	if err != nil {
 		return nil, err
 	}

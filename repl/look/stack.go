@@ -26,6 +26,18 @@ func Where(q Query) (viz.Picture, error) {
 	}), nil
 }
 
+// Stack lists a rank's frames, one to a line.
+func Stack(q Query, rank int) (p viz.Picture) {
+	for level, f := range q.Debugger.Frames(rank) {
+		mark := "  "
+		if level == q.Debugger.Frame {
+			mark = "▶ "
+		}
+		p.Add(viz.Dim.Of(mark), frameName(f), viz.Dim.Of("  "+frameSite(f)))
+	}
+	return p
+}
+
 func stackRows(frames []debug.Frame, selected int) (rows [][]viz.Span) {
 	const most = 24
 	for level, f := range frames {
@@ -99,6 +111,23 @@ func Locals(q Query) (viz.Picture, error) {
 	}), nil
 }
 
+// Changes lists a rank's variables, one to a line, with those marked that differ from before.
+func Changes(d *debug.Debugger, rank int, before Variables) (names []string, p viz.Picture) {
+	variables, err := d.Locals(rank)
+	if err != nil {
+		return nil, viz.Text(viz.Dim, err.Error())
+	}
+	for _, v := range variables {
+		mark, value := viz.Plain.Of(" "), viz.Plain.Of(spell(v))
+		if before[rank] != nil && d.Frame == 0 && before[rank][v.Name] != v.Text() {
+			mark, value.Style = viz.Warn.Of("•"), viz.Warn
+		}
+		names = append(names, v.Name)
+		p.Add(mark, viz.Cyan.Of(v.Name), viz.Dim.Of(" = "), value)
+	}
+	return names, p
+}
+
 // spell returns a variable's value, or its sort if it is an object that is named after the variable.
 func spell(v debug.Variable) string {
 	text := v.Text()
@@ -127,7 +156,7 @@ func List(q Query) (viz.Picture, error) {
 
 // Listing draws so many lines around one, or for 0 around the ranks, moved by scroll. It marks each rank's position.
 func Listing(q Query, centre, height, scroll int) (file string, p viz.Picture) {
-	const widestMargin = 12
+	const widestMargin, widestBar = 12, 200
 	d := q.Debugger
 	file = cmp.Or(d.File(), script.PromptFile)
 	lead, _ := d.Lead(q.Ranks)
@@ -154,8 +183,12 @@ func Listing(q Query, centre, height, scroll int) (file string, p viz.Picture) {
 		} else if slices.ContainsFunc(d.Breakpoints(), onLine) {
 			mark = viz.Bad.Of("●")
 		}
-		source := viz.Highlight(viz.SourceLine(n, lines[n-1], style))
-		p.Add(append(viz.Line{mark}.Fit(margin), source...).Cut(q.Columns)...)
+		source := viz.HighlightAs(file, viz.SourceLine(n, lines[n-1], style))
+		line := append(viz.Line{mark}.Fit(margin), source...).Cut(q.Columns)
+		if at[n].Has(lead) {
+			line = line.Fit(max(line.Width(), min(q.Columns, widestBar))).In(viz.Bar)
+		}
+		p.Add(line...)
 	}
 	return file, p
 }

@@ -33,7 +33,6 @@ func (p *Prompt) options() []goprompt.Option {
 		text, back, chosen, prefix = goprompt.White, goprompt.DarkGray, goprompt.DarkBlue, goprompt.Blue
 	}
 	return []goprompt.Option{
-		goprompt.OptionLivePrefix(p.prefix), goprompt.OptionHistory(history()),
 		goprompt.OptionCompletionWordSeparator(separators),
 		goprompt.OptionPrefixTextColor(prefix), goprompt.OptionPreviewSuggestionTextColor(prefix),
 		goprompt.OptionSuggestionTextColor(text), goprompt.OptionSuggestionBGColor(back),

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/mpish/mpish/repl"
 
 	goprompt "github.com/c-bata/go-prompt"
 	"golang.org/x/sys/unix"
@@ -32,6 +35,7 @@ type keys struct {
 	last    arrival
 	held    atomic.Bool
 	resized atomic.Bool
+	search  search
 	blank   atomic.Bool // nothing but spaces is before the cursor
 }
 
@@ -52,9 +56,10 @@ func (p *Prompt) editor() func() (string, arrival) {
 	}
 	_ = tty.Close()
 	k := &keys{}
+	k.search.lines = history()
 	complete := func(d goprompt.Document) []goprompt.Suggest {
 		k.blank.Store(strings.TrimSpace(d.TextBeforeCursor()) == "")
-		if k.pasting {
+		if k.pasting || k.search.active() {
 			return nil
 		}
 		return p.complete(d)
@@ -63,25 +68,58 @@ func (p *Prompt) editor() func() (string, arrival) {
 	// Ctrl-D reaches its binding only if it has not ended the input.
 	goOn := goprompt.KeyBind{Key: goprompt.ControlD, Fn: func(*goprompt.Buffer) { k.held.Store(false) }}
 	options := append(p.options(), goprompt.OptionParser(k),
-		goprompt.OptionSetExitCheckerOnInput(leaving), goprompt.OptionAddKeyBind(goOn))
+		goprompt.OptionSetExitCheckerOnInput(leaving), goprompt.OptionHistory(slices.Clone(k.search.lines)),
+		goprompt.OptionAddKeyBind(goOn, goprompt.KeyBind{Key: goprompt.ControlR, Fn: k.search.show},
+			goprompt.KeyBind{Key: goprompt.Backspace, Fn: dedent}),
+		goprompt.OptionLivePrefix(func() (string, bool) { return k.search.prefix(p.prefix()), true }))
 	editor := goprompt.New(func(string) {}, complete, options...)
 	return func() (string, arrival) {
 		if line, whole := k.pastedLine(); whole {
-			prefix, _ := p.prefix()
-			fmt.Println(prefix + viz.Clean(line))
+			p.echo(line)
 			return line, pasted
 		}
 		k.blank.Store(true)
+		offered := ""
+		if len(k.ahead) == 0 && !k.more(0) { // what is already typed has its own indentation
+			offered = p.reader.Indentation()
+			k.ahead = []byte(offered)
+		}
 		for {
 			line := editor.Input()
 			if k.last == cancelled {
 				fmt.Print("\x1b[A")
 			}
 			if !k.resized.Swap(false) {
-				return line, k.last
+				return p.accept(k, line, offered), k.last
 			}
 			fmt.Print("\x1b[A\r\x1b[J") // and draw it again, at the new width
 		}
+	}
+}
+
+// accept settles the indentation of a line that has been edited, and draws it again in colour.
+func (p *Prompt) accept(k *keys, line, offered string) string {
+	if k.last != typed && k.last != pasted {
+		return line
+	}
+	oneRow := viz.Line{viz.Plain.Of(p.prefix() + line)}.Width() < k.columns
+	line = repl.Settle(line, offered)
+	k.search.remember(line)
+	if oneRow && repl.NewConsole(os.Stdout).Colour {
+		fmt.Print("\x1b[A\r\x1b[K")
+		p.echo(line)
+	}
+	return line
+}
+
+func (p *Prompt) echo(line string) {
+	repl.NewConsole(os.Stdout).Draw(viz.Picture{viz.Highlight(viz.Line{viz.Blue.Of(p.prefix()), viz.Plain.Of(line)})})
+}
+
+// dedent lets Backspace take a whole level of indentation.
+func dedent(b *goprompt.Buffer) {
+	if before := b.Document().TextBeforeCursor(); strings.TrimSpace(before) == "" {
+		b.DeleteBeforeCursor(len(before) % 4)
 	}
 }
 
@@ -175,6 +213,14 @@ func (k *keys) pastedLine() (string, bool) {
 
 // Read implements go-prompt's ConsoleParser.
 func (k *keys) Read() ([]byte, error) {
+	key, err := k.next()
+	if err != nil {
+		return nil, err
+	}
+	return k.search.filter(key), nil
+}
+
+func (k *keys) next() ([]byte, error) {
 	switch {
 	case k.held.Load():
 		return nil, errNoKey

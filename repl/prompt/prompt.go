@@ -67,11 +67,11 @@ func Greeting(s *repl.Session, columns int) viz.Picture {
 	})...)
 }
 
-func (p *Prompt) prefix() (string, bool) {
+func (p *Prompt) prefix() string {
 	if p.reader.Pending() {
-		return continuation, true
+		return continuation
 	}
-	return p.Session.Prompt(), true
+	return p.Session.Prompt()
 }
 
 // Run reads and runs lines until the end of input or `quit`.
@@ -127,8 +127,7 @@ const (
 func (p *Prompt) plain() func() (string, arrival) {
 	in := bufio.NewReader(os.Stdin)
 	return func() (string, arrival) {
-		prefix, _ := p.prefix()
-		fmt.Print(prefix)
+		fmt.Print(p.prefix())
 		line, err := in.ReadString('\n')
 		if err != nil && line == "" {
 			return "", ended

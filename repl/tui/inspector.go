@@ -40,7 +40,7 @@ func inspect(q look.Query, n int) (title string, p viz.Picture) {
 			break
 		}
 	}
-	return "variables", drawn(look.Locals(q))
+	return "", nil
 }
 
 // drawn shows an error in a picture's place.
@@ -148,21 +148,18 @@ func scrubbed(d *debug.Debugger, n, direction int) int {
 	return n
 }
 
-// doings says briefly what each rank is doing, and on which line.
-func doings(d *debug.Debugger, columns int) (p viz.Picture) {
+// doings says in a line what each group of ranks is doing, and where.
+func doings(d *debug.Debugger) (lines []viz.Group[viz.Line]) {
 	groups := viz.Fold(event.AllRanks(d.Size()), func(rank int) (event.Status, string) {
 		status := d.Status(rank)
 		return status, fmt.Sprint(viz.Doing(nil, status), d.Site(rank))
 	})
 	for _, g := range groups {
-		line := viz.Line{viz.Cyan.Of(g.Ranks.Brief() + " "), viz.Doing(g.Ranks, g.Value)}
+		line := viz.Line{viz.Cyan.Of(g.Ranks.Brief() + " ")}
 		if site := d.Site(g.Ranks[0]); site != nil {
-			line = append(line, viz.Dim.Ofs(", line %d", site.Line))
+			line = append(line, viz.Dim.Ofs("line %d: ", site.Line))
 		}
-		p.Join(line.Wrap(columns, 2))
-		if len(p) > 4*viz.MaxGroups {
-			return append(p, viz.Line{viz.Dim.Of("… and more")})
-		}
+		lines = append(lines, viz.Group[viz.Line]{Ranks: g.Ranks, Value: append(line, viz.Doing(g.Ranks, g.Value))})
 	}
-	return p
+	return lines
 }

@@ -2,9 +2,13 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/mpish/mpish/viz"
+
+	tea "charm.land/bubbletea/v2"
 	"pgregory.net/rapid"
 
 	"github.com/mpish/mpish/repl"
@@ -66,5 +70,38 @@ func BenchmarkScrub(b *testing.B) {
 				inspect(m.query(120), m.at())
 			}
 		})
+	}
+}
+
+func TestChoosingALineGoesThere(t *testing.T) {
+	m := open(t, 3, 2)
+	for range 5 {
+		m.session.Execute("next")
+	}
+	m.layOut()
+	click := func(which, line int) {
+		m.Update(tea.MouseClickMsg{X: m.panes[which].x + 2, Y: m.panes[which].y + 1 + line, Button: tea.MouseLeft})
+	}
+	click(ranksPane, 0)
+	click(ranksPane, 0)
+	if focus := m.session.Debugger.Focus; focus.String() != "1" {
+		t.Errorf("the focus is on %s", focus)
+	}
+	click(variablesPane, slices.IndexFunc(m.panes[variablesPane].picture, func(l viz.Line) bool { return l[1].Text == "twin" }))
+	m.key(tea.KeyPressMsg{Code: '4', Text: "4"})
+	m.layOut()
+	if screen := m.View().Content; !strings.Contains(screen, "twin, pinned") || !strings.Contains(screen, "2 owners") {
+		t.Errorf("the screen is\n%s", screen)
+	}
+}
+
+func TestTheSourceGetsItsRoom(t *testing.T) {
+	m := open(t, 2, 2)
+	for _, size := range [][3]int{{80, 24, 10}, {160, 48, 11}} {
+		m.width, m.height = size[0], size[1]
+		m.layOut()
+		if p := m.panes[sourcePane].picture; len(p) < size[2] || size[0] > wide && strings.Contains(p.String(), "…") {
+			t.Errorf("at %v the source is\n%s", size, p)
+		}
 	}
 }

@@ -50,7 +50,11 @@ func breakHere(s *repl.Session, focus event.Ranks) error {
 var otherKeys = []binding{
 	{key: "← →", help: "move along the timeline; Enter goes there"},
 	{key: "[ ] a", help: "focus on the previous rank, the next, or all"},
-	{key: "↑ ↓", help: "scroll the source; the mouse wheel scrolls any pane"},
+	{key: "Tab", help: "the next pane; a click goes to any"},
+	{key: "↑ ↓", help: "scroll the pane, or pick a variable, frame, rank or finding; Enter goes there"},
+	{key: "+", help: "the pane on the whole screen, and back"},
+	{key: "0-4", help: "the inspector's tabs: what changed last, layout, attributes, window, graph"},
+	{key: "p", help: "pin the inspector to what it shows, and let it go"},
 	{key: "i F", help: "the inspector, or the findings, on the whole screen"},
 	{key: ":", help: "type a command or statement"},
 	{key: "q", help: "back to the prompt"},
@@ -71,10 +75,13 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	case m.input.Focused():
 		return m.edit(msg)
 	case scrollKeys[key] != 0 && m.overlay != nil:
-		m.scrolls[overlayKey] += scrollKeys[key]
+		m.overlay.scroll += scrollKeys[key]
+		return nil
+	case scrollKeys[key] != 0 && m.focus == sourcePane:
+		m.sourceShift += scrollKeys[key]
 		return nil
 	case scrollKeys[key] != 0:
-		m.scrolls[sourceTitle] += scrollKeys[key]
+		m.panes[m.focus].move(scrollKeys[key])
 		return nil
 	}
 	covered := m.overlay != nil
@@ -103,10 +110,13 @@ func (m *model) otherKey(key string) tea.Cmd {
 	case "right":
 		m.scrub(1)
 	case "esc":
-		m.cursor = 0
+		m.cursor, m.zoomed = 0, false
 	case "enter":
 		if n := m.cursor; n != 0 {
 			return m.do(func() error { return s.Goto(n) })
+		}
+		if p := &m.panes[m.focus]; p.chosen < len(p.choices) {
+			return m.take(p.choices[p.chosen])
 		}
 	case "a":
 		d.SetFocus(event.AllRanks(d.Size()))
@@ -114,18 +124,54 @@ func (m *model) otherKey(key string) tea.Cmd {
 		shiftFocus(d, -1)
 	case "]":
 		shiftFocus(d, 1)
+	default:
+		m.viewKey(key)
+	}
+	return nil
+}
+
+// viewKey changes what the screen shows.
+func (m *model) viewKey(key string) {
+	q := m.query(m.width - border)
+	switch key {
+	case "tab":
+		m.turn(1)
+	case "shift+tab":
+		m.turn(paneCount - 1)
+	case "+":
+		m.zoomed = !m.zoomed
+	case "0", "1", "2", "3", "4":
+		m.inspector.tab = tab(key[0] - '0')
+	case "p":
+		m.inspector.pin(q)
 	case "i":
-		m.cover(inspect(m.query(m.width), m.at()))
+		m.cover(m.inspector.draw(q, m.at()))
 	case "F":
-		m.cover("findings", drawn(look.Findings(m.query(m.width))))
+		m.cover("findings", drawn(look.Findings(q)))
 	case "?":
 		var rows [][]viz.Span
 		for _, b := range slices.Concat(bindings, otherKeys) {
 			rows = append(rows, []viz.Span{viz.Bold.Of(" " + b.key), viz.Plain.Of(b.help)})
 		}
-		m.cover("keys", viz.Table(m.width, rows))
+		m.cover("keys", viz.Table(q.Columns, rows))
 	}
-	return nil
+}
+
+// turn gives the focus to the next pane that shows.
+func (m *model) turn(by int) {
+	m.focus = (m.focus + by) % paneCount
+	for !m.zoomed && m.panes[m.focus].height == 0 {
+		m.focus = (m.focus + by) % paneCount
+	}
+}
+
+// nextFocus picks one of some ranks: the one after that in focus, or the first.
+func nextFocus(focus, among event.Ranks) event.Ranks {
+	i := 0
+	if len(focus) == 1 {
+		i = (slices.Index(among, focus[0]) + 1) % len(among)
+	}
+	return event.Ranks{among[i]}
 }
 
 // shiftFocus goes from several ranks to their first, and from one to its neighbour.

@@ -3,40 +3,34 @@ package tui
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/mpish/mpish/repl/look"
-
-	tea "charm.land/bubbletea/v2"
-
 	"github.com/mpish/mpish/viz"
 )
 
-// pane is a titled part of the screen. Its height does not count the title.
-type pane struct {
-	key, title          string
-	x, y, width, height int
-	picture             viz.Picture
-}
+// This file gives each pane its picture, and the room that the picture needs.
 
+// The panes, in the order of Tab.
 const (
-	sourceTitle   = "source"
-	outputTitle   = "output"
-	timelineTitle = "timeline"
-	overlayKey    = "overlay"
-
-	// From this width on, the inspector stands beside the source.
-	wide = 130
+	sourcePane = iota
+	variablesPane
+	stackPane
+	ranksPane
+	inspectorPane
+	findingsPane
+	outputPane
+	timelinePane
+	paneCount
 )
 
-func (m *model) pane(key string) *pane {
-	for _, p := range m.panes {
-		if p.key == key {
-			return p
-		}
-	}
-	return &pane{width: 80}
-}
+const (
+	border = 2 // lines or columns, of both sides
+	// From this width on, the inspector stands beside the source.
+	wide = 130
+	// unbounded is a width at which nothing is cut.
+	unbounded = 1 << 10
+)
 
 // query asks about the ranks in focus, for a picture of some width.
 func (m *model) query(columns int) look.Query {
@@ -45,121 +39,120 @@ func (m *model) query(columns int) look.Query {
 	return q
 }
 
-// stack sets panes one above the other. Those with a height of 0 share the rest.
-func (m *model) stack(x, y, width, height int, panes ...*pane) {
-	sharing := 0
-	for _, p := range panes {
-		height -= p.height + 1
-		if p.height == 0 {
-			sharing++
-		}
-	}
-	for _, p := range panes {
-		if p.height == 0 {
-			p.height = max(0, (height+sharing-1)/sharing)
-			height, sharing = height-p.height, sharing-1
-		}
-		if p.title == "" {
-			p.title = p.key
-		}
-		p.x, p.y, p.width = x, y, width
-		y += p.height + 1
-	}
-	m.panes = append(m.panes, panes...)
-}
-
-// layOut asks the session for every pane's picture.
+// layOut asks the session for every pane's picture, and places the panes.
 func (m *model) layOut() {
-	d, width, height := m.session.Debugger, max(m.width, 20), max(m.height-1, 12)
-	source, inspector := &pane{key: sourceTitle}, &pane{key: "inspector"}
-	ranks, stack := &pane{key: "ranks"}, &pane{key: "stack"}
-	output, findings := &pane{key: outputTitle, picture: m.output}, &pane{key: "findings"}
-	timeline := &pane{key: timelineTitle, picture: look.TimelineAround(m.query(width), m.at())}
-	timeline.height = min(len(timeline.picture), max(3, height/5+1))
-	m.panes = nil
-	upper := height - timeline.height - 1
-	if width >= wide {
-		left := width * 2 / 5
-		output.height, ranks.height, stack.height, findings.height = upper/3, max(2, upper/9), max(3, upper/7),
-			max(2, upper/9)
-		m.stack(0, 0, left, upper, source, output)
-		m.stack(left+2, 0, width-left-2, upper, ranks, stack, inspector, findings)
-	} else {
-		left, top := width*11/20, upper*2/5+1
-		ranks.height, output.height = max(1, (top-2)*2/5), max(2, upper/6)
-		m.stack(0, 0, left, top, source)
-		m.stack(left+2, 0, width-left-2, top, ranks, stack)
-		m.stack(0, top, width, upper-top, inspector, output)
+	width, height := max(m.width, 40), max(m.height-1, 12)
+	for i := range m.panes {
+		m.panes[i].height = 0
 	}
-	m.stack(0, upper, width, timeline.height+1, timeline)
-	source.title, source.picture = look.Listing(m.query(source.width), 0, source.height, m.scrolls[sourceTitle])
-	source.title = filepath.Base(source.title)
-	inspector.title, inspector.picture = inspect(m.query(inspector.width), m.at())
-	ranks.picture = doings(d, ranks.width)
-	lead := m.query(2 * stack.width)
-	lead.Ranks = d.Focus[:1]
-	stack.title, stack.picture = fmt.Sprint("stack of rank ", d.Focus[0]), drawn(look.Where(lead))
-	for _, f := range d.Findings() {
-		findings.picture.Add(viz.Headline(f)...)
+	if m.zoomed {
+		p := &m.panes[m.focus]
+		p.x, p.y, p.width, p.height = 0, 0, width, height
+		m.fill(m.focus)
+		return
 	}
-	if n := len(findings.picture); n > 0 && width < wide {
-		output.title = fmt.Sprintf("output; findings: %d (F)", n)
+	_, source := look.Listing(m.query(unbounded), 0, height, 0)
+	left := max(width/3, min(widestText(source)+border+1, width-max(24, width/4)))
+	side, below := []int{variablesPane, stackPane, ranksPane}, []int{inspectorPane, findingsPane, outputPane, timelinePane}
+	if width >= wide && width-left >= 60 {
+		side, below = append(side, inspectorPane), below[1:]
 	}
-	timeline.title = fmt.Sprintf("timeline: event %d of %d, focus on %s", m.at(), d.Last(), d.Focus.Phrase())
+	side, below = m.filled(side, left, width-left), m.filled(below, 0, width)
+	top := max(height*11/20, height-m.wanted(below))
+	if len(below) > 2 {
+		top = min(top, max(height-len(below)*(border+1), height*2/5))
+	}
+	m.stack(side, 0, top)
+	m.stack(below, top, height-top)
+	p := &m.panes[sourcePane]
+	p.x, p.y, p.width, p.height = 0, 0, left, top
+	m.fill(sourcePane)
+	if m.panes[m.focus].height == 0 {
+		m.focus = sourcePane
+	}
 }
 
-// lines returns a pane with its title, each line exactly as wide as the pane.
-func (m *model) lines(p *pane) viz.Picture {
-	scroll := 0
-	if p.key != sourceTitle {
-		scroll = max(0, min(m.scrolls[p.key], len(p.picture)-p.height))
-		m.scrolls[p.key] = scroll
-	}
-	title := viz.Line{viz.Dim.Of("─ "), viz.Bold.Of(p.title), viz.Dim.Of(" ")}
-	if hidden := len(p.picture) - scroll - p.height; hidden > 0 {
-		title = append(title, viz.Dim.Ofs("↓ %d more ", hidden))
-	}
-	out := viz.Picture{append(title, viz.Dim.Of(strings.Repeat("─", max(0, p.width-title.Width())))).Cut(p.width)}
-	for i := scroll; i < scroll+p.height; i++ {
-		var line viz.Line
-		if i < len(p.picture) {
-			line = p.picture[i]
-		}
-		out = append(out, line.Fit(p.width))
-	}
-	return out
+// widestText is the width of a listing without its bar.
+func widestText(p viz.Picture) int { return viz.Text(viz.Plain, p.String()).Width() }
+
+// filled gives some panes a width and their pictures, and returns those that have something to show.
+func (m *model) filled(some []int, x, width int) []int {
+	return slices.DeleteFunc(some, func(i int) bool {
+		m.panes[i].x, m.panes[i].width = x, width
+		m.fill(i)
+		return len(m.panes[i].picture) == 0 && i >= inspectorPane
+	})
 }
 
-func (m *model) View() tea.View {
-	rows := make(viz.Picture, max(0, m.height-1))
-	panes := m.panes
-	if o := m.overlay; o != nil {
-		o.key, o.width, o.height = overlayKey, m.width, len(rows)-1
-		panes = []*pane{o}
+func (m *model) wanted(some []int) (lines int) {
+	for _, i := range some {
+		lines += len(m.panes[i].picture) + border
 	}
-	for _, p := range panes {
-		for i, line := range m.lines(p) {
-			if y := p.y + i; y < len(rows) {
-				rows[y] = append(rows[y].Fit(p.x), line...).Cut(m.width)
+	return lines
+}
+
+// stack sets panes one above the other. Each gets a line in turn until it has all that it needs.
+func (m *model) stack(some []int, y, height int) {
+	some = some[:min(len(some), height/(border+1))]
+	for _, i := range some {
+		m.panes[i].height, height = border+1, height-border-1
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, i := range some {
+			if p := &m.panes[i]; height > 0 && p.height < len(p.picture)+border {
+				p.height, height, grew = p.height+1, height-1, true
 			}
 		}
 	}
-	footer := viz.Line{viz.Dim.Of("s step  n next  f finish  c continue  b back  ←→ timeline  : command  ? help  q")}
-	if progress := m.screen.progress.Load(); m.busy && progress != nil && *progress != "" {
-		footer = viz.Line{viz.Warn.Of(*progress + "; Ctrl-C stops")}
+	for _, i := range some {
+		p := &m.panes[i]
+		p.y, p.height, height = y, p.height+height, 0
+		y += p.height
 	}
-	if !m.input.Focused() {
-		rows.Add(footer.Cut(m.width)...)
+}
+
+// fill draws a pane's picture for its width.
+func (m *model) fill(which int) {
+	s, d, p := m.session, m.session.Debugger, &m.panes[which]
+	q := m.query(p.width - border)
+	p.picture, p.choices, p.tabs = nil, nil, nil
+	switch which {
+	case sourcePane:
+		file, listing := look.Listing(q, 0, p.height-border, m.sourceShift)
+		p.title, p.picture = filepath.Base(file), listing
+	case variablesPane:
+		var names []string
+		names, p.picture = look.Changes(d, d.Focus[0], m.before)
+		p.title = fmt.Sprint("variables, rank ", d.Focus[0])
+		for _, name := range names {
+			p.choose(func() { m.inspector = inspector{tab: layoutTab, pinned: name} })
+		}
+	case stackPane:
+		p.title, p.picture = fmt.Sprint("stack, rank ", d.Focus[0]), look.Stack(q, d.Focus[0])
+		for level := range p.picture {
+			p.choose(func() { d.Frame, m.sourceShift = level, 0 })
+		}
+	case ranksPane:
+		p.title = "ranks"
+		for _, g := range doings(d) {
+			p.picture.Add(g.Value...)
+			p.choose(func() { d.SetFocus(nextFocus(d.Focus, g.Ranks)) })
+		}
+	case inspectorPane:
+		p.title, p.picture = m.inspector.draw(q, m.at())
+		p.tabs = m.inspector.tabs()
+	case findingsPane:
+		p.title = "findings"
+		for _, f := range d.Findings() {
+			p.picture.Add(viz.Headline(f)...)
+			p.choices = append(p.choices, choice{work: func() error { return s.Goto(f.Event) }})
+		}
+	case outputPane:
+		p.title, p.picture = "output", m.output
+	case timelinePane:
+		m.lanes = look.TimelineAround(q, m.at())
+		p.title = fmt.Sprintf("timeline: event %d of %d, %s", m.at(), d.Last(), d.Focus.Phrase())
+		p.picture = m.lanes.Picture
 	}
-	text := rows.String()
-	if m.colour {
-		text = rows.ANSI()
-	}
-	if m.input.Focused() {
-		m.input.SetWidth(max(1, m.width-len(m.input.Prompt)-1))
-		text += m.input.View()
-	}
-	v := tea.NewView(strings.TrimSuffix(text, "\n"))
-	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
-	return v
 }

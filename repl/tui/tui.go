@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"charm.land/bubbles/v2/textinput"
+
+	"github.com/mpish/mpish/repl/look"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mpish/mpish/repl"
@@ -37,13 +40,18 @@ type model struct {
 	colour        bool
 	width, height int
 
-	panes   []*pane
-	scrolls map[string]int
-	output  viz.Picture
-	overlay *pane // covers the others
-	cursor  int   // an event on the timeline; 0 for the present
-	input   textinput.Model
-	reader  repl.Reader
+	panes       [paneCount]pane
+	focus       int
+	zoomed      bool // the pane in focus has the whole screen
+	sourceShift int  // lines from where the ranks stand
+	inspector   inspector
+	lanes       viz.Lanes
+	before      look.Variables // as they were before the last command
+	output      viz.Picture
+	overlay     *pane // covers the others
+	cursor      int   // an event on the timeline; 0 for the present
+	input       textinput.Model
+	reader      repl.Reader
 	// While a command runs, only its goroutine may touch the session.
 	busy          bool
 	typed, failed bool // long output covers the screen if it was asked for, or is the first error
@@ -66,7 +74,7 @@ func Run(s *repl.Session) error {
 
 func newModel(s *repl.Session) *model {
 	m := &model{
-		session: s, screen: &screen{}, colour: repl.NewConsole(os.Stdout).Colour, scrolls: map[string]int{},
+		session: s, screen: &screen{}, colour: repl.NewConsole(os.Stdout).Colour,
 		input: textinput.New(),
 	}
 	m.input.SetStyles(textinput.Styles{})
@@ -81,7 +89,8 @@ func later() tea.Cmd {
 
 // run starts some work on the session.
 func (m *model) run(work func()) tea.Cmd {
-	m.busy, m.cursor, m.screen.Picture, m.screen.Columns = true, 0, nil, m.pane(outputTitle).width
+	m.busy, m.cursor, m.screen.Picture, m.screen.Columns = true, 0, nil, max(m.width, 40)-border
+	m.before = look.NoteVariables(m.session.Debugger, m.session.Debugger.Focus[:1])
 	m.screen.Progress("")
 	return tea.Batch(later(), func() tea.Msg {
 		work()
@@ -106,6 +115,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.finish()
 	case tea.MouseWheelMsg:
 		m.wheel(msg)
+	case tea.MouseClickMsg:
+		cmd = m.click(msg)
 	case tea.PasteMsg:
 		m.input, cmd = m.input.Update(msg)
 	case tea.KeyPressMsg:
@@ -120,14 +131,14 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) finish() (cmd tea.Cmd) {
-	m.busy, m.output, m.scrolls = false, m.screen.Picture, map[string]int{}
+	m.busy, m.output, m.sourceShift, m.panes[outputPane].scroll = false, m.screen.Picture, 0, 0
 	m.session.FullScreen = false
 	if m.session.Quit {
 		return tea.Quit
 	}
 	m.layOut()
-	if len(m.output) > m.pane(outputTitle).height+2 && (m.typed || m.session.Failed() != m.failed && m.width < wide) {
-		m.cover(outputTitle, m.output)
+	if len(m.output) > m.panes[outputPane].height && (m.typed || m.session.Failed() != m.failed) {
+		m.cover("output", m.output)
 	}
 	m.typed, m.failed = false, m.session.Failed()
 	for len(m.queued) > 0 && !m.busy && cmd == nil {
@@ -139,25 +150,7 @@ func (m *model) finish() (cmd tea.Cmd) {
 }
 
 func (m *model) cover(title string, p viz.Picture) {
-	m.overlay, m.scrolls[overlayKey] = &pane{title: title + " (Esc closes)", picture: p}, 0
-}
-
-func (m *model) wheel(msg tea.MouseWheelMsg) {
-	by := map[tea.MouseButton]int{tea.MouseWheelUp: -2, tea.MouseWheelDown: 2}[msg.Button]
-	if m.overlay != nil {
-		m.scrolls[overlayKey] += by
-		return
-	}
-	for _, p := range m.panes {
-		if msg.X < p.x || msg.X > p.x+p.width || msg.Y < p.y || msg.Y > p.y+p.height {
-			continue
-		}
-		if p.key == timelineTitle && !m.busy {
-			m.scrub(by / 2)
-		} else {
-			m.scrolls[p.key] += by
-		}
-	}
+	m.overlay = &pane{title: title + " (Esc closes)", picture: p}
 }
 
 func (m *model) at() int {
