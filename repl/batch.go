@@ -35,11 +35,13 @@ const (
 // Batch runs a program to its end, for `run` and `explore`.
 type Batch struct {
 	Options
-	Program  *Program
-	Out, Err *Console
-	Stdin    *os.File
-	expired  atomic.Bool
-	stdout   watchedWriter
+	Program    *Program
+	Out, Err   *Console
+	Stdin      *os.File
+	input      func() (*os.File, error) // in place of that
+	firstError *event.Finding
+	expired    atomic.Bool
+	stdout     watchedWriter
 }
 
 // once runs the program, with the streams of s. A search, if there is one, makes its choices.
@@ -143,7 +145,7 @@ func (w *watchedWriter) failure() error {
 // A terminal is left to the program.
 func (b *Batch) streams() debug.Setup {
 	b.stdout.to, b.stdout.interrupt = b.Out.Writer, b.Interrupt
-	streams := debug.Setup{Out: &b.stdout, Err: b.Err.Writer}
+	streams := debug.Setup{Out: &b.stdout, Err: b.Err.Writer, In: b.input}
 	if b.Stdin != nil {
 		streams.In = func() (*os.File, error) { return b.Stdin, nil }
 	}
@@ -185,6 +187,9 @@ func (b *Batch) Run() int {
 	}
 	for _, f := range findings {
 		b.Err.Draw(viz.Finding(f, b.Err.Width()))
+		if f.Severity == event.Error && b.firstError == nil {
+			b.firstError = f
+		}
 	}
 	b.Err.Draw(viz.Suppressed(w.Checker.Suppressed))
 	if caveat := b.Program.Caveat(); caveat != "" {

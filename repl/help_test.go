@@ -44,3 +44,15 @@ func TestABareClearKeepsTheBreakpoints(t *testing.T) {
 		t.Error("`clear all` leaves them")
 	}
 }
+
+func TestAnElseGoesBackOneLevel(t *testing.T) {
+	var r Reader
+	var chunks []Chunk
+	for _, typed := range []string{"def f(a):", "if a:", "return 1", "else:", "        return 2", ""} {
+		offered := r.Indentation()
+		chunks = r.Feed(Settle(offered+typed, offered), true)
+	}
+	if want := "def f(a):\n    if a:\n        return 1\n    else:\n        return 2"; chunks[0].Text != want {
+		t.Error(chunks)
+	}
+}

@@ -198,6 +198,9 @@ func statement(in input, how debug.Move) error {
 	d := in.Debugger
 	compiled, err := d.Compile(in.Input)
 	if errors.Is(err, debug.ErrNoStatements) {
+		if in.program.recording != nil {
+			return fmt.Errorf("%w; `help` lists them", err)
+		}
 		return fmt.Errorf("%w; `help` lists them, and `ranks` gives process ids for gdb", err)
 	} else if err != nil {
 		return misspeltCommand(d, in.Text, err)

@@ -43,7 +43,7 @@ func (o *output) add(rank int, draw func() viz.Picture) {
 
 func (o *output) Print(rank int, line string) {
 	o.add(rank, func() viz.Picture { return viz.Text(viz.Plain, line) })
-	o.bytes += len(line)
+	o.bytes, o.session.Printed = o.bytes+len(line), true
 	if o.bytes > maxQueuedBytes {
 		o.flush()
 	}

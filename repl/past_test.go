@@ -62,7 +62,12 @@ func TestACompiledProgramsPastEqualsALiveRunStoppedThere(t *testing.T) {
 		defer live.Close()
 		live.runUntil(n)
 		if got, want := past.looks(), live.looks(); got != want {
-			r.Fatalf("the past has\n%s\nand a live run\n%s", got, want)
+			same := 0
+			for same < min(len(got), len(want)) && got[same] == want[same] {
+				same++
+			}
+			from := max(0, same-200)
+			r.Fatalf("at event %d the past has\n%.400s\nand a live run\n%.400s", n, got[from:], want[from:])
 		}
 	})
 }

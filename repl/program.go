@@ -154,11 +154,16 @@ func loadRecording(part Part) (*Program, error) {
 	if len(part.Argv) > 1 || part.Dir != "" || len(part.Env)+len(part.AllEnv) > 0 || part.Recording.Dir != "" {
 		return nil, fmt.Errorf("%s is a recording, which takes no arguments, environment or --record", part.Argv[0])
 	}
-	folder, err := record.Open(part.Argv[0])
+	return Recording(part.Argv[0], os.DirFS(part.Argv[0]))
+}
+
+// Recording makes a program of a recording's files.
+func Recording(name string, files fs.FS) (*Program, error) {
+	folder, err := record.OpenFS(name, files)
 	if err != nil {
 		return nil, err
 	}
-	return &Program{Argv: part.Argv, driver: folder, ranks: folder.Ranks(), recording: folder}, nil
+	return &Program{Argv: []string{name}, driver: folder, ranks: folder.Ranks(), recording: folder}, nil
 }
 
 // Caveat says what cannot be known of the program, or is "".

@@ -157,11 +157,8 @@ func (r *Reader) Indentation() string {
 	}
 	line := r.lines[len(r.lines)-1]
 	n := len(line) - len(strings.TrimLeft(line, " "))
-	switch {
-	case r.last == ':':
+	if r.last == ':' {
 		n += 4
-	case slices.Contains([]string{"return", "pass", "break", "continue"}, firstWord(line)) && n > 4:
-		n -= 4
 	}
 	return r.margin + strings.Repeat(" ", n)
 }
@@ -171,7 +168,7 @@ func (r *Reader) Indentation() string {
 func Settle(line, offered string) string {
 	rest, kept := strings.CutPrefix(line, offered)
 	switch word := identifier(rest); {
-	case !kept || offered == "":
+	case !kept || offered == "": // the user has moved it
 	case strings.HasPrefix(rest, " "):
 		return rest
 	case word == "else" || word == "elif":

@@ -32,13 +32,20 @@ func (c Consoles) Interactive() bool { return c.Terminal }
 type Capture struct {
 	Columns int
 	Picture viz.Picture
+	// Most, if not 0, is how many of the last lines are sure to be kept.
+	Most int
 }
 
 // Width implements Screen.
 func (c *Capture) Width() int { return c.Columns }
 
 // Draw implements Screen.
-func (c *Capture) Draw(p viz.Picture) { c.Picture.Join(p) }
+func (c *Capture) Draw(p viz.Picture) {
+	c.Picture.Join(p)
+	if c.Most > 0 && len(c.Picture) > 2*c.Most {
+		c.Picture = append(viz.Text(viz.Dim, "… earlier lines are not kept"), c.Picture[len(c.Picture)-c.Most:]...)
+	}
+}
 
 // Complain implements Screen.
 func (c *Capture) Complain(p viz.Picture) { c.Picture.Join(p.Wrap(c.Columns, 2)) }

@@ -32,6 +32,8 @@ type Session struct {
 	Sandbox bool
 	// Quit and FullScreen are set by the commands that ask a front for them.
 	Quit, FullScreen bool
+	// Printed is set when a rank prints.
+	Printed bool
 
 	program  *Program
 	output   *output

@@ -5,5 +5,5 @@ import "embed"
 
 // Lessons has the course's files, in lessons/.
 //
-//go:embed lessons/*.md
+//go:embed lessons
 var Lessons embed.FS

@@ -245,10 +245,13 @@ func legendOf(p Picture, messages, folded bool, columns int) Picture {
 		}
 	}
 	if strings.ContainsAny(text, "→←") {
-		phrases = append(phrases, Line{Dim.Of("→1 to rank 1")})
+		phrases = append(phrases, Line{Dim.Of("→1 to rank 1, ←1 from it")})
+	}
+	if strings.Contains(text, "lock!") {
+		phrases = append(phrases, Line{Dim.Of("lock!1 exclusive lock on rank 1")})
 	}
 	if messages {
-		phrases = append(phrases, Line{fill(0).Of("a"), Dim.Of(" the two ends of one message")})
+		phrases = append(phrases, Line{Dim.Of("a message's two ends share a letter")})
 	}
 	if folded {
 		phrases = append(phrases, Line{Dim.Of("a shared lane is that of its first rank")})

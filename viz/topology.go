@@ -50,7 +50,7 @@ func Topology(g *event.Grid, columns int) (p Picture) {
 func Tiles(name string, g *event.Grid, of func(rank int) *event.Memory, v MemoryView, columns int) (p Picture) {
 	const mostInRow, mostLines = 16, 48
 	across := g.Dims[len(g.Dims)-1]
-	p = Picture{{Bold.Of(name), Dim.Of("    each rank's, at its place in the grid")}}
+	p = Picture{{Bold.Of(name), Dim.Ofs("    on the grid of %s", event.Ranks(slices.Sorted(slices.Values(g.Ranks))).Phrase())}}
 	cut, step := false, tileWidth(g, of, v)+2
 	for first := 0; first < len(g.Ranks); first += across {
 		if len(p) > mostLines {
@@ -58,8 +58,11 @@ func Tiles(name string, g *event.Grid, of func(rank int) *event.Memory, v Memory
 			break
 		}
 		ranks := g.Ranks[first:][:min(across, mostInRow)]
-		top := len(p) + 1
 		p.Add()
+		if n := len(g.Dims); n > 2 && first%(across*g.Dims[n-2]) == 0 {
+			p.Add(Bold.Ofs("plane %d", first/(across*g.Dims[n-2])))
+		}
+		top := len(p)
 		for i, rank := range ranks {
 			tile := tileOf(rank, of(rank), v)
 			at := i * step

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -127,4 +128,29 @@ func standIn() *cobra.Command {
 			return err
 		},
 	}
+}
+
+// sizeList is the value of -n: one number of ranks, or several with commas.
+type sizeList struct {
+	first *int
+	all   *[]int
+}
+
+func (sizeList) Type() string   { return "N[,N...]" }
+func (sizeList) String() string { return "0" }
+
+func (s sizeList) Set(text string) error {
+	*s.all = nil
+	for word := range strings.SplitSeq(text, ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(word))
+		if err != nil {
+			return fmt.Errorf("%q is not a number of ranks", word)
+		}
+		if err := repl.CheckRanks(n); err != nil {
+			return err
+		}
+		*s.all = append(*s.all, n)
+	}
+	*s.first = (*s.all)[0]
+	return nil
 }

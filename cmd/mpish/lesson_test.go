@@ -88,3 +88,46 @@ document.title = ["Home", " ", "ArrowRight", "ArrowLeft", "End"].map(key => {
 	runIn(t, "", browser, append(args, "--dump-dom",
 		"file://"+write(t, "driven.html", read(t, page)+driver))...).want(t, 0, "<title>1,2,3,2,4 null true</title>")
 }
+
+func TestEveryBuiltInExerciseListsOtherAnswers(t *testing.T) {
+	for _, file := range glob(t, "scripts/lessons/*.md") {
+		if text := read(t, file); !strings.Contains(text, "<!-- right:") || !strings.Contains(text, "<!-- wrong:") {
+			t.Error(file)
+		}
+	}
+}
+
+func TestAnExercisesOtherAnswersAreTried(t *testing.T) {
+	exercise := func(comments string) string {
+		return write(t, "l.md", "<!-- same: x -->\n"+comments+"\n```mpish exercise\nmpish> x = 2\n```\n")
+	}
+	mpish(t, "play", "--check", exercise("<!-- right: x = 1 + 1 --><!-- wrong: x = 3 -->")).want(t, 0)
+	mpish(t, "play", "--check", exercise("<!-- right: x = 3 -->")).want(t, 1, "listed as right", "another value")
+	mpish(t, "play", "--check", exercise("<!-- wrong: x = 2 -->")).want(t, 1, "listed as wrong")
+	mpish(t, "play", "--check", exercise("<!-- right: MPI_Barrier(None)\nx = 2 -->")).want(t, 1, "not right")
+}
+
+func TestUpdateReportsTheFirstError(t *testing.T) {
+	mpish(t, "play", "--update", write(t, "l.md", "```mpish\nmpish> a = bufer(MPI_INT, 1)\n```\n"+
+		"<!-- check: a[0] == 1 -->\n```mpish exercise\nmpish> a[0] = 1\n```\n")).want(t, 1, "l.md:2:", "bufer")
+}
+
+func TestMarkdownSurvives(t *testing.T) {
+	file := write(t, "l.md", "| Call | Use |\n| --- | --- |\n| `a` | b |\n\n![secret](../x.png)\n\n```c\nint  x;\n```\n")
+	mpish(t, "play", file).want(t, 0, "Call  Use\n─────────\na     b", "[image: secret", "    int  x;")
+	page := filepath.Join(t.TempDir(), "page.html")
+	mpish(t, "play", "--html", page, file).want(t, 0)
+	if text := read(t, page); !strings.Contains(text, "<td>b</td>") || !strings.Contains(text, "is no image in the") {
+		t.Error(text)
+	}
+}
+
+func TestHomeworkIsRunAtEachSizeAndCompared(t *testing.T) {
+	program := write(t, "p.mpish", "print('rank', rank)\nif size == 4:\n    MPI_Recv(buffer(MPI_INT, 1), 1, MPI_INT, 0, 0)\n")
+	mpish(t, "run", "-n", "1,2", program).want(t, 0, "1 rank   ✓", "2 ranks  ✓")
+	mpish(t, "run", "-n", "4,2", program).want(t, 1, "4 ranks  ✗ deadlock", "2 ranks  ✓")
+	expected := write(t, "2.txt", "\ufeffrank 1 \r\nrank 0\r\n\r\n")
+	mpish(t, "run", "-n", "2", "--expect", strings.Replace(expected, "2.txt", "{n}.txt", 1), program).want(t, 0)
+	mpish(t, "run", "-n", "1,3", "--expect", expected, program).want(t, 1, "missing:    rank 1", "unexpected: rank 2")
+	mpish(t, "debug", "-n", "1,2", program).want(t, 2, "several sizes")
+}

@@ -28,10 +28,11 @@ var version = "development"
 // app is what the subcommands share.
 type app struct {
 	repl.Options
-	like, schedule, suppress string
-	first                    repl.Part // what the flags say of the first program
-	out, err                 *repl.Console
-	status                   int
+	like, schedule, suppress, expect string
+	sizes                            []int     // if -n has several
+	first                            repl.Part // what the flags say of the first program
+	out, err                         *repl.Console
+	status                           int
 }
 
 func main() {
@@ -70,7 +71,7 @@ func (a *app) root() *cobra.Command {
 		if len(args) == 0 {
 			return a.session(nil, false)
 		}
-		return a.batch(args, (*repl.Batch).Run, false)
+		return a.batch(args, a.runAll, false)
 	})
 	root.AddCommand(a.runner(), a.debugger(), a.explorer(), a.play(), a.recorder())
 	root.AddCommand(a.compiler("cc", compile.C, "Compile and link, like mpicc"))
@@ -87,11 +88,22 @@ func (a *app) withFile(name, help string, run func(args []string) error) *cobra.
 func (a *app) runner() *cobra.Command {
 	c := a.withFile("run", "Run a program on every rank, or replay a recording, and check it",
 		func(args []string) error {
-			return a.batch(args, (*repl.Batch).Run, false)
+			return a.batch(args, a.runAll, false)
 		})
 	c.Flags().StringVar(&a.first.Recording.Dir, "record", "", "also record a compiled program's run, in a `folder`")
+	c.Flags().StringVar(&a.expect, "expect", "", "fail unless the output has the lines of this `file`, in any order")
 	c.Flags().BoolVar(&a.first.Recording.Force, "force", false, "let --record replace a recording")
 	return c
+}
+
+func (a *app) runAll(b *repl.Batch) int {
+	switch {
+	case len(a.sizes) > 1:
+		return b.Grade(a.sizes, a.expect)
+	case a.expect != "":
+		return b.Grade([]int{a.Ranks}, a.expect)
+	}
+	return b.Run()
 }
 
 func (a *app) debugger() *cobra.Command {
@@ -134,6 +146,7 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 	flags := c.Flags()
 	flags.SetInterspersed(false)
 	partFlags(flags, &a.first)
+	flags.Lookup("ranks").Value = sizeList{&a.first.Ranks, &a.sizes}
 	flags.StringVar(&a.like, "like", "", "take a `library`'s choices: mpich, openmpi or simgrid")
 	flags.StringVar(&a.Report, "report", "", "also write the findings to a `file`: JSON, or SARIF if it ends in .sarif")
 	flags.StringVar(&a.suppress, "suppress", "", "leave out the findings that the lines KIND:PATTERN of a `file` match")
@@ -147,6 +160,10 @@ func (a *app) withWorld(c *cobra.Command, run func(args []string) error) *cobra.
 		a.Like, err = mpi.Like(a.like)
 		if err == nil && flags.Changed("ranks") {
 			err = repl.CheckRanks(a.Ranks)
+		}
+		if runs := c.Name() == "run" || !c.HasParent() && len(args) > 0; len(a.sizes) > 1 &&
+			(!runs || a.Report != "" || a.first.Recording.Dir != "") {
+			err = errors.New("-n takes several sizes only to run a FILE, and without --report or --record")
 		}
 		if a.Timeout < 0 {
 			err = fmt.Errorf("--timeout is %s; expected a time such as 10s", a.Timeout)

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -9,19 +11,21 @@ import (
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/repl/lesson"
 	"github.com/mpish/mpish/repl/prompt"
+	"github.com/mpish/mpish/repl/web"
 	"github.com/mpish/mpish/viz"
 )
 
 func (a *app) play() *cobra.Command {
 	var (
 		check, update bool
-		page          string
+		page, site    string
 		pause         time.Duration
 	)
 	c := &cobra.Command{Use: "play [LESSON]", Short: "Play a lesson, or list the built-in ones"}
 	c.Flags().BoolVar(&check, "check", false, "fail, with a diff, where the files' recorded output is not what happens")
 	c.Flags().BoolVar(&update, "update", false, "rewrite the files' recorded output")
 	c.Flags().StringVar(&page, "html", "", "write the lesson to a `file`, as one page")
+	c.Flags().StringVar(&site, "site", "", "write a web site with the lessons, or else the built-in course, to a `folder`")
 	c.Flags().DurationVar(&pause, "auto", 0, "play by itself, with this pause between steps")
 	c.Flags().Lookup("auto").NoOptDefVal = "2s"
 	c.ValidArgsFunction = func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
@@ -34,6 +38,10 @@ func (a *app) play() *cobra.Command {
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		a.catchSignals()
 		switch {
+		case site != "" && (check || update || page != "" || pause > 0):
+			return errors.New("--site goes with no other flag")
+		case site != "":
+			return a.writeSite(site, args)
 		case len(args) == 0 && !check && !update && page == "":
 			return a.listLessons()
 		case len(args) > 0 && (check || update):
@@ -62,12 +70,43 @@ func (a *app) play() *cobra.Command {
 func (a *app) listLessons() error {
 	all, err := lesson.Builtin()
 	var rows [][]viz.Span
-	for i, l := range all {
-		rows = append(rows, []viz.Span{viz.Dim.Ofs("%2d", i+1), viz.Cyan.Of(l.Name), viz.Plain.Of(l.Title)})
+	finished, next := lesson.Finished(), ""
+	for _, l := range all {
+		mark := "✓"
+		if !slices.Contains(finished, l.Name) {
+			mark, next = " ", cmp.Or(next, l.Name)
+		}
+		rows = append(rows, []viz.Span{
+			viz.Good.Of(mark), viz.Dim.Ofs("%2d", l.Number), viz.Cyan.Of(l.Name), viz.Plain.Of(l.Title),
+		})
 	}
-	a.out.Draw(append(viz.Table(a.out.Width(), rows), nil, viz.Line{
-		viz.Dim.Of("Play one by its name or number: mpish play tour"),
-	}))
+	advice := "Take them from the top, or from `tour` if you know MPI. Play one by its name or number: mpish play "
+	a.out.Draw(append(viz.Table(a.out.Width(), rows), nil))
+	a.out.Draw(viz.Text(viz.Dim, advice+cmp.Or(next, "tour")).Wrap(a.out.Width(), 0))
+	return err
+}
+
+func (a *app) writeSite(dir string, names []string) error {
+	lessons, err := lesson.Builtin()
+	if len(names) > 0 {
+		lessons = nil
+	}
+	for _, name := range names {
+		l, err := lesson.Open(name)
+		if err == nil {
+			_, err = l.HTML(a.Interrupt) // a lesson that cannot be played is not handed out
+		}
+		if err != nil {
+			return err
+		}
+		lessons = append(lessons, l)
+	}
+	if err == nil {
+		err = web.WriteSite(dir, lessons)
+	}
+	if err == nil {
+		a.out.Draw(viz.Text(viz.Plain, "wrote the site to "+dir+"; any web server can serve it"))
+	}
 	return err
 }
 

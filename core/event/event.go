@@ -139,6 +139,8 @@ type Move struct {
 	Tag      int
 	Op       string
 	Values   []string // the first elements
+	Prefix   bool     // the reduction is a scan
+	Skipped  int      // the elements of a reduction's result that go to other ranks first
 	Inputs   []string // and the sender's own, in a reduction
 	Elements int
 }

@@ -149,7 +149,7 @@ func (w *World) waits(blocked []int) []event.Mention {
 			m.Text = "in " + f.Invocation()
 		}
 		if r.obstacle == nil {
-			m.Role, m.Text = "got to", "its last call"
+			m.Role, m.Text = "got to", "its last call; what it did after that is not known"
 		}
 		m.Text += whom + r.inCallback()
 		i := slices.IndexFunc(list, func(old event.Mention) bool {

@@ -260,6 +260,7 @@ func (r *Rank) take(p *part) {
 		}
 		for i := range moves {
 			moves[i].Op, moves[i].Inputs = x.op.s.String(), m.parts[first+i].data.inputs(r.w)
+			moves[i].Prefix, moves[i].Skipped = x.flow == fromLower || x.flow == fromLowerAndMe, x.skip
 		}
 	case whole != nil && !r.w.Record:
 		taken := x.recv.block(0)

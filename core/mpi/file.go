@@ -50,6 +50,8 @@ type sharedFile struct {
 	pointer int // in etypes
 	current int // the byte that this was at, when the last view was set
 	atomic  bool
+	// unplaced is set when a pointer has been put at the end, which a recording does not know.
+	unplaced bool
 	history
 }
 

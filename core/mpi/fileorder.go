@@ -43,7 +43,7 @@ const (
 // beginAccess checks and records one. It returns nil if that is not needed.
 func (r *Rank) beginAccess(f *file, writes bool, runs iter.Seq[datatype.Run]) *recorded {
 	h := &f.shared.history
-	if f.shared.atomic || f.shared.mode&ModeRdonly != 0 {
+	if f.shared.atomic || f.shared.unplaced || f.shared.mode&ModeRdonly != 0 {
 		return nil
 	}
 	if h.accesses.Len() > maxHistory {

@@ -78,17 +78,21 @@ func (r *Rank) FileGetTypeExtent(fh *File, t *Type) (extent int, err error) {
 const maxOffset = 1 << 50
 
 // sought returns where a seek from some pointer ends.
-func (f *file) sought(pointer, offset, whence int) int {
+func (f *file) sought(pointer, offset, whence int, recorded bool) int {
 	f.allow(false, true)
 	switch whence {
 	case SeekSet:
 	case SeekCur:
 		offset += pointer
 	case SeekEnd:
+		f.shared.unplaced = f.shared.unplaced || recorded
 		unit := max(1, f.view.Unit)
 		offset += (f.view.Position(f.size()) + unit - 1) / unit
 	default:
 		fail(errs.Invalid(errs.Arg, "whence", whence, "MPI_SEEK_SET, MPI_SEEK_CUR or MPI_SEEK_END"))
+	}
+	if f.shared.unplaced {
+		offset = max(offset, 0)
 	}
 	inRange(errs.Arg, "the new position", offset, maxOffset)
 	return offset
@@ -98,7 +102,7 @@ func (f *file) sought(pointer, offset, whence int) int {
 func (r *Rank) FileSeek(fh *File, offset, whence int) (err error) {
 	defer r.leave(&err)
 	f := r.enterFile("MPI_File_seek", fh)
-	f.pointer = f.sought(f.pointer, offset, whence)
+	f.pointer = f.sought(f.pointer, offset, whence, r.w.Recorded)
 	return nil
 }
 
@@ -107,7 +111,7 @@ func (r *Rank) FileSeekShared(fh *File, offset, whence int) (err error) {
 	defer r.leave(&err)
 	f := r.enterFile("MPI_File_seek_shared", fh)
 	r.once(f, &part{list: keyOf([]int{offset, whence}), about: "positions", orders: true}, func() error {
-		f.shared.pointer = f.sought(f.shared.pointer, offset, whence)
+		f.shared.pointer = f.sought(f.shared.pointer, offset, whence, r.w.Recorded)
 		return nil
 	})
 	return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -34,24 +35,30 @@ type Folder struct {
 
 type file struct {
 	Header
-	path string
+	folder fs.FS
+	path   string
 }
+
+func (f *file) open() (fs.File, error) { return f.folder.Open(filepath.Base(f.path)) }
 
 // FileName is that of a rank's file.
 func FileName(rank int) string { return strconv.Itoa(rank) + Suffix }
 
 // Open returns the recording in a folder.
-func Open(path string) (*Folder, error) {
-	entries, err := os.ReadDir(path)
+func Open(path string) (*Folder, error) { return OpenFS(path, os.DirFS(path)) }
+
+// OpenFS is Open for any file system whose files can be read at an offset. Path is for messages.
+func OpenFS(path string, folder fs.FS) (*Folder, error) {
+	entries, err := fs.ReadDir(folder, ".")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var all []file
 	for _, entry := range entries {
 		if !strings.HasSuffix(entry.Name(), Suffix) || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		f, err := openFile(filepath.Join(path, entry.Name()))
+		f, err := openFile(folder, filepath.Join(path, entry.Name()))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.path, err)
 		}
@@ -67,12 +74,12 @@ func Open(path string) (*Folder, error) {
 	return f, nil
 }
 
-func openFile(path string) (f file, err error) {
-	f.path = path
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+func openFile(folder fs.FS, path string) (f file, err error) {
+	f.folder, f.path = folder, path
+	if info, err := fs.Stat(folder, filepath.Base(path)); err != nil || !info.Mode().IsRegular() {
 		return f, cmp.Or(err, errForeign)
 	}
-	in, err := os.Open(path)
+	in, err := f.open()
 	if err != nil {
 		return f, err
 	}

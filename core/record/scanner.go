@@ -2,7 +2,7 @@ package record
 
 import (
 	"encoding/binary"
-	"os"
+	"io"
 	"slices"
 	"sync/atomic"
 )
@@ -43,12 +43,13 @@ func (s *scanner) fill(want int) {
 	}
 	kept := copy(s.buffer, s.unread)
 	n := min(len(s.buffer)-kept, s.file.length()-s.offset)
-	f, err := os.Open(s.file.path)
+	f, err := s.file.open()
 	if err != nil {
 		panic(unreadable{err})
 	}
 	defer f.Close()
-	if _, err := f.ReadAt(s.buffer[kept:kept+n], int64(s.offset)); err != nil {
+	at, _ := f.(io.ReaderAt) // as OpenFS asks
+	if _, err := at.ReadAt(s.buffer[kept:kept+n], int64(s.offset)); err != nil {
 		panic(unreadable{err})
 	}
 	s.unread, s.offset = s.buffer[:kept+n], s.offset+n

@@ -155,7 +155,10 @@ func (r *rank) ask(q Request, handles ...mpi.Handle) (Outcome, error) {
 	}
 	r.process.Ask(&q)
 	for i, h := range handles {
-		r.handles.bind(q.Handles[i], h)
+		// Open MPI gives a Fortran delete callback the handle 0, which is MPI_COMM_WORLD's.
+		if old, _ := r.handles.find(q.Handles[i], h.Sort()); old == nil || !old.Ref().Object().Predefined() {
+			r.handles.bind(q.Handles[i], h)
+		}
 	}
 	site := r.thread.Site()
 	outcome, err := r.serve()

@@ -123,6 +123,8 @@ func readField(text string) (expression, spec string, n int, err error) {
 				return "", "", 0, errors.New("this f-string has a { that is not closed")
 			case strings.TrimSpace(text[:i]) == "":
 				return "", "", 0, errors.New("this f-string has nothing between { and }")
+			case strings.Contains(spec, "{"):
+				return "", "", 0, errors.New(`an f-string's format cannot have a field inside; write ("%" + str(width) + "d") % x`)
 			case !specPattern().MatchString(spec):
 				return "", "", 0, fmt.Errorf("%s is not a format that an f-string has; they are like :>8.2f", spec)
 			}

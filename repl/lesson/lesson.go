@@ -6,21 +6,16 @@
 package lesson
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"testing/fstest"
 
-	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/mpi"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/repl"
-	"github.com/mpish/mpish/scripts"
 )
 
 const (
@@ -31,18 +26,20 @@ const (
 // Lesson is a parsed file.
 type Lesson struct {
 	Name, Title string
+	Number      int // of a built-in one
 	parts       []*part
-	dir         string
+	// Files has what the lesson refers to, by paths from its folder.
+	Files fs.FS
+	dir   string // that folder, if it is on disk
 }
 
 // part is some prose, and the block that follows it, if any.
 type part struct {
 	prose       string
-	open, close string // the fence's lines
-	line        int    // of the first
-	world       *world // if the block starts a new one
-	exercise    bool
-	check, hint string
+	open, close string    // the fence's lines
+	line        int       // of the first
+	world       *world    // if the block starts a new one
+	exercise    *exercise // if the block is its solution
 	steps       []*step
 }
 
@@ -73,7 +70,7 @@ func Parse(name, text string) (*Lesson, error) {
 		return nil, fmt.Errorf("limit: %s passes the limit of 4 MiB", name)
 	}
 	fence := regexp.MustCompile("^ {0,3}(```+|~~~+)\\s*(.*?)\\s*$")
-	l, p, opened, inside := &Lesson{Name: name, Title: name}, &part{}, "", false
+	l, p, opened, inside := &Lesson{Name: name, Title: name, Files: fstest.MapFS{}}, &part{}, "", false
 	var prose strings.Builder
 	for i, line := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
 		m := fence.FindStringSubmatch(line)
@@ -144,10 +141,7 @@ func (p *part) configure(options []string) (err error) {
 		case "debug":
 			p.world.program = value
 		case "exercise":
-			p.exercise, p.check, p.hint = true, comment(p.prose, "check"), comment(p.prose, "hint")
-			if p.check == "" {
-				err = errors.New("an exercise needs <!-- check: CONDITION --> in the text before it")
-			}
+			p.exercise, err = exerciseIn(p.prose)
 		default:
 			err = fmt.Errorf("a block takes ranks=N, like=LIBRARY, debug=FILE and exercise, not %q", option)
 		}
@@ -156,13 +150,6 @@ func (p *part) configure(options []string) (err error) {
 		}
 	}
 	return nil
-}
-
-func comment(prose, name string) string {
-	if m := regexp.MustCompile(`(?s)<!--\s*` + name + `:\s*(.*?)\s*-->`).FindStringSubmatch(prose); m != nil {
-		return strings.Join(strings.Fields(m[1]), " ")
-	}
-	return ""
 }
 
 // String writes the lesson's text again.
@@ -182,51 +169,4 @@ func (l *Lesson) String() string {
 		b.WriteString(p.close + "\n")
 	}
 	return b.String()
-}
-
-// Builtin lists the course, in order. A lesson's name is its file's, without the number.
-func Builtin() (all []*Lesson, err error) {
-	files, _ := fs.Glob(scripts.Lessons, "lessons/*.md") // the pattern is valid
-	for _, file := range files {
-		data, _ := scripts.Lessons.ReadFile(file)
-		_, name, _ := strings.Cut(strings.TrimSuffix(path.Base(file), ".md"), "-")
-		l, err := Parse(name, script.Decode(data))
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, l)
-	}
-	return all, nil
-}
-
-// Read reads a lesson's file.
-func Read(file string) (*Lesson, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	l, err := Parse(file, script.Decode(data))
-	if err == nil {
-		l.dir = filepath.Dir(file)
-	}
-	return l, err
-}
-
-// Open finds a lesson: a file, or a built-in one by its name or number.
-func Open(name string) (*Lesson, error) {
-	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		return Read(name)
-	}
-	all, err := Builtin()
-	var names []string
-	for i, l := range all {
-		if l.Name == name || strings.TrimLeft(name, "0") == strconv.Itoa(i+1) {
-			return l, nil
-		}
-		names = append(names, l.Name)
-	}
-	if near := errs.Nearest(name, names); near != "" {
-		return nil, fmt.Errorf("there is no file or lesson %s; did you mean %s?", name, near)
-	}
-	return nil, errors.Join(err, fmt.Errorf("there is no file or lesson %s; `mpish play` lists the lessons", name))
 }

@@ -1,8 +1,9 @@
+//go:build !js
+
 package lesson
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -18,35 +19,20 @@ import (
 	"github.com/mpish/mpish/viz"
 )
 
-// beat is what one key press shows: a part's prose, one step, or a whole exercise.
-type beat struct {
-	*part
-	step *step
-	task bool
-}
-
 // player plays a lesson in a terminal.
 type player struct {
 	stage
 	out   *repl.Console
 	pause time.Duration // between beats, if it plays by itself
 	beats []beat
+	left  bool // before the end
 }
 
 // Play plays the lesson on a key press, or by itself if pause is not 0.
 func (l *Lesson) Play(out *repl.Console, pause time.Duration, interrupt *atomic.Bool) error {
 	p := &player{stage: stage{Lesson: l, interrupt: interrupt}, out: out, pause: pause}
 	defer p.close()
-	for _, part := range l.parts {
-		p.beats = append(p.beats, beat{part: part})
-		if part.exercise && pause == 0 {
-			p.beats = append(p.beats, beat{part: part, task: true})
-			continue
-		}
-		for _, s := range part.steps {
-			p.beats = append(p.beats, beat{part: part, step: s})
-		}
-	}
+	p.beats = l.beats(pause == 0)
 	for at := 0; at < len(p.beats) && !interrupt.Load(); {
 		if err := p.show(at, true); err != nil {
 			return err
@@ -56,6 +42,12 @@ func (l *Lesson) Play(out *repl.Console, pause time.Duration, interrupt *atomic.
 		if err != nil {
 			return err
 		}
+	}
+	if p.left || pause > 0 || interrupt.Load() {
+		return nil
+	}
+	if err := l.markFinished(); err != nil {
+		out.Draw(viz.Text(viz.Dim, "that you have finished this lesson could not be noted: "+err.Error()))
 	}
 	return nil
 }
@@ -129,7 +121,7 @@ func (p *player) wait(done int) (int, error) {
 		return done, nil
 	}
 	for done < len(p.beats) {
-		if b := p.beats[done-1]; b.step == nil && !b.task && (strings.TrimSpace(b.prose) == "" || b.exercise) {
+		if b := p.beats[done-1]; b.step == nil && !b.task && (strings.TrimSpace(b.prose) == "" || b.exercise != nil) {
 			break
 		}
 		fmt.Fprint(p.out.Writer,
@@ -141,11 +133,12 @@ func (p *player) wait(done int) (int, error) {
 		case " ", "\r", "\n", "n", "\x1b[C", "\x1b[B", "\x1b[6~":
 			return done, nil
 		case "q", "\x03", "\x04", "":
+			p.left = true
 			return len(p.beats), nil
 		case "b", "\x7f", "\x1b[D", "\x1b[A", "\x1b[5~":
 			done = max(1, done-1)
 			for done > 1 && p.beats[done-1].step == nil &&
-				(strings.TrimSpace(p.beats[done-1].prose) == "" || p.beats[done-1].exercise) {
+				(strings.TrimSpace(p.beats[done-1].prose) == "" || p.beats[done-1].exercise != nil) {
 				done--
 			}
 			fmt.Fprint(p.out.Writer, "\x1b[H\x1b[2J")
@@ -154,7 +147,7 @@ func (p *player) wait(done int) (int, error) {
 			}
 		case "p", ":":
 			p.out.Draw(viz.Text(viz.Dim, "The prompt is yours. Ctrl-D goes on with the lesson."))
-			if err := p.handOver(&terminal.Prompt{}); err != nil {
+			if err := p.handOver(); err != nil {
 				return 0, err
 			}
 		}
@@ -180,46 +173,38 @@ func readKey() (key string) {
 }
 
 // handOver lets the viewer type in the lesson's world.
-func (p *player) handOver(t *terminal.Prompt) error {
+func (p *player) handOver() error {
 	if p.session == nil {
 		if err := p.enter(&part{}); err != nil {
 			return err
 		}
 	}
 	s := p.session
-	s.Screen, s.Sandbox, t.Session, t.FullScreen = repl.Consoles{Console: p.out, Err: p.out}, false, s, tui.Run
+	s.Screen, s.Sandbox = repl.Consoles{Console: p.out, Err: p.out}, false
 	defer func() {
 		s.Screen, s.Sandbox, s.Quit = &p.screen, true, false
 		s.Debugger.SetFocus(event.AllRanks(s.Debugger.Size()))
 	}()
-	return t.Run()
+	return (&terminal.Prompt{Session: s, FullScreen: tui.Run}).Run()
 }
 
 func (p *player) exercise(at int) error {
-	b, gaveUp := p.beats[at], false
-	p.out.Draw(viz.Text(viz.Warn, "Your turn. `hint` helps, and `solution` or Ctrl-D shows the answer."))
-	err := p.handOver(&terminal.Prompt{
-		Done: func() bool { return gaveUp || p.solved(b.part) },
-		Intercept: func(line string) bool {
-			gaveUp = line == "solution" || line == "skip"
-			if line == "hint" {
-				p.out.Draw(viz.Text(viz.Warn, b.hint))
-			}
-			return gaveUp || line == "hint"
-		},
+	t := &terminal.Prompt{FullScreen: tui.Run}
+	a, err := p.attempt(p.beats[at].part, p.interrupt, func(s *repl.Session) {
+		s.Screen, s.Sandbox, t.Session = repl.Consoles{Console: p.out, Err: p.out}, false, s
 	})
-	solved := p.solved(b.part)
-	// The lesson goes on from its own solution, whatever else was typed.
-	if err == nil {
-		err = p.replay(at, &repl.Console{Writer: io.Discard})
-	}
 	if err != nil {
 		return err
 	}
-	verdict := viz.Text(viz.Dim, "The answer:")
-	if solved {
-		verdict = viz.Text(viz.Good, "✓ That is right. The lesson's own answer:")
+	defer func() { a.close() }()
+	p.out.Draw(viz.Text(viz.Warn, invitation).Wrap(p.out.Width(), 0))
+	t.Intercept, t.Done = a.intercept, func() bool {
+		a.respond()
+		return a.over()
 	}
-	p.out.Draw(verdict)
+	if err := t.Run(); err != nil {
+		return err
+	}
+	p.out.Draw(a.verdict())
 	return p.show(at, false)
 }

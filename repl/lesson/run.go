@@ -1,14 +1,17 @@
 package lesson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
 
+	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/viz"
@@ -20,6 +23,7 @@ type stage struct {
 	session   *repl.Session
 	screen    repl.Capture
 	interrupt *atomic.Bool
+	surprise  error // the first step that could not be run, where no error is recorded
 }
 
 func (g *stage) close() {
@@ -41,11 +45,10 @@ func (g *stage) enter(p *part) (err error) {
 	}
 	var program *repl.Program
 	if w.program != "" {
-		data, err := os.ReadFile(filepath.Join(g.dir, w.program))
+		program, err = g.program(w.program)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", g.Name, p.line, err)
 		}
-		program = repl.Script(filepath.Base(w.program), script.Decode(data))
 	}
 	w.Interrupt, g.screen = g.interrupt, repl.Capture{Columns: repl.PlainWidth}
 	session, err := repl.New(w.Options, program, &g.screen)
@@ -56,10 +59,36 @@ func (g *stage) enter(p *part) (err error) {
 	return nil
 }
 
+// locate returns the folder that a program of the lesson is in, which need not be the lesson's, and its name there.
+func (l *Lesson) locate(program string) (folder fs.FS, name string) {
+	if l.dir == "" {
+		return l.Files, bundledName(program)
+	}
+	file := filepath.Join(l.dir, program)
+	return os.DirFS(filepath.Dir(file)), filepath.Base(file)
+}
+
+// program opens a script or a recording. Neither can start a process.
+func (l *Lesson) program(file string) (*repl.Program, error) {
+	folder, name := l.locate(file)
+	if info, err := fs.Stat(folder, name); err == nil && info.IsDir() {
+		inside, _ := fs.Sub(folder, name) // the name is valid
+		return repl.Recording(filepath.Base(file), inside)
+	}
+	data, err := fs.ReadFile(folder, name)
+	return repl.Script(filepath.Base(file), script.Decode(data)), err
+}
+
 // perform types a step, and returns what that shows.
 func (g *stage) perform(s *step) viz.Picture {
 	g.screen.Picture = nil
-	g.session.Execute(s.text())
+	before := mistakes(g.session.Debugger)
+	ok := g.session.Execute(s.text())
+	findings := g.session.Debugger.Findings()
+	slip := mistakes(g.session.Debugger) <= before || findings[len(findings)-1].Kind == errs.InvalidArgument
+	if !ok && slip && g.surprise == nil && !strings.Contains(strings.Join(s.output, ""), "error") {
+		g.surprise = fmt.Errorf("%s:%d: %s\n%s", g.Name, s.line, s.typed[0], strings.TrimSpace(g.screen.Picture.String()))
+	}
 	g.session.Quit = false
 	return g.screen.Picture
 }
@@ -79,24 +108,35 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 		if err := g.enter(p); err != nil {
 			return err
 		}
-		before := p.exercise && g.solved(p)
+		if p.world != nil {
+			g.surprise = nil
+		}
 		for _, s := range p.steps {
 			shown(p, s, g.perform(s))
 			if g.session.Debugger.Interrupted() {
 				return errInterrupted
 			}
 		}
-		if p.exercise && (before || !g.solved(p)) {
-			return fmt.Errorf("%s:%d: the exercise's check must be false before its solution, and true after: %s",
-				l.Name, p.line, p.check)
+		if p.exercise != nil {
+			if err := g.verify(p); err != nil {
+				return cmp.Or(g.surprise, err) // an earlier error is the likelier cause
+			}
 		}
 	}
 	return nil
 }
 
-func (g *stage) solved(p *part) bool {
-	holds, _ := g.session.Debugger.Holds(p.check) // a name that is not defined yet is no solution
-	return holds
+// verify checks an exercise whose solution has just been run.
+func (g *stage) verify(p *part) error {
+	k, err := keyOf(p.exercise, g.session)
+	if err != nil {
+		return fmt.Errorf("%s:%d: %w", g.Name, p.line, err)
+	}
+	if k.judge(g.session) != nil {
+		return fmt.Errorf("%s:%d: the exercise's check must be true after its solution: %s", g.Name, p.line,
+			strings.Join(k.checks, " and "))
+	}
+	return g.tryAnswers(p, g.interrupt)
 }
 
 func withoutTrailingBlanks(lines []string) []string {

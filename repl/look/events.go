@@ -66,7 +66,7 @@ func Transfer(q Query) (viz.Picture, error) {
 	}
 	title := fmt.Sprintf("%s at %s", last.Call, last.Site.Brief())
 	if last.Kind == event.Collected {
-		return viz.Collective(title, moves, d.Size(), q.Columns), nil
+		return viz.Collective(title+", on "+last.Object.String(), moves, d.Size(), q.Columns), nil
 	}
 	return viz.Moves(title, moves, q.Columns), nil
 }
@@ -120,6 +120,9 @@ func (q Query) timeline(first, last int, v viz.TimelineView) viz.Lanes {
 		}
 	}
 	slices.Reverse(events)
+	if v.Whole {
+		events = q.wholeCollectives(events, first, last)
+	}
 	v.Ranks, v.Shortened = q.Ranks, last-q.timelineReach() > first
 	if last == d.Log().Len() {
 		v.Blocked = func(rank int) bool { return d.View(rank).Activity() == event.Blocked }
@@ -137,4 +140,27 @@ func Findings(q Query) (p viz.Picture, err error) {
 		p = viz.Text(viz.Good, "no findings")
 	}
 	return append(p, viz.Suppressed(q.Debugger.Suppressed())...), nil
+}
+
+// wholeCollectives adds the other ranks' parts of the collectives and fences that a range cuts through.
+func (q Query) wholeCollectives(events []event.Numbered, first, last int) []event.Numbered {
+	type meeting struct {
+		kind            event.Kind
+		context, number int
+	}
+	inside := map[meeting]bool{}
+	for _, e := range events {
+		inside[meeting{e.Kind, e.Context, e.Sequence}] = e.Kind == event.Collected || e.Kind == event.Fenced
+	}
+	parts := func(from, to int) (found []event.Numbered) {
+		for e := range q.Debugger.Log().Before(to, from) {
+			if inside[meeting{e.Kind, e.Context, e.Sequence}] && q.Ranks.Has(e.Rank) {
+				found = append(found, e)
+			}
+		}
+		slices.Reverse(found)
+		return found
+	}
+	reach := 8 * q.Debugger.Size()
+	return slices.Concat(parts(first-reach, first-1), events, parts(last+1, last+reach))
 }

@@ -76,9 +76,9 @@ func (p *Prompt) prefix() string {
 
 // Run reads and runs lines until the end of input or `quit`.
 func (p *Prompt) Run() error {
-	s := p.Session
 	read := p.editor()
-	for !s.Quit && (p.Done == nil || !p.Done()) {
+	for !p.Session.Quit && (p.Done == nil || !p.Done()) {
+		s := p.Session // which Intercept may have replaced
 		if s.FullScreen {
 			s.FullScreen = false
 			if p.FullScreen != nil {

@@ -155,11 +155,14 @@ func doings(d *debug.Debugger) (lines []viz.Group[viz.Line]) {
 		return status, fmt.Sprint(viz.Doing(nil, status), d.Site(rank))
 	})
 	for _, g := range groups {
-		line := viz.Line{viz.Cyan.Of(g.Ranks.Brief() + " ")}
-		if site := d.Site(g.Ranks[0]); site != nil {
-			line = append(line, viz.Dim.Ofs("line %d: ", site.Line))
+		line, site := viz.Line{viz.Cyan.Of(g.Ranks.Brief() + " ")}, d.Site(g.Ranks[0])
+		if g.Value.Activity != event.Stopped || site == nil {
+			line = append(line, viz.Doing(g.Ranks, g.Value), viz.Plain.Of(" "))
 		}
-		lines = append(lines, viz.Group[viz.Line]{Ranks: g.Ranks, Value: append(line, viz.Doing(g.Ranks, g.Value))})
+		if site != nil {
+			line = append(line, viz.Plain.Ofs("at line %d", site.Line))
+		}
+		lines = append(lines, viz.Group[viz.Line]{Ranks: g.Ranks, Value: line})
 	}
 	return lines
 }

@@ -160,7 +160,7 @@ func (m *model) viewKey(key string) {
 // turn gives the focus to the next pane that shows.
 func (m *model) turn(by int) {
 	m.focus = (m.focus + by) % paneCount
-	for !m.zoomed && m.panes[m.focus].height == 0 {
+	for !m.zoomed && m.focus >= inspectorPane && len(m.panes[m.focus].picture) == 0 {
 		m.focus = (m.focus + by) % paneCount
 	}
 }

@@ -58,10 +58,9 @@ func (m *model) layOut() {
 		side, below = append(side, inspectorPane), below[1:]
 	}
 	side, below = m.filled(side, left, width-left), m.filled(below, 0, width)
-	top := max(height*11/20, height-m.wanted(below))
-	if len(below) > 2 {
-		top = min(top, max(height-len(below)*(border+1), height*2/5))
-	}
+	top := max(height/2, height-m.wanted(below))
+	below = m.foremost(below, height-top)
+	top = max(top, height-m.wanted(below))
 	m.stack(side, 0, top)
 	m.stack(below, top, height-top)
 	p := &m.panes[sourcePane]
@@ -70,6 +69,23 @@ func (m *model) layOut() {
 	if m.panes[m.focus].height == 0 {
 		m.focus = sourcePane
 	}
+}
+
+// foremost leaves out the panes that matter least, until the others can be read. Tab brings them back.
+func (m *model) foremost(some []int, room int) (kept []int) {
+	const readable = 4 + border
+	order := []int{m.focus, timelinePane, inspectorPane, findingsPane, outputPane}
+	if m.spoke && m.cursor == 0 {
+		order = []int{m.focus, outputPane, findingsPane, timelinePane, inspectorPane}
+	}
+	for _, i := range order {
+		need := min(m.need(i), readable)
+		if slices.Contains(some, i) && !slices.Contains(kept, i) && need <= room {
+			kept, room = append(kept, i), room-need
+		}
+	}
+	slices.Sort(kept)
+	return kept
 }
 
 // widestText is the width of a listing without its bar.
@@ -84,9 +100,17 @@ func (m *model) filled(some []int, x, width int) []int {
 	})
 }
 
+// need is the height that a pane asks for. The output's earlier lines are only scrolled to.
+func (m *model) need(which int) int {
+	if which == outputPane {
+		return min(len(m.output), max(len(m.screen.Picture), 6)) + border
+	}
+	return len(m.panes[which].picture) + border
+}
+
 func (m *model) wanted(some []int) (lines int) {
 	for _, i := range some {
-		lines += len(m.panes[i].picture) + border
+		lines += m.need(i)
 	}
 	return lines
 }
@@ -100,14 +124,17 @@ func (m *model) stack(some []int, y, height int) {
 	for grew := true; grew; {
 		grew = false
 		for _, i := range some {
-			if p := &m.panes[i]; height > 0 && p.height < len(p.picture)+border {
+			if p := &m.panes[i]; height > 0 && p.height < m.need(i) {
 				p.height, height, grew = p.height+1, height-1, true
 			}
 		}
 	}
 	for _, i := range some {
 		p := &m.panes[i]
-		p.y, p.height, height = y, p.height+height, 0
+		if i == inspectorPane || !slices.Contains(some, inspectorPane) { // what is left over
+			p.height, height = p.height+height, 0
+		}
+		p.y = y
 		y += p.height
 	}
 }

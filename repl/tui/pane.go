@@ -65,7 +65,7 @@ func (m *model) draw(p *pane, focused bool) string {
 	}
 	top := viz.Line{style.Of(edges.TopLeft + edges.Top + " "), viz.Bold.Of(p.title + " ")}
 	if p.tabs != nil {
-		top = append(append(viz.Line{top[0]}, p.tabs...), top[1])
+		top = append(append(viz.Line{top[0]}, p.tabs...), style.Of(strings.Repeat(edges.Top, 3)), top[1])
 	}
 	bottom := viz.Line{style.Of(edges.BottomLeft + edges.Bottom)}
 	if hidden := len(p.picture) - p.scroll - height; hidden > 0 {
@@ -103,10 +103,10 @@ func (m *model) footer() string {
 	}
 	var line viz.Line
 	for _, hint := range []string{
-		"s step", "n next", "c continue", "b back", "Tab pane", "+ zoom", ": command", "? help",
+		"s step", "n next", "c continue", "b back", "Tab pane", "+ zoom", ": command", "? help", "q quit",
 	} {
 		key, meaning, _ := strings.Cut(hint, " ")
-		line = append(line, viz.Cyan.Of(key), viz.Dim.Of(" "+meaning+"  "))
+		line = append(line, viz.Cyan.Of(key), viz.Dim.Of(" "+meaning+" "))
 	}
 	if progress := m.screen.progress.Load(); m.busy && progress != nil && *progress != "" {
 		line = viz.Line{viz.Warn.Of(*progress + "; Ctrl-C stops")}

@@ -25,13 +25,6 @@ type screen struct {
 // maxOutput is the most lines of one command's output that are sure to be kept.
 const maxOutput = 10000
 
-func (s *screen) Draw(p viz.Picture) {
-	s.Capture.Draw(p)
-	if len(s.Picture) > 2*maxOutput {
-		s.Picture = append(viz.Text(viz.Dim, "… earlier lines are not kept"), s.Picture[len(s.Picture)-maxOutput:]...)
-	}
-}
-
 func (s *screen) Progress(text string) { s.progress.Store(&text) }
 
 type model struct {
@@ -55,6 +48,7 @@ type model struct {
 	// While a command runs, only its goroutine may touch the session.
 	busy          bool
 	typed, failed bool // long output covers the screen if it was asked for, or is the first error
+	spoke         bool // the last command was typed, failed, or made the program print
 	queued        []tea.KeyPressMsg
 }
 
@@ -74,7 +68,7 @@ func Run(s *repl.Session) error {
 
 func newModel(s *repl.Session) *model {
 	m := &model{
-		session: s, screen: &screen{}, colour: repl.NewConsole(os.Stdout).Colour,
+		session: s, screen: &screen{Capture: repl.Capture{Most: maxOutput}}, colour: repl.NewConsole(os.Stdout).Colour,
 		input: textinput.New(),
 	}
 	m.input.SetStyles(textinput.Styles{})
@@ -131,14 +125,18 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) finish() (cmd tea.Cmd) {
-	m.busy, m.output, m.sourceShift, m.panes[outputPane].scroll = false, m.screen.Picture, 0, 0
-	m.session.FullScreen = false
+	latest := m.screen.Picture
+	m.output = m.output[max(0, len(m.output)-maxOutput):]
+	m.busy, m.sourceShift, m.panes[outputPane].scroll = false, 0, len(m.output)
+	m.output = append(m.output, latest...)
+	m.spoke = m.typed || m.session.Printed || m.session.Failed() != m.failed
+	m.session.FullScreen, m.session.Printed = false, false
 	if m.session.Quit {
 		return tea.Quit
 	}
 	m.layOut()
-	if len(m.output) > m.panes[outputPane].height && (m.typed || m.session.Failed() != m.failed) {
-		m.cover("output", m.output)
+	if len(latest) > m.panes[outputPane].height && (m.typed || m.session.Failed() != m.failed) {
+		m.cover("output", latest)
 	}
 	m.typed, m.failed = false, m.session.Failed()
 	for len(m.queued) > 0 && !m.busy && cmd == nil {

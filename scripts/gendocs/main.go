@@ -31,7 +31,7 @@ func files() map[string]string {
 }
 
 func picture() viz.Picture {
-	screen := &repl.Capture{Columns: repl.PlainWidth}
+	screen := &repl.Capture{Columns: 92}
 	s, err := repl.New(repl.Options{}, nil, screen)
 	if err != nil {
 		log.Fatal(err)
@@ -43,8 +43,23 @@ func picture() viz.Picture {
 		"cache = MPI_Comm_create_keyval(MPI_COMM_DUP_FN, release)",
 		"comm = MPI_Comm_dup(MPI_COMM_WORLD)",
 		`MPI_Comm_set_attr(comm, cache, malloc({"hits": 0}))`,
+		"twin = MPI_Comm_dup(comm)",
+		"tile = MPI_Type_create_darray(size, rank, 2, [4, 12], [MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC], " +
+			"[2, 3], [2, 2], MPI_ORDER_C, MPI_INT)",
+		"x, y, cell = buffer(MPI_INT, range(4 * rank, 4 * rank + 4)), buffer(MPI_INT, 4), buffer(MPI_INT, 1)",
+		"win = MPI_Win_create(cell, 4, 4)",
+		"MPI_Alltoall(x, 1, MPI_INT, y, 1, MPI_INT)",
 	}))
-	for _, line := range []string{"show MPI_Type_vector(4, 1, 4, MPI_INT)", "twin = MPI_Comm_dup(comm)", "attrs"} {
+	screen.Picture = nil
+	for _, line := range []string{"show tile", "transfer", "graph", "timeline"} {
+		if line == "timeline" {
+			shown := screen.Picture
+			s.Source("queue", slices.Values([]string{
+				"@0 MPI_Recv(y, 1, MPI_INT, 3, 0)", "@2-3 MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, win)",
+				"@2-3 MPI_Win_unlock(1, win)", "@3 MPI_Send(x, 1, MPI_INT, 0, 0)",
+			}))
+			screen.Picture = shown
+		}
 		screen.Picture.Add(viz.Highlight(viz.Line{viz.Dim.Of(s.Prompt()), viz.Bold.Of(line)})...)
 		s.Execute(line)
 		screen.Picture.Add()
