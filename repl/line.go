@@ -161,7 +161,8 @@ func parseCommand(d *debug.Debugger, line string) (*Command, string, error) {
 	case forced && c == nil:
 		return nil, "", errs.NoSuch("command", word, commandNames())
 	case forced:
-	case c == nil, continuesStatement(text[len(word):]), (abbreviated || c.yieldsToVariable && text == word) && isVariable(d, word):
+	case c == nil, continuesStatement(text[len(word):]), (abbreviated || c.yieldsToVariable && text == word) &&
+		isVariable(d, word):
 		return nil, line, nil
 	}
 	rest := strings.TrimSpace(text[len(word):])

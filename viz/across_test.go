@@ -29,7 +29,8 @@ func subarrays(t *testing.T, sizes, parts []int, starts ...[]int) []Share {
 
 func TestOwnersMarkOverlapsAndHoles(t *testing.T) {
 	shares := subarrays(t, []int{2, 4}, []int{1, 2}, []int{0, 0}, []int{0, 1}, []int{1, 2})
-	wantLines(t, Owners("a", datatype.Byte, shares, 80), "0  0  ✗  1  ·", "1  ·  ·  2  2", "held by none", "more than one")
+	wantLines(t, Owners("a", datatype.Byte, shares, 80), "0  0  ✗  1  ·", "1  ·  ·  2  2", "held by none",
+		"more than one")
 	shares = subarrays(t, []int{2, 1, 2}, []int{1, 1, 2}, []int{0, 0, 0}, []int{1, 0, 0})
 	wantLines(t, Owners("a", datatype.Byte, shares, 80), "plane [1, *, *]", "0  1  1")
 	shares = subarrays(t, []int{1e6, 1e6}, []int{1e6, 5e5}, []int{0, 0}, []int{0, 5e5})
@@ -62,7 +63,8 @@ func TestAGraphMarksOwnersCyclesAndTheFreed(t *testing.T) {
 	a, b := &event.Object{Label: "a", ID: 1}, &event.Object{Label: "b", ID: 2}
 	block, key := &event.Object{Sort: event.Block, ID: 1}, &event.Object{Sort: event.Keyval, Label: "k"}
 	links := []event.Link{
-		{From: a, To: block, Relation: event.Caches, Keyval: key}, {From: b, To: block, Relation: event.Caches, Keyval: key},
+		{From: a, To: block, Relation: event.Caches, Keyval: key},
+		{From: b, To: block, Relation: event.Caches, Keyval: key},
 		{From: block, To: b, Relation: event.Contains, Freed: &event.Site{File: "f", Line: 9}},
 	}
 	wantLines(t, Graph(links, nil, 80), "attribute k ─▶ block#1  block  ⚠ 2 owners", "f:9, but kept alive", "↺ a cycle")

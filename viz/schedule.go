@@ -104,10 +104,10 @@ func arrange(events []event.Numbered) *schedule {
 	s.closed.column = -1
 	for _, e := range events {
 		t := s.track(e.Rank)
-		switch {
-		case e.Kind == event.Enter:
+		switch e.Kind {
+		case event.Enter:
 			t.call = e
-		case e.Kind == event.Leave:
+		case event.Leave:
 			t.call = event.Numbered{}
 		default:
 			s.place(t, e)

@@ -81,7 +81,8 @@ func Timeline(events []event.Numbered, v TimelineView, columns int) (l Lanes) {
 	if hidden > 0 {
 		l.Add(more(hidden, "lane")...)
 	}
-	l.Picture = append(l.Cut(columns), legendOf(l.Picture, s.messages > 0, len(groups)+hidden < len(v.Ranks), columns)...)
+	l.Picture = append(l.Cut(columns),
+		legendOf(l.Picture, s.messages > 0, len(groups)+hidden < len(v.Ranks), columns)...)
 	return l
 }
 

@@ -50,7 +50,9 @@ func Topology(g *event.Grid, columns int) (p Picture) {
 func Tiles(name string, g *event.Grid, of func(rank int) *event.Memory, v MemoryView, columns int) (p Picture) {
 	const mostInRow, mostLines = 16, 48
 	across := g.Dims[len(g.Dims)-1]
-	p = Picture{{Bold.Of(name), Dim.Ofs("    on the grid of %s", event.Ranks(slices.Sorted(slices.Values(g.Ranks))).Phrase())}}
+	p = Picture{
+		{Bold.Of(name), Dim.Ofs("    on the grid of %s", event.Ranks(slices.Sorted(slices.Values(g.Ranks))).Phrase())},
+	}
 	cut, step := false, tileWidth(g, of, v)+2
 	for first := 0; first < len(g.Ranks); first += across {
 		if len(p) > mostLines {

@@ -113,7 +113,8 @@ func TestUpdateReportsTheFirstError(t *testing.T) {
 }
 
 func TestMarkdownSurvives(t *testing.T) {
-	file := write(t, "l.md", "| Call | Use |\n| --- | --- |\n| `a` | b |\n\n![secret](../x.png)\n\n```c\nint  x;\n```\n")
+	file := write(t, "l.md",
+		"| Call | Use |\n| --- | --- |\n| `a` | b |\n\n![secret](../x.png)\n\n```c\nint  x;\n```\n")
 	mpish(t, "play", file).want(t, 0, "Call  Use\n─────────\na     b", "[image: secret", "    int  x;")
 	page := filepath.Join(t.TempDir(), "page.html")
 	mpish(t, "play", "--html", page, file).want(t, 0)
@@ -123,7 +124,8 @@ func TestMarkdownSurvives(t *testing.T) {
 }
 
 func TestHomeworkIsRunAtEachSizeAndCompared(t *testing.T) {
-	program := write(t, "p.mpish", "print('rank', rank)\nif size == 4:\n    MPI_Recv(buffer(MPI_INT, 1), 1, MPI_INT, 0, 0)\n")
+	program := write(t, "p.mpish",
+		"print('rank', rank)\nif size == 4:\n    MPI_Recv(buffer(MPI_INT, 1), 1, MPI_INT, 0, 0)\n")
 	mpish(t, "run", "-n", "1,2", program).want(t, 0, "1 rank   ✓", "2 ranks  ✓")
 	mpish(t, "run", "-n", "4,2", program).want(t, 1, "4 ranks  ✗ deadlock", "2 ranks  ✓")
 	expected := write(t, "2.txt", "\ufeffrank 1 \r\nrank 0\r\n\r\n")

@@ -25,7 +25,8 @@ func (a *app) play() *cobra.Command {
 	c.Flags().BoolVar(&check, "check", false, "fail, with a diff, where the files' recorded output is not what happens")
 	c.Flags().BoolVar(&update, "update", false, "rewrite the files' recorded output")
 	c.Flags().StringVar(&page, "html", "", "write the lesson to a `file`, as one page")
-	c.Flags().StringVar(&site, "site", "", "write a web site with the lessons, or else the built-in course, to a `folder`")
+	c.Flags().StringVar(&site, "site", "",
+		"write a web site with the lessons, or else the built-in course, to a `folder`")
 	c.Flags().DurationVar(&pause, "auto", 0, "play by itself, with this pause between steps")
 	c.Flags().Lookup("auto").NoOptDefVal = "2s"
 	c.ValidArgsFunction = func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {

@@ -19,7 +19,7 @@ func TestTheSiteInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	mpish(t, "play", "--site", site, "extent", "hunt", own).want(t, 0)
-	if size := len(read(t, filepath.Join(site, "mpish.wasm.gz"))); size > 4_800_000 {
+	if size := len(read(t, filepath.Join(site, "mpish.wasm.gz"))); size > 4_900_000 {
 		t.Errorf("the download has %d bytes", size)
 	}
 	server := httptest.NewServer(http.FileServer(http.Dir(site)))

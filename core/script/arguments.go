@@ -30,7 +30,8 @@ func (a *arguments) result(at mark) Value {
 	for i := range out {
 		if out[i] == nil {
 			out[i] = starlark.None
-		} else if h, ok := out[i].(handle); ok && at.local && len(targets) == len(out) && h.h != nil && targets[i] != "_" {
+		} else if h, ok := out[i].(handle); ok && at.local && len(targets) == len(out) && h.h != nil &&
+			targets[i] != "_" {
 			mpi.Nickname(h.h, targets[i])
 		} else if len(targets) == len(out) {
 			label(out[i], targets[i])

@@ -36,7 +36,8 @@ func withoutFStrings(text string) (rewritten string, line int, err error) {
 			if err != nil {
 				return "", strings.Count(text[:i], "\n"), err
 			}
-			out.WriteString(text[copied:start] + "(" + strings.Trim(prefix, "f") + quote + format + quote + " % (" + args + "))")
+			out.WriteString(text[copied:start] + "(" + strings.Trim(prefix, "f") + quote + format + quote + " % (" +
+				args + "))")
 			copied = i + len(quote) + n
 			i = copied - 1
 		}
@@ -124,7 +125,7 @@ func readField(text string) (expression, spec string, n int, err error) {
 			case strings.TrimSpace(text[:i]) == "":
 				return "", "", 0, errors.New("this f-string has nothing between { and }")
 			case strings.Contains(spec, "{"):
-				return "", "", 0, errors.New(`an f-string's format cannot have a field inside; write ("%" + str(width) + "d") % x`)
+				return "", "", 0, errors.New(`a format cannot have a field inside; write f"%{width}d" % x`)
 			case !specPattern().MatchString(spec):
 				return "", "", 0, fmt.Errorf("%s is not a format that an f-string has; they are like :>8.2f", spec)
 			}
@@ -137,7 +138,8 @@ func readField(text string) (expression, spec string, n int, err error) {
 
 var specPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:!(?P<conversion>[rs]))?(?::(?:(?P<fill>[^{"'\\])?(?P<align>[<>^]))?` +
-		`(?P<flags>[-+ ]?#?0?)(?P<width>\d{0,4})(?P<grouping>[,_]?)(?P<precision>\.\d{1,4})?(?P<verb>[bcdeEfFgGosxX%]?))?$`)
+		`(?P<flags>[-+ ]?#?0?)(?P<width>\d{0,4})(?P<grouping>[,_]?)` +
+		`(?P<precision>\.\d{1,4})?(?P<verb>[bcdeEfFgGosxX%]?))?$`)
 })
 
 // formatField writes a value as Python's f-strings do.

@@ -18,7 +18,10 @@ var foreignSyntax = []hint{
 		"end the line with a colon, as in `if rank == 0:`, and indent what follows",
 	},
 	{`^\s*print\s+[\w"']`, "print is a function", "write print(x)"},
-	{`^\s*(if|elif|while|for)\s[^:]*[\d)\]]\s+(print|MPI_\w+)\([^:]*$`, "a colon is missing", "put one after the condition"},
+	{
+		`^\s*(if|elif|while|for)\s[^:]*[\d)\]]\s+(print|MPI_\w+)\([^:]*$`, "a colon is missing",
+		"put one after the condition",
+	},
 	{`^\s*else\s+if\b`, "there is no else if", "write elif"},
 	{`^\s*for\s*\(.*;.*;`, "this is C's loop", "write for i in range(n):"},
 	{

@@ -189,8 +189,8 @@ func (r *Rank) manageCells(m *mpi.Manager, c cell) {
 func (b *block) Inside() (handles []mpi.Handle, blocks []mpi.Pointer) {
 	const most = 1 << 10 // values that are looked at
 	queue := []Value{b.value}
-	for i := 0; i < min(len(queue), most); i++ {
-		switch v := queue[i].(type) {
+	for seen := 0; len(queue) > 0 && seen < most; queue, seen = queue[1:], seen+1 {
+		switch v := queue[0].(type) {
 		case handle:
 			own, _ := v.Inside()
 			handles = append(handles, own...)

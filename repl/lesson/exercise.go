@@ -42,7 +42,8 @@ func exerciseIn(prose string) (*exercise, error) {
 		}
 	}
 	if len(e.checks)+len(e.same) == 0 {
-		return nil, errors.New("an exercise needs <!-- check: CONDITION --> or <!-- same: VALUE --> in the text before it")
+		return nil, errors.New("an exercise needs <!-- check: CONDITION --> or <!-- same: " +
+			"VALUE --> in the text before it")
 	}
 	return e, nil
 }
@@ -159,7 +160,8 @@ func (k key) judge(s *repl.Session) viz.Picture {
 	}
 	if mistakes(s.Debugger) > k.mistakes {
 		return viz.Line{
-			viz.Bad.Of("✗ An answer with a finding is not right. "), viz.Plain.Of("`undo` takes a line back, and `again` all."),
+			viz.Bad.Of("✗ An answer with a finding is not right. "),
+			viz.Plain.Of("`undo` takes a line back, and `again` all."),
 		}.Wrap(columns, 2)
 	}
 	if waiting := blockedRanks(s.Debugger); len(waiting) > k.blocked {

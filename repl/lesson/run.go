@@ -87,7 +87,8 @@ func (g *stage) perform(s *step) viz.Picture {
 	findings := g.session.Debugger.Findings()
 	slip := mistakes(g.session.Debugger) <= before || findings[len(findings)-1].Kind == errs.InvalidArgument
 	if !ok && slip && g.surprise == nil && !strings.Contains(strings.Join(s.output, ""), "error") {
-		g.surprise = fmt.Errorf("%s:%d: %s\n%s", g.Name, s.line, s.typed[0], strings.TrimSpace(g.screen.Picture.String()))
+		g.surprise = fmt.Errorf("%s:%d: %s\n%s", g.Name, s.line, s.typed[0],
+			strings.TrimSpace(g.screen.Picture.String()))
 	}
 	g.session.Quit = false
 	return g.screen.Picture

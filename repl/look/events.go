@@ -83,7 +83,8 @@ func Timeline(q Query) (viz.Picture, error) {
 		bounds[i], _ = strconv.Atoi(word)
 	}
 	if len(words) > 2 || !log.Has(bounds[0]) || bounds[1] < bounds[0] {
-		return nil, fmt.Errorf("timeline takes a first event, and perhaps a last, from %d to %d", log.Oldest(), log.Len())
+		return nil, fmt.Errorf("timeline takes a first event, and perhaps a last, from %d to %d",
+			log.Oldest(), log.Len())
 	}
 	last := min(bounds[1], bounds[0]+q.timelineReach()-1, log.Len())
 	p := q.timeline(bounds[0], last, viz.TimelineView{Whole: true}).Picture

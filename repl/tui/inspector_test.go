@@ -87,7 +87,8 @@ func TestChoosingALineGoesThere(t *testing.T) {
 	if focus := m.session.Debugger.Focus; focus.String() != "1" {
 		t.Errorf("the focus is on %s", focus)
 	}
-	click(variablesPane, slices.IndexFunc(m.panes[variablesPane].picture, func(l viz.Line) bool { return l[1].Text == "twin" }))
+	click(variablesPane, slices.IndexFunc(m.panes[variablesPane].picture,
+		func(l viz.Line) bool { return l[1].Text == "twin" }))
 	m.key(tea.KeyPressMsg{Code: '4', Text: "4"})
 	m.layOut()
 	if screen := m.View().Content; !strings.Contains(screen, "twin, pinned") || !strings.Contains(screen, "2 owners") {

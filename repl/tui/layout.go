@@ -53,7 +53,8 @@ func (m *model) layOut() {
 	}
 	_, source := look.Listing(m.query(unbounded), 0, height, 0)
 	left := max(width/3, min(widestText(source)+border+1, width-max(24, width/4)))
-	side, below := []int{variablesPane, stackPane, ranksPane}, []int{inspectorPane, findingsPane, outputPane, timelinePane}
+	side, below := []int{variablesPane, stackPane, ranksPane},
+		[]int{inspectorPane, findingsPane, outputPane, timelinePane}
 	if width >= wide && width-left >= 60 {
 		side, below = append(side, inspectorPane), below[1:]
 	}

@@ -91,7 +91,8 @@ func (in inspector) draw(q look.Query, at int) (title string, p viz.Picture) {
 	case in.tab == graphTab:
 		return title, drawn(look.Graph(q))
 	case subject == "":
-		return title, viz.Text(viz.Dim, "the program has made no "+map[tab]string{layoutTab: "datatype", windowTab: "window"}[in.tab]+" yet")
+		return title, viz.Text(viz.Dim,
+			"the program has made no "+map[tab]string{layoutTab: "datatype", windowTab: "window"}[in.tab]+" yet")
 	}
 	return title, drawn(look.Show(q))
 }

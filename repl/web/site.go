@@ -88,10 +88,13 @@ func buildEngine() (map[string][]byte, error) {
 	}
 	defer os.RemoveAll(scratch)
 	built := filepath.Join(scratch, "mpish.wasm")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", built, "github.com/mpish/mpish/cmd/mpish-web")
+	// Without inlining, the download is a seventh smaller.
+	build := exec.Command("go", "build", "-trimpath", "-gcflags=all=-l", "-ldflags=-s -w", "-o", built,
+		"github.com/mpish/mpish/cmd/mpish-web")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if said, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("a site needs mpish's WebAssembly part. A release has it in the folder `site` beside its "+
+		return nil, fmt.Errorf("a site needs mpish's WebAssembly part. "+
+			"A release has it in the folder `site` beside its "+
 			"binary. Otherwise run this command in a checkout of mpish, where Go builds it; here that gave %w: %s",
 			err, bytes.TrimSpace(said))
 	}
