@@ -91,7 +91,7 @@ func export(in input) error {
 		q.Args = args[1:]
 		return in.show(look.CSource(q))
 	case len(args) >= 3 && args[0] == "svg":
-		p, err := in.picture(in.address(in.ranks)+strings.Join(args[2:], " "), PlainWidth)
+		p, err := in.picture(in.address(in.ranks)+strings.Join(args[2:], " "), PlainWidth, true)
 		if err != nil {
 			return err
 		}

@@ -102,7 +102,7 @@ func (s *Session) show(p viz.Picture, err error) error {
 }
 
 // picture returns that of a command that only looks.
-func (s *Session) picture(line string, columns int) (viz.Picture, error) {
+func (s *Session) picture(line string, columns int, figure bool) (viz.Picture, error) {
 	in, command, err := s.parse(line)
 	if err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func (s *Session) picture(line string, columns int) (viz.Picture, error) {
 		return nil, fmt.Errorf("`%s` does not draw a picture", line)
 	}
 	q := in.query()
-	q.Columns, q.Figure = columns, true
+	q.Columns, q.Figure = columns, figure
 	return command.draw(q)
 }
 
@@ -228,7 +228,7 @@ func misspeltCommand(d *debug.Debugger, line string, err error) error {
 	bad, _ := errors.AsType[script.SourceError](err)
 	keyword := slices.Contains([]string{"def", "for", "while", "not", "elif", "else"}, word)
 	switch {
-	case !twoWords || bad.Fix != "" || keyword || isVariable(d, word):
+	case !twoWords || bad.Foreign || keyword || isVariable(d, word):
 	case word == "print":
 		return errors.New("print is a function: write print(x), or just x")
 	case errs.Nearest(word, commandNames()) != "":

@@ -29,7 +29,7 @@ var ofOneProcess = regexp.MustCompile(`pid \d+|0x[0-9a-f]+|\d{12,}`)
 func (u *user) looks() (text string) {
 	for line := range strings.SplitSeq("attrs,keyvals,objects,ranks,epochs,pending,transfer,timeline,findings,where,"+
 		"list,show win#1,show win#2,show type#1,show comm#2,history comm#1,history win#1,why keyval#1", ",") {
-		p, err := u.picture(line, 200)
+		p, err := u.picture(line, 200, false)
 		text += fmt.Sprintln(line, err) + p.String()
 	}
 	return ofOneProcess.ReplaceAllString(text, "")

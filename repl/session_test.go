@@ -159,7 +159,7 @@ func TestALargeWorldIsReportedWhole(t *testing.T) {
 	u := newUser(t, 9000, "")
 	u.types("base, win = MPI_Win_allocate(4, 4)")
 	u.sees("next MPI_Win_fence(0, win); x = 1", "[0-8999] passed fence 1")
-	u.sees("continue\nfor i in range(4): MPI_Comm_rank()\n\ntimeline", "rank 0 ┃fence")
+	u.sees("continue\nfor i in range(4): MPI_Comm_rank()\n\ntimeline", "ranks 0-8999 ┈┃fence")
 }
 
 func TestEqualCallbacksAreTracedAsOne(t *testing.T) {
@@ -312,7 +312,8 @@ MPI_Put(mine, 1, MPI_INT, rank, 0, 1, MPI_INT, win)`)
 			"plan,show MPI_2INT count=3 grid=2x4,compare huge odd,"+
 			"show win,show cells,show comm,show cache,attrs,keyvals,objects,history comm,why twin "+
 			"cache,ranks,epochs,pending,transfer,timeline,help,explain race", ",") {
-			if p, err := u.picture(line, columns); err != nil || len(p) == 0 || len(p) > 70 || p.Width() > columns {
+			if p, err := u.picture(line, columns, false); err != nil || len(p) == 0 || len(p) > 70 ||
+				p.Width() > columns {
 				t.Errorf("%s, in %d columns: %v\n%s", line, columns, err, p.String())
 			}
 		}

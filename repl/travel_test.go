@@ -30,7 +30,7 @@ var promptLine = regexp.MustCompile(`prompt:\d+ *`)
 // state is all that can be seen of a world.
 func (u *user) state() (text string) {
 	for line := range strings.SplitSeq("locals,where,attrs,objects,epochs,pending,timeline,findings,show win", ",") {
-		p, _ := u.picture(line, 200)
+		p, _ := u.picture(line, 200, false)
 		text += p.String()
 	}
 	return promptLine.ReplaceAllString(text, "prompt")

@@ -116,8 +116,9 @@ func TestMarkdownSurvives(t *testing.T) {
 	file := write(t, "l.md",
 		"| Call | Use |\n| --- | --- |\n| `a` | b |\n\n![secret](../x.png)\n\n```c\nint  x;\n```\n")
 	mpish(t, "play", file).want(t, 0, "Call  Use\n─────────\na     b", "[image: secret", "    int  x;")
+	mpish(t, "play", "--html", file, file).want(t, 2, "replaces only")
 	page := filepath.Join(t.TempDir(), "page.html")
-	mpish(t, "play", "--html", page, file).want(t, 0)
+	mpish(t, "play", "--html", page, file).want(t, 0, "x.png is no image")
 	if text := read(t, page); !strings.Contains(text, "<td>b</td>") || !strings.Contains(text, "is no image in the") {
 		t.Error(text)
 	}

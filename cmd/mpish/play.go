@@ -3,7 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -55,11 +59,7 @@ func (a *app) play() *cobra.Command {
 		case err != nil:
 			return err
 		case page != "":
-			text, err := l.HTML(a.Interrupt)
-			if err != nil {
-				return err
-			}
-			return repl.WriteFile(page, []byte(text))
+			return a.writePage(page, l)
 		case prompt.Interactive() || pause > 0 && a.out.Terminal:
 			return l.Play(a.out, pause, a.Interrupt)
 		}
@@ -87,6 +87,19 @@ func (a *app) listLessons() error {
 	return err
 }
 
+func (a *app) writePage(file string, l *lesson.Lesson) error {
+	info, err := os.Stat(file)
+	if err == nil && info.Mode().IsRegular() && info.Size() > 0 && !strings.HasPrefix(filepath.Ext(file), ".htm") {
+		return fmt.Errorf("%s exists, and --html replaces only a file that ends in .html", file)
+	}
+	a.err.Draw(l.Slips())
+	text, err := l.HTML(a.Interrupt)
+	if err != nil {
+		return err
+	}
+	return repl.WriteFile(file, []byte(text))
+}
+
 func (a *app) writeSite(dir string, names []string) error {
 	lessons, err := lesson.Builtin()
 	if len(names) > 0 {
@@ -95,6 +108,7 @@ func (a *app) writeSite(dir string, names []string) error {
 	for _, name := range names {
 		l, err := lesson.Open(name)
 		if err == nil {
+			a.err.Draw(l.Slips())
 			_, err = l.HTML(a.Interrupt) // a lesson that cannot be played is not handed out
 		}
 		if err != nil {
@@ -121,6 +135,7 @@ func (a *app) checkLessons(files []string, update bool) error {
 		if err != nil {
 			return err
 		}
+		a.err.Draw(l.Slips())
 		diff, err := l.Check(a.Interrupt)
 		if err == nil && update && len(diff) > 0 {
 			err, diff = repl.WriteFile(file, []byte(l.String())), viz.Text(viz.Plain, "updated "+file)

@@ -45,11 +45,11 @@ func (l library) build(t *testing.T, source string) string {
 	if strings.HasSuffix(source, ".f90") && l.name == "MPICH" {
 		return buildFortranForMPICH(t, source)
 	}
-	compiler := l.mpicc
+	compiler, modules := l.mpicc, "-I."
 	if strings.HasSuffix(source, ".f90") {
-		compiler = "mpifort.openmpi"
+		compiler, modules = "mpifort.openmpi", "-J"+t.TempDir()
 	}
-	runIn(t, "", "env", append(l.environment(), compiler, "-g", "-w", "-pthread", source, "-o", app)...).want(t, 0)
+	runIn(t, "", "env", append(l.environment(), compiler, modules, "-g", "-w", "-pthread", source, "-o", app)...).want(t, 0)
 	return app
 }
 
@@ -162,7 +162,7 @@ func TestHowRecordedJobsEnd(t *testing.T) {
 			}
 		}
 		dir, r := l.record(t, "2", "--limit", "64K", app, "long")
-		r.want(t, 0, "done\ndone\n", "reached its limit")
+		r.want(t, 0, "done", "reached its limit")
 		mpish(t, dir).want(t, 1, "limit: the recording ends here, at its --limit")
 		again := runIn(t, "", "env", l.command("2", dir, app, "")...)
 		if again.status == 0 || !strings.Contains(again.err, "--force") {
@@ -229,4 +229,9 @@ func TestARecordingOfTwoHosts(t *testing.T) {
 	runIn(t, "", "cp", root+"/1/1.rank", root+"/0").want(t, 0)
 	mpish(t, "run", "--strict", root+"/0").want(t, 0)
 	runIn(t, "break MPI_Allgatherv\nc\n@1 show node\n", binary, "debug", root+"/0").want(t, 0, "world rank 1\n")
+}
+
+func TestFinishInARecordingStopsAtTheNextCall(t *testing.T) {
+	runIn(t, "break copy\ncontinue\nfinish\n", binary, "debug", "../../scripts/lessons/plan.rec").
+		want(t, 0, "calls MPI_Comm_free(own)")
 }

@@ -10,11 +10,12 @@ import (
 
 // goal is a move that is under way.
 type goal struct {
-	move  Move
-	grain grain
-	depth int         // at which it began
-	from  *event.Site // and where
-	typed bool        // the first statement is the one that was typed, and no stop
+	toNextCall bool // in a recording, no line follows a call
+	move       Move
+	grain      grain
+	depth      int         // at which it began
+	from       *event.Site // and where
+	typed      bool        // the first statement is the one that was typed, and no stop
 }
 
 // grain is what a move counts as steps: a set of these.
@@ -35,6 +36,7 @@ func (r *run) goalOf(rank int, how Move, wantsCalls bool) goal {
 	if stop := r.ranks[rank].stop; g.grain == byCalls && r.log.Has(stop) && r.log.At(stop).Kind == event.Statement {
 		g.depth++ // the line stands for its calls
 	}
+	g.toNextCall = r.Recorded && g.depth == 1
 	return g
 }
 
@@ -168,6 +170,8 @@ func (r *run) reached(g *goal, e *event.Event) bool {
 	// In a compiled program, all that happens inside a call has the depth of that call.
 	insideCall := !r.Target.EveryLine() && e.Kind != event.Enter && e.Kind != event.Statement
 	switch {
+	case g.move == Finish && g.toNextCall:
+		return e.Kind == event.Enter && depth == 1
 	case g.move == Finish, g.move == Next && insideCall && g.grain != byCalls:
 		return depth < g.depth
 	case g.move == Next:

@@ -80,7 +80,11 @@ func FuzzRecords(f *testing.F) {
 	for _, name := range []string{"hang.rec", "callbacks.rec"} {
 		data := rankFile(f, name, 0)
 		h, _ := parseHeader(data)
-		f.Add(data[HeaderSize:h.length()])
+		records := data[HeaderSize:h.length()]
+		f.Add(records)
+		for at := 0; at < len(records); at += len(records)/300 + 1 {
+			f.Add(slices.Concat(records[:at], []byte{records[at] ^ 1<<(at%8)}, records[at+1:]))
+		}
 	}
 	f.Fuzz(func(t *testing.T, records []byte) {
 		h := Header{Version: Version, Size: 2, Commit: commit(HeaderSize+len(records), sum(0, records))}

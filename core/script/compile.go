@@ -43,7 +43,11 @@ func Decode(data []byte) string {
 }
 
 // SourceError is source that cannot be compiled.
-type SourceError struct{ *event.Finding }
+type SourceError struct {
+	*event.Finding
+	// Foreign says that it has been recognised as another language.
+	Foreign bool
+}
 
 func (e SourceError) Error() string {
 	if e.Fix != "" {
@@ -152,7 +156,7 @@ func (m *Machine) syntaxError(file string, line int, err error) error {
 	for _, suspect := range []int{line, line - 1} { // the parser may notice only at the start of the next line
 		if suspect >= first && (suspect == line || strings.Contains(message, "got newline")) {
 			if problem, fix := foreign(lines[suspect-1]); problem != "" {
-				return m.sourceError(file, suspect, errs.ScriptError, problem, fix)
+				return SourceError{m.sourceError(file, suspect, errs.ScriptError, problem, fix).Finding, true}
 			}
 		}
 	}
@@ -160,8 +164,8 @@ func (m *Machine) syntaxError(file string, line int, err error) error {
 	return m.sourceError(file, line, errs.ScriptError, problem, fix)
 }
 
-func (m *Machine) sourceError(file string, line int, kind errs.Kind, message, fix string) error {
-	return SourceError{&event.Finding{
+func (m *Machine) sourceError(file string, line int, kind errs.Kind, message, fix string) SourceError {
+	return SourceError{Finding: &event.Finding{
 		Kind: kind, Severity: event.Error, Message: message, Fix: fix, Count: 1,
 		Mention: event.Mention{Site: m.site(file, line)},
 	}}

@@ -48,11 +48,12 @@ func (l *Lesson) attempt(p *part, interrupt *atomic.Bool, newSession func(*repl.
 	if err != nil {
 		return nil, err
 	}
+	calls := callsOf(g.session.Debugger)
 	for _, s := range p.steps {
 		g.perform(s)
 	}
 	a := &attempt{stage: g, part: p, newSession: newSession}
-	a.key, err = keyOf(p.exercise, g.session)
+	a.key, err = keyOf(p.exercise, g.session, calls)
 	if err != nil {
 		g.close()
 		return nil, fmt.Errorf("%s:%d: %w", l.Name, p.line, err)
@@ -80,6 +81,7 @@ func (a *attempt) intercept(line string) bool {
 	say := func(style viz.Style, text string) {
 		a.session.Screen.Draw(viz.Text(style, text).Wrap(a.session.Screen.Width(), 2))
 	}
+	line = strings.ToLower(line)
 	switch hints := a.key.hints; {
 	case line == "solution" || line == "skip":
 		a.givenUp = true

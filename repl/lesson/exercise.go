@@ -27,12 +27,21 @@ type exercise struct {
 	right, wrong []string // other answers
 }
 
-func exerciseIn(prose string) (*exercise, error) {
-	e := &exercise{}
-	lists := map[string]*[]string{
+func (e *exercise) lists() map[string]*[]string {
+	return map[string]*[]string{
 		"check": &e.checks, "same": &e.same, "hint": &e.hints, "right": &e.right, "wrong": &e.wrong,
 	}
-	for _, m := range regexp.MustCompile(`(?s)<!--\s*(\w+):\s*(.*?)\s*-->`).FindAllStringSubmatch(prose, -1) {
+}
+
+// commentsIn gives each with its name and its text.
+func commentsIn(prose string) [][]string {
+	return regexp.MustCompile(`(?s)<!--\s*(\w+):\s*(.*?)\s*-->`).FindAllStringSubmatch(prose, -1)
+}
+
+func exerciseIn(prose string) (*exercise, error) {
+	e := &exercise{}
+	lists := e.lists()
+	for _, m := range commentsIn(prose) {
 		name, text := m[1], m[2]
 		if name != "right" && name != "wrong" {
 			text = strings.Join(strings.Fields(text), " ")
@@ -57,7 +66,11 @@ type outcome struct {
 
 func outcomeOf(s *repl.Session, expression string) (o outcome, err error) {
 	q := s.Query()
+	expression, shape, shaped := strings.Cut(expression, " grid=")
 	q.Ranks, q.Args, q.Columns = event.AllRanks(s.Debugger.Size()), []string{expression}, q.Columns-2
+	if shaped {
+		q.Args = append(q.Args, "grid="+shape)
+	}
 	for _, rank := range q.Ranks {
 		x, err := s.Debugger.Operand(rank, expression)
 		if err != nil {
@@ -132,10 +145,17 @@ type key struct {
 	outcomes []outcome
 	mistakes int
 	blocked  int
+	requests int // that are left
+	calls    int // that had been made before the exercise; negative if the solution makes none
 }
 
-func keyOf(e *exercise, solved *repl.Session) (k key, err error) {
-	k = key{exercise: e, mistakes: mistakes(solved.Debugger), blocked: len(blockedRanks(solved.Debugger))}
+// keyOf is given the session after the solution, and the MPI calls that it had made before.
+func keyOf(e *exercise, solved *repl.Session, calls int) (k key, err error) {
+	d := solved.Debugger
+	k = key{exercise: e, mistakes: mistakes(d), blocked: len(blockedRanks(d)), requests: requestsOf(d), calls: calls}
+	if callsOf(d) == calls {
+		k.calls = -1
+	}
 	for _, expression := range e.same {
 		o, err := outcomeOf(solved, expression)
 		if err != nil {
@@ -144,6 +164,26 @@ func keyOf(e *exercise, solved *repl.Session) (k key, err error) {
 		k.outcomes = append(k.outcomes, o)
 	}
 	return k, nil
+}
+
+func requestsOf(d *debug.Debugger) (n int) {
+	for rank := range d.Size() {
+		for _, t := range d.View(rank).Unfreed() {
+			if t.Sort == event.Request {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func callsOf(d *debug.Debugger) (n int) {
+	for e := range d.Log().Before(d.Log().Len(), 1) {
+		if e.BeginsCall() {
+			n++
+		}
+	}
+	return n
 }
 
 func blockedRanks(d *debug.Debugger) event.Ranks {
@@ -160,15 +200,19 @@ func (k key) judge(s *repl.Session) viz.Picture {
 	}
 	if mistakes(s.Debugger) > k.mistakes {
 		return viz.Line{
-			viz.Bad.Of("✗ An answer with a finding is not right. "),
-			viz.Plain.Of("`undo` takes a line back, and `again` all."),
+			viz.Bad.Of("✗ That is not right: one of your lines has caused an error or a warning. "),
+			viz.Plain.Of("`undo` takes the last line back, and `again` all of them."),
 		}.Wrap(columns, 2)
 	}
 	if waiting := blockedRanks(s.Debugger); len(waiting) > k.blocked {
 		return notYet("%s %s still waiting.", waiting.Phrase(), waiting.Verb("is", "are"))
 	}
+	if requestsOf(s.Debugger) > k.requests {
+		return notYet("a request has still to be completed.")
+	}
 	for i, expression := range k.same {
 		o, err := outcomeOf(s, expression)
+		expression, _, _ = strings.Cut(expression, " grid=")
 		if err != nil {
 			return notYet("there is no `%s`.", expression)
 		}
@@ -179,8 +223,14 @@ func (k key) judge(s *repl.Session) viz.Picture {
 	}
 	for _, condition := range k.checks {
 		if holds, _ := s.Debugger.Holds(condition); !holds { // a name that is not defined yet is no solution
+			if _, words, explained := strings.Cut(condition, " # "); explained {
+				return notYet("%s", words)
+			}
 			return notYet("this should hold on every rank: %s", condition)
 		}
+	}
+	if callsOf(s.Debugger) == k.calls {
+		return notYet("the values are right, but MPI should bring them about.")
 	}
 	return nil
 }

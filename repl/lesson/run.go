@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -129,7 +130,7 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 
 // verify checks an exercise whose solution has just been run.
 func (g *stage) verify(p *part) error {
-	k, err := keyOf(p.exercise, g.session)
+	k, err := keyOf(p.exercise, g.session, -1)
 	if err != nil {
 		return fmt.Errorf("%s:%d: %w", g.Name, p.line, err)
 	}
@@ -172,6 +173,31 @@ func (l *Lesson) Check(interrupt *atomic.Bool) (diff viz.Picture, err error) {
 		s.output = append(actual, s.output[len(recorded):]...)
 	})
 	return diff, err
+}
+
+// Slips lists what an author has probably not meant: missing images, and misspelt comments.
+func (l *Lesson) Slips() (p viz.Picture) {
+	names := slices.Sorted(maps.Keys(new(exercise).lists()))
+	for _, part := range l.parts {
+		document, _ := part.parse()
+		for _, image := range imagesIn(document) {
+			if name, _ := imageFile(image); !exists(l.Files, name) {
+				p.Add(viz.Warn.Ofs("%s: %s is no image in the lesson's folder", l.Name, image.Destination))
+			}
+		}
+		for _, m := range commentsIn(part.prose) {
+			if near := errs.Nearest(m[1], names); part.exercise != nil && near != "" && near != m[1] {
+				p.Add(viz.Warn.Ofs("%s:%d: the comment %s: means nothing; did you mean %s?", l.Name, part.line,
+					m[1], near))
+			}
+		}
+	}
+	return p
+}
+
+func exists(files fs.FS, name string) bool {
+	_, err := fs.Stat(files, name)
+	return err == nil
 }
 
 // echo draws what a step types.
