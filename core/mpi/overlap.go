@@ -19,13 +19,16 @@ const maxQuick = 64
 // Overlap says whether the rank computes beside the others. If not, it gives way inside its calls.
 func (t Thread) Overlap(on bool) { t.rank.overlaps = on }
 
+// runsAhead is false while a debugger may show shared memory, where an early store could be seen.
+func (r *Rank) runsAhead() bool { return r.overlaps && (!r.w.Record || r.w.sharedWindows == 0) }
+
 // Compute comes after each call has returned to its process.
 //
 // A program mostly computes after a call that waits, and makes the others in quick succession. So after
 // one that waited, the rank's turn comes only when no other has such quick calls left to make.
 func (t Thread) Compute() {
 	r := t.rank
-	if !r.overlaps {
+	if !r.runsAhead() {
 		return
 	}
 	r.quick++

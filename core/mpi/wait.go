@@ -33,7 +33,7 @@ const (
 
 // yield gives the other ranks their turns, unless that is to follow the call.
 func (r *Rank) yield() {
-	if r.overlaps {
+	if r.runsAhead() {
 		r.safePoint()
 	} else {
 		r.giveWay()

@@ -118,6 +118,9 @@ func (r *Rank) newWindow(flavor int, base mem.Ptr, size, unit int, h *Info, c *C
 		s.allocated(r.space.Alloc(size, s.hints.alignment()))
 	}
 	r.w.windows++
+	if flavor == WinFlavorShared {
+		r.w.sharedWindows++
+	}
 	if r.bases.Len() == 0 {
 		r.neighbours = c.s.near()
 	} else if r.neighbours != c.s.near() {
@@ -373,6 +376,9 @@ func (w *Win) Free() (err error) {
 		r.space.Free(s.base.Block)
 	}
 	r.w.windows--
+	if s.flavor == WinFlavorShared {
+		r.w.sharedWindows--
+	}
 	r.free(w)
 	return nil
 }

@@ -91,42 +91,43 @@ type World struct {
 	// HaltWanted makes Run return at the running rank's next safe point.
 	HaltWanted bool
 
-	ranks        []Rank
-	everyone     *context
-	last         *context // where MPI_Finalize meets
-	contexts     int
-	segments     int
-	windows      int // so many ranks' windows exist
-	scratch      mem.Scratch
-	calls        int   // the virtual clock, in microseconds
-	progress     int   // counts effects that a polling rank might be waiting for
-	newlyBlocked []int // the first to block since a send was buffered
-	pollers      []*Rank
-	computing    []*Rank
-	files        int  // that are open
-	disk         Disk // of ranks in this process
-	choicePoints []*choicePoint
-	layouts      map[*event.Site]*datatype.Type // the last that each place made
-	loops        map[[3]int]*datatype.Type      // of TouchEach
-	fittings     map[fitting]*ctype.Mismatch
-	lastFitting  fitting // that had no mismatch
-	derived      map[derivation]*rankList
-	remembered   int // members of those
-	orders       map[string]*callbackOrder
-	ownLocks     map[lockAddress]*ownLock
-	late         []*Rank // in awaitOthers
-	guessed      bool
-	meetings     int
-	failed       bool
-	muted        bool
-	emitting     []*event.Event
-	depth        int
-	brief        event.Event
-	briefAccess  event.Access
-	uses         int // the highest number of one
-	spareUses    []int
-	patience     int  // how often pollers have been woken in vain
-	refused      bool // the chooser took none of the last options
+	ranks         []Rank
+	everyone      *context
+	last          *context // where MPI_Finalize meets
+	contexts      int
+	segments      int
+	windows       int // so many ranks' windows exist
+	sharedWindows int // among those
+	scratch       mem.Scratch
+	calls         int   // the virtual clock, in microseconds
+	progress      int   // counts effects that a polling rank might be waiting for
+	newlyBlocked  []int // the first to block since a send was buffered
+	pollers       []*Rank
+	computing     []*Rank
+	files         int  // that are open
+	disk          Disk // of ranks in this process
+	choicePoints  []*choicePoint
+	layouts       map[*event.Site]*datatype.Type // the last that each place made
+	loops         map[[3]int]*datatype.Type      // of TouchEach
+	fittings      map[fitting]*ctype.Mismatch
+	lastFitting   fitting // that had no mismatch
+	derived       map[derivation]*rankList
+	remembered    int // members of those
+	orders        map[string]*callbackOrder
+	ownLocks      map[lockAddress]*ownLock
+	late          []*Rank // in awaitOthers
+	guessed       bool
+	meetings      int
+	failed        bool
+	muted         bool
+	emitting      []*event.Event
+	depth         int
+	brief         event.Event
+	briefAccess   event.Access
+	uses          int // the highest number of one
+	spareUses     []int
+	patience      int  // how often pollers have been woken in vain
+	refused       bool // the chooser took none of the last options
 }
 
 // NewWorld makes a world in which each rank will run main.

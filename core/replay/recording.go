@@ -25,7 +25,6 @@ var errFull = errors.New("limit: the run has passed the limit of 512 MiB for its
 // A run inside mpish also has answers: whatever else the runtime learnt, in the order in which it
 // asked. They make a replay the same event for event, and have the values for pictures.
 type Recording struct {
-	ahead   int      // processes that run ahead of their ranks
 	steps   []stream // by rank
 	answers *stream  // nil if there are none
 	values  int      // so many bytes of those

@@ -83,7 +83,7 @@ func (k *track) Next(s *Step, shapeOf func(int) Shape) {
 	k.steps.step(s)
 	if s.Kind != Computes && s.Kind != Ends {
 		k.version++
-		k.setAhead(false)
+		k.ahead = false
 		k.noteOwnStores()
 	}
 }
@@ -112,7 +112,7 @@ func (k *track) Store(r *Results) {
 
 func (k *track) Return(code int) {
 	k.version++
-	k.setAhead(true)
+	k.ahead = true
 	if k.live != nil {
 		k.live.Return(code)
 	}
@@ -178,11 +178,4 @@ func (k *track) Expect(w debug.Wish) {
 	if k.live != nil {
 		k.live.Expect(w)
 	}
-}
-
-func (k *track) setAhead(ahead bool) {
-	if k.live != nil {
-		k.tape.recording.ahead += Flag(ahead) - Flag(k.ahead)
-	}
-	k.ahead = ahead
 }

@@ -28,9 +28,9 @@ type patch struct {
 
 var errNotKept = errors.New("the recording does not have those bytes")
 
-// Peek prefers the images also for a process that has run ahead of its rank, or shares memory with one that has.
+// Peek prefers the images also for a process that has run ahead of its rank.
 func (k *track) Peek(addr int, into []byte) error {
-	if k.live != nil && !k.ahead && (k.sharing == 0 || k.tape.recording.ahead == 0) {
+	if k.live != nil && !k.ahead {
 		return k.live.Peek(addr, into)
 	}
 	for _, m := range slices.Concat(k.windows, k.blocks) {
