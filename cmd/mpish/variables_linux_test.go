@@ -124,3 +124,24 @@ func TestSuppressionsAndSARIF(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGraphSeesHandlesInsideACompiledProgramsAttribute(t *testing.T) {
+	testenv.Program(t, "cc")
+	program := write(t, "inner.c", `#include <mpi.h>
+#include <stdlib.h>
+struct cache { int uses; MPI_Comm inner; };
+int main(void) {
+    int key;
+    MPI_Comm own;
+    MPI_Init(0, 0);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, 0);
+    struct cache *c = calloc(1, sizeof *c);
+    MPI_Comm_dup(MPI_COMM_WORLD, &own);
+    c->inner = own;
+    MPI_Comm_set_attr(MPI_COMM_WORLD, key, c);
+    MPI_Barrier(own);
+    MPI_Barrier(own);
+}`)
+	runIn(t, "break MPI_Barrier\ncontinue\ncontinue\nrewind\ngraph\nwhy own\n", binary, "debug", "-n", "1", program).
+		want(t, 0, "attribute key ─▶ block#1", "contains ─▶ own", "block#1, which has it inside")
+}

@@ -14,6 +14,7 @@ import (
 type pointer struct {
 	addr    int
 	block   *mem.Block // if it points to the heap
+	owner   *rank      // of that
 	text    string     // if there is a better one than the address
 	integer bool       // it is Fortran's, and no address
 }
@@ -52,7 +53,7 @@ func (r *rank) attribute(addr int, text string) pointer {
 			r.thread.Track(b)
 			r.showContents(b, nil)
 		}
-		return pointer{addr: addr, block: b}
+		return pointer{addr: addr, block: b, owner: r}
 	}
 }
 

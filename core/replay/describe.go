@@ -206,3 +206,33 @@ func (r *rank) showContents(b, original *mem.Block) {
 		return text
 	}
 }
+
+// Inside implements mpi.Container, for a block whose declared type the debugger knows.
+func (v pointer) Inside() (handles []mpi.Handle, blocks []mpi.Pointer) {
+	const most = 256 // members that are looked at
+	r := v.owner
+	if r == nil || r.shown[v.block] == nil {
+		return nil, nil
+	}
+	queue := []cvalue.Value{cvalue.At(r.shown[v.block], v.block.Base, &r.space)}
+	for seen := 0; len(queue) > 0 && seen < most; queue, seen = queue[1:], seen+1 {
+		switch t, at := queue[0].Type, queue[0].Addr; {
+		case isHandleType(t):
+			if h, _ := r.handleIn(queue[0]); h != nil {
+				handles = append(handles, h)
+			}
+		case t.Kind == ctype.Struct:
+			for _, f := range t.Fields {
+				queue = append(queue, cvalue.At(f.Type, at+f.Offset, &r.space))
+			}
+		case t.Kind == ctype.Array:
+			for i := range min(t.Count, most/16) {
+				queue = append(queue, cvalue.At(t.Elem, at+i*t.Elem.Size, &r.space))
+			}
+		case r.blockIn(queue[0]) != nil:
+			b := r.blockIn(queue[0])
+			blocks = append(blocks, pointer{addr: b.Base, block: b, owner: r})
+		}
+	}
+	return handles, blocks
+}
