@@ -49,7 +49,8 @@ func (l library) build(t *testing.T, source string) string {
 	if strings.HasSuffix(source, ".f90") {
 		compiler, modules = "mpifort.openmpi", "-J"+t.TempDir()
 	}
-	runIn(t, "", "env", append(l.environment(), compiler, modules, "-g", "-w", "-pthread", source, "-o", app)...).want(t, 0)
+	runIn(t, "", "env", append(l.environment(), compiler, modules, "-g", "-w", "-pthread", source, "-o",
+		app)...).want(t, 0)
 	return app
 }
 
