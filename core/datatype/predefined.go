@@ -1,5 +1,7 @@
 package datatype
 
+import "strings"
+
 // Repr is how a basic type's bytes stand for a value.
 type Repr uint8
 
@@ -33,7 +35,7 @@ var Predefined []*Type
 
 func basic(name string, size int, repr Repr, category Category) *Type {
 	t := &Type{
-		Combiner: Named, Name: "MPI_" + name, Repr: repr, Category: category, external: size,
+		Combiner: Named, Name: FullName(name), Repr: repr, Category: category, external: size,
 		Size: size, Elements: 1, UB: size, TrueUB: size, hi: size, OtherExtent: size, Align: size, hasData: true,
 		unit: &unit{length: 1},
 	}
@@ -132,6 +134,7 @@ var (
 	_          = basic("LOGICAL8", 8, Unsigned, Logical)
 	_          = basic("LOGICAL16", 16, Opaque, 0)
 	_          = basic("REAL2", 2, Opaque, 0)
+	_          = basic("MPIX_C_FLOAT16", 2, Opaque, 0) // MPICH's own, which mpi4py takes for half precision
 	_          = basic("COMPLEX4", 4, Opaque, 0).aligned(2)
 	_          = pair("FLOAT_INT", Float, Int)
 	_          = pair("DOUBLE_INT", Double, Int)
@@ -149,4 +152,12 @@ var (
 func (t *Type) aligned(align int) *Type {
 	t.Align = align
 	return t
+}
+
+// FullName puts MPI_ before a name, unless it is that of an extension.
+func FullName(name string) string {
+	if strings.HasPrefix(name, "MPIX_") {
+		return name
+	}
+	return "MPI_" + name
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/mpish/mpish/core/calls"
+	"github.com/mpish/mpish/core/datatype"
 )
 
 // ABI is what a program that was built for some library takes for granted.
@@ -91,7 +92,7 @@ func parse(table string, defaults func() map[string]int) func() constants {
 		for word := range strings.FieldsSeq(words) {
 			name, value, _ := strings.Cut(word, "=")
 			if n, err := strconv.ParseInt(value, 0, 64); err == nil {
-				c.numbers["MPI_"+name] = int(n)
+				c.numbers[datatype.FullName(name)] = int(n)
 				continue
 			}
 			s := Symbol{Constant: "MPI_" + name, Index: -1}
