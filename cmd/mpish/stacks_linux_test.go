@@ -42,8 +42,8 @@ func TestFortranThatWasBuiltForMPICH(t *testing.T) {
 func buildFortranForMPICH(t *testing.T, source string) string {
 	text := strings.NewReplacer("  use mpi\n  implicit none\n", "  implicit none\n  include 'mpif.h'\n",
 		"  use mpi\n", "  include 'mpif.h'\n").Replace(read(t, source))
-	return buildForMPICH(t, "gfortran", "-g", "-fallow-argument-mismatch", write(t, filepath.Base(source), text),
-		"-lmpifort", "-Wl,--allow-shlib-undefined")
+	return buildForMPICH(t, "gfortran", "-g", "-fallow-argument-mismatch", "-J"+t.TempDir(),
+		write(t, filepath.Base(source), text), "-lmpifort", "-Wl,--allow-shlib-undefined")
 }
 
 func TestFortranInTheDebugger(t *testing.T) {
