@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -26,6 +27,8 @@ import (
 // nothing beyond a key that may end the line. The rest stays in the terminal,
 // for the next line or the full-screen view.
 type keys struct {
+	// While a line is edited, go-prompt reads on a goroutine of its own.
+	sync.Mutex
 	saved   *term.State
 	columns int
 	ahead   []byte
@@ -59,12 +62,19 @@ func (p *Prompt) editor() func() (string, arrival) {
 	k.search.lines = history()
 	complete := func(d goprompt.Document) []goprompt.Suggest {
 		k.blank.Store(strings.TrimSpace(d.TextBeforeCursor()) == "")
-		if k.pasting || k.search.active() {
+		k.Lock()
+		pasting := k.pasting
+		k.Unlock()
+		if pasting || k.search.active() {
 			return nil
 		}
 		return p.complete(d)
 	}
-	leaving := func(string, bool) bool { return k.resized.Load() || k.last == cancelled || k.hungUp }
+	leaving := func(string, bool) bool {
+		k.Lock()
+		defer k.Unlock()
+		return k.resized.Load() || k.last == cancelled || k.hungUp
+	}
 	// Ctrl-D reaches its binding only if it has not ended the input.
 	goOn := goprompt.KeyBind{Key: goprompt.ControlD, Fn: func(*goprompt.Buffer) { k.held.Store(false) }}
 	options := append(p.options(), goprompt.OptionParser(k),
@@ -159,6 +169,8 @@ func columns() int {
 
 // GetWinSize implements go-prompt's ConsoleParser, which refuses a short window.
 func (k *keys) GetWinSize() *goprompt.WinSize {
+	k.Lock()
+	defer k.Unlock()
 	k.columns = columns()
 	return &goprompt.WinSize{Row: 1 << 15, Col: uint16(k.columns)}
 }
@@ -213,6 +225,8 @@ func (k *keys) pastedLine() (string, bool) {
 
 // Read implements go-prompt's ConsoleParser.
 func (k *keys) Read() ([]byte, error) {
+	k.Lock()
+	defer k.Unlock()
 	key, err := k.next()
 	if err != nil {
 		return nil, err
