@@ -236,3 +236,40 @@ func TestFinishInARecordingStopsAtTheNextCall(t *testing.T) {
 	runIn(t, "break copy\ncontinue\nfinish\n", binary, "debug", "../../scripts/lessons/plan.rec").
 		want(t, 0, "calls MPI_Comm_free(own)")
 }
+
+const seeksFromTheEnd = `#include <mpi.h>
+int main(int argc, char **argv) {
+    MPI_File file;
+    MPI_Init(&argc, &argv);
+    MPI_File_open(MPI_COMM_SELF, argv[0], MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+    MPI_File_seek(file, -16, MPI_SEEK_END);
+    MPI_File_close(&file);
+    return MPI_Finalize();
+}
+`
+
+const usesTheWorldAfterADelete = `program p
+  implicit none
+  include 'mpif.h'
+  integer :: twin, key, e
+  integer(MPI_ADDRESS_KIND) :: zero = 0
+  call MPI_Init(e)
+  call MPI_Comm_dup(MPI_COMM_WORLD, twin, e)
+  call MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, key, zero, e)
+  call MPI_Comm_set_attr(twin, key, zero, e)
+  call MPI_Comm_free(twin, e)
+  call MPI_Barrier(MPI_COMM_WORLD, e)
+  call MPI_Comm_free_keyval(key, e)
+  call MPI_Finalize(e)
+end
+`
+
+func TestWhatARecordingCannotKnowIsNoMistake(t *testing.T) {
+	onLibraries(t, func(t *testing.T, l library) {
+		for name, source := range map[string]string{"seek.c": seeksFromTheEnd, "delete.f90": usesTheWorldAfterADelete} {
+			dir, r := l.record(t, "1", l.build(t, write(t, name, source)))
+			r.want(t, 0)
+			mpish(t, dir).want(t, 0)
+		}
+	})
+}
