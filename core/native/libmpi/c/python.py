@@ -13,7 +13,7 @@ LONGEST = 400  # of a value's text
 OURS = globals()
 INSTALLED = tuple({sys.base_prefix + "/lib/", sys.prefix + "/lib/", "<"})
 
-stacks = {}  # their numbers
+stacks = []  # their code, kept since python.c knows it by its address
 trees = {}  # by file
 collecting = None  # the frame that the garbage collector has interrupted
 
@@ -60,18 +60,11 @@ def encode(records):
 
 
 def stack():
-    """Gives its number; and if it is new, the test that is running and each frame. Every call asks, so it is quick."""
+    """Gives a new number, the test that is running, and each frame."""
     test = os.environ.get("PYTEST_CURRENT_TEST", "") if "_pytest" in sys.modules else ""
-    places, frame = [test], _getframe(1).f_back
-    while frame:
-        places += id(frame.f_code), frame.f_lasti, frame is collecting
-        frame = frame.f_back
-    key = tuple(places)
-    if key in stacks:
-        return stacks[key][0]
-    found, number = frames(), len(stacks) + 1
-    stacks[key] = b"%d" % number, [frame.f_code for frame in found]  # which keeps their ids taken
-    records = [[number, test.rpartition(" ")[0]]]
+    found = frames()
+    stacks.append([frame.f_code for frame in found])
+    records = [[len(stacks), test.rpartition(" ")[0]]]
     for frame in found:
         code = frame.f_code
         if frame is collecting:
