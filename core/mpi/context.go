@@ -14,6 +14,7 @@ type context struct {
 	sides    [2]*rankList  // the second is nil unless it is an intercommunicator
 	open     []*collective // those that some member has yet to join, oldest first
 	closed   int
+	crossed  bool    // members have joined those in different orders
 	recent   [3]past // the last collectives, by their number modulo 3
 	inboxes  []*inbox
 	unpaired []*partitioned // sends and receives, oldest first
@@ -105,7 +106,8 @@ type part struct {
 	collective      *collective
 	call, plainName string
 	site            *event.Site
-	cause           string  // the callback that made the call, as a clause
+	cause           string // the callback that made the call, as a clause
+	nonblocking     bool
 	passing         bool    // no rank waits for it
 	early           bool    // it need not wait for those that send it nothing
 	orders          bool    // everything before it, on all ranks, precedes everything after
@@ -155,21 +157,44 @@ func (p *part) mention(role, text string) event.Mention {
 }
 
 func (m *member) newCollective() *collective {
-	fresh := &collective{in: m.context, number: m.joined + 1}
+	fresh := &collective{in: m.context, number: m.closed + len(m.open) + 1}
 	fresh.parts = slices.Grow(fresh.room[:0], m.size())[:m.size()]
 	return fresh
+}
+
+// next returns the open collective that a member's call belongs to, or nil if it is the first. Libraries match
+// blocking and nonblocking collectives apart, so that may not be the one whose turn it is, which is then skipped.
+func (m *member) next(nonblocking bool) (next, skipped *collective) {
+	unjoined := m.open
+	if !m.crossed {
+		unjoined = m.open[m.joined-m.closed:]
+	}
+	for _, c := range unjoined {
+		switch {
+		case c.parts[m.slot()] != nil:
+		case c.first == nil || c.first.nonblocking == nonblocking:
+			return c, skipped
+		case skipped == nil:
+			skipped = c
+		}
+	}
+	return nil, skipped
 }
 
 // join enters a member's next collective, and returns the way to take that back.
 func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	in.needReady()
 	p.rank, p.call, p.site = r, r.top().Call, r.top().Site
-	p.plainName = r.top().plainName
-	i := in.joined - in.closed
-	if i == len(in.open) {
-		in.open = append(in.open, in.newCollective())
+	p.plainName, p.nonblocking = r.top().plainName, r.top().form == nonblocking
+	m, skipped := in.next(p.nonblocking)
+	if skipped != nil && !in.crossed {
+		in.crossed = true
+		r.reportCrossing(in, skipped.first, p)
 	}
-	m := in.open[i]
+	if m == nil {
+		m = in.newCollective()
+		in.open = append(in.open, m)
+	}
 	p.collective = m
 	if m.first == nil {
 		m.first, p.cause = p, r.inCallback()
@@ -191,6 +216,7 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 		}
 		in.recent[in.closed%len(in.recent)] = past{p.site, p.call}
 		in.open, in.closed = without(in.open, m), in.closed+1
+		in.crossed = in.crossed && len(in.open) > 0
 		for _, other := range m.parts {
 			if !other.passing {
 				other.rank.task.Wake()
@@ -256,8 +282,11 @@ func (p *part) differs(other *part) string {
 	return ""
 }
 
-func (r *Rank) disagree(in *member, first *part, problem string) {
-	var related []event.Mention
+const sameCollectives = "every rank must make the same collective calls on it, " +
+	"in the same order and with matching arguments"
+
+// history mentions the last collectives that were agreed on, and the two calls that differ.
+func (r *Rank) history(in *member, first *part) (related []event.Mention) {
 	for n := max(0, in.closed-len(in.recent)); n < in.closed; n++ {
 		old := in.recent[n%len(in.recent)]
 		related = append(related, event.Mention{
@@ -267,8 +296,18 @@ func (r *Rank) disagree(in *member, first *part, problem string) {
 	text := fmt.Sprintf("collective %d: ", in.joined+1)
 	mine := r.here("differs")
 	mine.Text = text + r.top().Call + r.inCallback()
-	related = append(related, first.mention("first", text+first.call+first.cause), mine)
-	e := errs.New(errs.Other, errs.CollectiveMismatch, "%s", problem)
-	e.Fix = "every rank must make the same collective calls on it, in the same order and with matching arguments"
-	panic(&fault{Error: e, related: related, hard: true})
+	return append(related, first.mention("first", text+first.call+first.cause), mine)
+}
+
+func (r *Rank) disagree(in *member, first *part, problem string) {
+	e := errs.New(errs.Other, errs.CollectiveMismatch, "%s", problem).WithFix(sameCollectives)
+	panic(&fault{Error: e, related: r.history(in, first), hard: true})
+}
+
+// reportCrossing tells of a blocking collective against a nonblocking one (MPI 4.1, section 6.12).
+// The run goes on, as it does in MPICH and Open MPI.
+func (r *Rank) reportCrossing(in *member, first, p *part) {
+	f := r.newFinding(errs.CollectiveMismatch, "%s: %s", p.call, first.differs(p))
+	f.Related, f.Fix = append(f.Related, r.history(in, first)...), sameCollectives
+	r.w.Report(f)
 }

@@ -198,12 +198,12 @@ func (x *plan) uniform() bool { return x.send.blocks == nil && x.recv.blocks == 
 
 // checkOperands compares a reduction's operand with the first that arrived.
 func (r *Rank) checkOperands(x *exchange) {
-	in := x.matchingContext
-	if i := in.joined - in.closed; i < len(in.open) && x.send.active {
-		if first := in.open[i].first; first != nil && first.data != nil && first.data.op != nil &&
-			first.data.send.active {
-			r.compare(first, &first.data.send.whole, &x.send.whole, true)
-		}
+	m, _ := x.matchingContext.next(r.top().form == nonblocking)
+	if m == nil || !x.send.active {
+		return
+	}
+	if first := m.first; first != nil && first.data != nil && first.data.op != nil && first.data.send.active {
+		r.compare(first, &first.data.send.whole, &x.send.whole, true)
 	}
 }
 
