@@ -19,7 +19,7 @@ func wantLines(t *testing.T, p Picture, lines ...string) {
 
 func subarrays(t *testing.T, sizes, parts []int, starts ...[]int) []Share {
 	return Shares(event.AllRanks(len(starts)), func(rank int) *datatype.Type {
-		part, err := datatype.Rules{}.Subarray(len(sizes), sizes, parts, starts[rank], datatype.OrderC, datatype.Byte)
+		part, err := datatype.Standard.Subarray(len(sizes), sizes, parts, starts[rank], datatype.OrderC, datatype.Byte)
 		if err != nil {
 			t.Fatal(err)
 		}

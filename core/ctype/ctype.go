@@ -197,10 +197,10 @@ func (t *Type) Layout() *datatype.Type {
 	if len(types) == 0 {
 		return nil
 	}
-	whole, err := datatype.Rules{}.Indexed(datatype.Struct, len(types), lengths, offsets, types...)
+	whole, err := datatype.Standard.Indexed(datatype.Struct, len(types), lengths, offsets, types...)
 	if err == nil {
 		whole.Fields = names
-		whole, _ = datatype.Rules{}.Resized(whole, 0, t.Size)
+		whole, _ = datatype.Standard.Resized(whole, 0, t.Size)
 	}
 	return whole
 }

@@ -2,6 +2,7 @@ package datatype
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/mpish/mpish/core/errs"
 )
@@ -9,13 +10,16 @@ import (
 // MaxDepth limits how deeply constructors nest.
 const MaxDepth = 10000
 
-// Rules selects how bounds that are not sticky are padded. The zero value is
-// the standard's: every type is rounded up to its strictest alignment.
-type Rules struct {
-	// PadStructsOnly rounds only structs, and lets other types inherit the
-	// padding of their parts, as MPICH does.
-	PadStructsOnly bool
-}
+// Rules selects how bounds that are not sticky are padded. They differ only for types with misaligned elements.
+type Rules uint8
+
+// By the standard a type is its typemap, so the padding of its parts does not count. In every library it does.
+const (
+	Standard       Rules = iota // rounds up to the strictest alignment
+	KeepPadding                 // the same, around the parts with their padding
+	PadStructsOnly              // the same, for structs of several types alone, as MPICH does
+	PadEachBlock                // rounds up after each block that it adds, as Open MPI does
+)
 
 // checked is arithmetic that remembers leaving ±2^62.
 type checked struct{ over bool }
@@ -51,8 +55,11 @@ func (h *hull) cover(lo, hi int) {
 // tally gathers the bounds of MPI 4.1, section 5.1.6, block by block.
 type tally struct {
 	checked
-	data, all, padded, lb, ub hull
-	signature                 unit
+	data, all, lb, ub hull
+	padded, stepwise  hull // with the parts' padding; and with more after each block
+	align             int
+	mixed             bool // it is a pair, or a struct of several types
+	signature         unit
 }
 
 // include adds copies of kid whose origins lie from lo to hi.
@@ -62,9 +69,12 @@ func (y *tally) include(lo, hi int, kid *Type) {
 	}
 	y.all.cover(y.add(lo, kid.lo), y.add(hi, kid.hi))
 	y.padded.cover(y.add(lo, kid.LB), y.add(hi, kid.UB))
+	y.stepwise.cover(lo+kid.LB, hi+kid.UB)
 	if kid.hasData {
 		y.data.cover(lo+kid.TrueLB, hi+kid.TrueUB)
+		y.align = max(y.align, kid.Align)
 	}
+	y.stepwise.hi = roundUp(y.stepwise.lo, y.stepwise.hi, y.align)
 	if kid.StickyLB {
 		y.lb.cover(lo+kid.LB, lo+kid.LB)
 	}
@@ -73,8 +83,20 @@ func (y *tally) include(lo, hi int, kid *Type) {
 	}
 }
 
-// bounds applies the markers, or else the padding, to a natural span.
-func (y *tally) bounds(natural hull, align int) (lb, ub int) {
+// roundUp moves ub to a multiple of align from lb. Alignments are powers of two.
+func roundUp(lb, ub, align int) int { return ub + (lb-ub)&(align-1) }
+
+// bounds applies the markers, or else a rule's padding.
+func (y *tally) bounds(r Rules) (lb, ub int) {
+	natural, align := y.padded, y.align
+	switch {
+	case r == Standard:
+		natural = y.all
+	case r == PadEachBlock:
+		natural = y.stepwise
+	case r == PadStructsOnly && !y.mixed:
+		align = 1
+	}
 	// Without data, a bound that no marker sets is 0. MPI 3 removed lone markers, so
 	// this follows MPICH, which still has them.
 	if y.data.set {
@@ -86,14 +108,33 @@ func (y *tally) bounds(natural hull, align int) (lb, ub int) {
 	if y.ub.set {
 		return lb, y.ub.hi
 	}
-	return lb, ub + ((lb-ub)%align+align)%align
+	return lb, roundUp(lb, ub, align)
+}
+
+// Extents has one for each of the Rules.
+type Extents [PadEachBlock + 1]int
+
+// comparePadding sees whether the rules disagree on t, or did so on one of its parts.
+func (t *Type) comparePadding(y *tally) {
+	if !t.StickyUB && slices.ContainsFunc(t.Parts, func(part *Type) bool { return part.disputed }) {
+		t.disputed = true
+		return
+	}
+	var extents Extents
+	for r := range extents {
+		lb, ub := y.bounds(Rules(r))
+		extents[r] = ub - lb
+	}
+	if slices.Min(extents[:]) != slices.Max(extents[:]) {
+		t.disputed, t.Disputed = true, new(extents)
+	}
 }
 
 // measure fills in all that follows from t.blocks.
 func (r Rules) measure(t *Type) error {
-	var y tally
 	b := &t.blocks
-	t.Align = 1
+	y := tally{align: 1, mixed: t.Combiner == Named}
+	y.mixed = y.mixed || slices.ContainsFunc(b.kids, func(kid *Type) bool { return kid != b.kids[0] })
 	steps, repeats := b.n, 1
 	if b.regular() {
 		steps, repeats = min(b.n, 1), b.n
@@ -121,17 +162,10 @@ func (r Rules) measure(t *Type) error {
 	t.TrueLB, t.TrueUB, t.lo, t.hi = y.data.lo, y.data.hi, y.all.lo, y.all.hi
 	t.StickyLB, t.StickyUB = y.lb.set, y.ub.set
 	t.unit = y.signature.simplified()
-	structAlign := 1
-	if t.Combiner == Struct || t.Combiner == Named {
-		structAlign = t.Align
-	}
-	lb, ub := y.bounds(y.all, t.Align)
-	otherLB, otherUB := y.bounds(y.padded, structAlign)
-	if r.PadStructsOnly {
-		lb, ub, otherLB, otherUB = otherLB, otherUB, lb, ub
-	}
-	t.LB, t.UB, t.OtherExtent = lb, ub, otherUB-otherLB
-	y.add(ub, -lb)
+	t.Align = y.align
+	t.LB, t.UB = y.bounds(r)
+	t.comparePadding(&y)
+	y.add(t.UB, -t.LB)
 	if y.over {
 		return errTooLarge()
 	}
@@ -155,7 +189,6 @@ func (t *Type) absorb(y *tally, kid *Type, copies int) {
 	t.Size = y.add(t.Size, y.mul(copies, kid.Size))
 	t.Elements += copies * kid.Elements
 	t.external += copies * kid.external
-	t.Align = max(t.Align, kid.Align)
 	y.signature.extend(kid.unit, copies*kid.Elements)
 }
 
@@ -166,7 +199,8 @@ func errTooLarge() error {
 // setBounds replaces t's bounds with sticky ones.
 func (t *Type) setBounds(lb, extent int) error {
 	var c checked
-	t.LB, t.UB, t.OtherExtent = lb, c.add(lb, extent), extent
+	t.LB, t.UB = lb, c.add(lb, extent)
+	t.disputed, t.Disputed = false, nil
 	t.StickyLB, t.StickyUB = true, true
 	t.lo, t.hi = min(t.TrueLB, t.LB), max(t.TrueUB, t.UB)
 	if c.over {

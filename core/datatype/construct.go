@@ -78,7 +78,7 @@ func once(length int, kid *Type) blocks { return blocks{n: 1, each: length, kids
 func (r Rules) Dup(old *Type) (*Type, error) {
 	t, err := r.build(Dup, once(1, old), []*Type{old})
 	if err == nil {
-		t.LB, t.UB, t.OtherExtent = old.LB, old.UB, old.Extent()
+		t.LB, t.UB, t.Disputed = old.LB, old.UB, nil
 	}
 	return t, err
 }

@@ -36,7 +36,7 @@ var Predefined []*Type
 func basic(name string, size int, repr Repr, category Category) *Type {
 	t := &Type{
 		Combiner: Named, Name: FullName(name), Repr: repr, Category: category, external: size,
-		Size: size, Elements: 1, UB: size, TrueUB: size, hi: size, OtherExtent: size, Align: size, hasData: true,
+		Size: size, Elements: 1, UB: size, TrueUB: size, hi: size, Align: size, hasData: true,
 		unit: &unit{length: 1},
 	}
 	if repr == Complex {
@@ -61,7 +61,7 @@ func marker(name string) *Type {
 func pair(name string, value, index *Type) *Type {
 	b := blocks{n: 2, stride: 1, each: 1, disps: []int{0, max(value.Size, index.Align)}, kids: []*Type{value, index}}
 	t := &Type{Combiner: Named, Name: "MPI_" + name, Repr: Pair, Category: Located, blocks: b}
-	_ = Rules{}.measure(t) // two small elements cannot overflow
+	_ = Standard.measure(t) // two small elements cannot overflow
 	t.Base = t
 	Predefined = append(Predefined, t)
 	return t

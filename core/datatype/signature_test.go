@@ -9,7 +9,7 @@ import (
 
 func structOf(t *testing.T, lengths []int, types ...*Type) *Type {
 	t.Helper()
-	made, err := Rules{}.Indexed(Struct, len(types), lengths, make([]int, len(types)), types...)
+	made, err := Standard.Indexed(Struct, len(types), lengths, make([]int, len(types)), types...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -68,21 +68,22 @@ type Type struct {
 	// Addressed is set when some displacement was given in bytes, so the type
 	// may rightly reach from one variable into another.
 	Addressed bool
-	// OtherExtent is the extent under the other padding rule; see Rules.
-	OtherExtent int
+	// Disputed is set if the rules pad this type differently, though they agree on its parts.
+	Disputed *Extents
 
 	Repr     Repr // of a predefined type
 	Category Category
 	external int // bytes in external32
 
-	blocks  blocks
-	axes    []axis // of a subarray or a distributed array
-	lo, hi  int    // the span of all entries, markers included
-	leaf    *Type  // the one basic element type, or nil
-	unit    *unit  // that its signature repeats
-	plan    atomic.Pointer[Plan]
-	apart   atomic.Int64 // so many elements are known not to overlap
-	hasData bool
+	blocks   blocks
+	axes     []axis // of a subarray or a distributed array
+	lo, hi   int    // the span of all entries, markers included
+	leaf     *Type  // the one basic element type, or nil
+	unit     *unit  // that its signature repeats
+	plan     atomic.Pointer[Plan]
+	apart    atomic.Int64 // so many elements are known not to overlap
+	hasData  bool
+	disputed bool // its padding, or that of a part
 }
 
 // SameAs reports whether both were made by the same constructor from the same arguments.

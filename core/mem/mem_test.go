@@ -23,7 +23,7 @@ func drawStrided(t *rapid.T, size int) strided {
 	space := &Local{}
 	s.block, _ = space.Alloc(size/s.length*s.stride, 0)
 	space.Pin(s.block)
-	layout, _ := datatype.Rules{}.Vector(datatype.Hvector, size/s.length, s.length, s.stride, datatype.Byte)
+	layout, _ := datatype.Standard.Vector(datatype.Hvector, size/s.length, s.length, s.stride, datatype.Byte)
 	s.Region = Region{Ptr: Ptr{Addr: s.block.Base}, Count: 1, Type: layout, Space: space}
 	if rapid.Bool().Draw(t, "direct") { // or else it is reached as in another process
 		s.Block = s.block

@@ -59,7 +59,7 @@ func (r *Rank) construct(
 	defer r.leave(&err)
 	r.enter(call, nil)
 	r.about(r.need("oldtype", old))
-	layout, err := build(r.w.Like.Types, old.s.layout)
+	layout, err := build(r.w.padding(), old.s.layout)
 	must(err)
 	return r.newType(layout, old.s), nil
 }
@@ -77,16 +77,24 @@ func (r *Rank) newType(layout *datatype.Type, parts ...*datatypeState) *Type {
 	for _, part := range parts {
 		r.hold(&s.Object, &part.Object)
 	}
-	if layout.OtherExtent != layout.Extent() {
-		r.report(r.unportable(func(l *Library) string {
-			if l.Types == r.w.Like.Types {
-				return fmt.Sprint("extent ", layout.Extent())
-			}
-			return fmt.Sprint("extent ", layout.OtherExtent)
-		}, "say which extent you mean, with MPI_Type_create_resized",
-			"libraries pad this type differently, because it does not end on its alignment of %d bytes", layout.Align))
+	if layout.Disputed != nil {
+		r.warnOfPadding(layout)
 	}
 	return t
+}
+
+func (r *Rank) warnOfPadding(layout *datatype.Type) {
+	extents := layout.Disputed
+	problem := "libraries pad this type differently, because it does not end on its alignment of %d bytes"
+	if extents[datatype.KeepPadding] != extents[datatype.Standard] {
+		problem = "libraries pad this type beyond the standard's extent, because a part is off its alignment of %d bytes"
+	}
+	f := r.unportable(func(l *Library) string { return fmt.Sprint("extent ", extents[l.Types]) },
+		"say which extent you mean, with MPI_Type_create_resized", problem, layout.Align)
+	if extents[datatype.KeepPadding] != extents[datatype.Standard] {
+		f.Related = append(f.Related, event.Mention{Role: "standard", Text: fmt.Sprint("extent ", extents[datatype.Standard])})
+	}
+	r.report(f)
 }
 
 type layoutType = datatype.Type
@@ -177,7 +185,7 @@ func (r *Rank) TypeCreateStruct(count int, lengths, disps []int, types []*Type) 
 		}
 		parts[i], layouts[i] = part.s, part.s.layout
 	}
-	layout, err := r.w.Like.Types.Indexed(datatype.Struct, count, lengths, disps, layouts...)
+	layout, err := r.w.padding().Indexed(datatype.Struct, count, lengths, disps, layouts...)
 	must(err)
 	return r.newType(layout, parts...), nil
 }
@@ -187,7 +195,7 @@ func (r *Rank) TypeDup(old *Type) (t *Type, err error) {
 	defer r.leave(&err)
 	r.enter("MPI_Type_dup", nil)
 	r.about(r.need("oldtype", old))
-	layout, err := r.w.Like.Types.Dup(old.s.layout)
+	layout, err := r.w.padding().Dup(old.s.layout)
 	must(err)
 	twin, from := r.newType(layout, old.s), r.own(&old.s.Object)
 	twin.s.committed = old.s.committed

@@ -70,7 +70,7 @@ func (r *Rank) selectKind(call string, s selection, precision, exponents int) (t
 	if i < 0 || precision == Undefined && exponents == Undefined {
 		fail(errs.Invalid(errs.Arg, "the kind", fmt.Sprint(s.arguments), "a precision and range that Fortran has"))
 	}
-	layout, _ := datatype.Rules{}.Dup(Named("MPI_" + kinds[i].name).s.layout) // one element always fits
+	layout, _ := datatype.Standard.Dup(Named("MPI_" + kinds[i].name).s.layout) // one element always fits
 	t = r.newType(layout)
 	t.s.committed, t.s.permanent, t.s.selection = true, true, &s
 	if r.kinds == nil {

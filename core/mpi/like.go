@@ -33,18 +33,19 @@ var Libraries = []*Library{
 		Attrs: attr.Policy{
 			CopyOrder: attr.NewestFirst, DupKeepsOrder: true, OverwriteInPlace: true, OnFailure: attr.Continue,
 		},
-		Types:          datatype.Rules{PadStructsOnly: true},
+		Types:          datatype.PadStructsOnly,
 		LateCommDelete: true, TagUBEverywhere: true, FinalizeWorld: true, FinalizeTypes: true,
 	},
 	{
 		Flag: "openmpi", Name: "Open MPI",
 		Attrs:     attr.Policy{CopyOrder: attr.AsCreated},
+		Types:     datatype.PadEachBlock,
 		DupPrefix: "Dup ", DeleteUnset: errs.Other, CreateGroupCopies: true, FinalizeWindows: true,
 	},
 	{
 		Flag: "simgrid", Name: "SimGrid",
 		Attrs:       attr.Policy{CopyOrder: attr.NewestFirst, OverwriteInPlace: true, OnFailure: attr.Ignore},
-		Types:       datatype.Rules{PadStructsOnly: true},
+		Types:       datatype.PadStructsOnly,
 		DeleteUnset: errs.Arg, TagUBEverywhere: true, FinalizeWorld: true,
 	},
 }
@@ -57,6 +58,15 @@ func Like(flag string) (*Library, error) {
 		}
 	}
 	return nil, fmt.Errorf("unknown library %q; expected mpich, openmpi or simgrid", flag)
+}
+
+// padding returns the rules for a new datatype. Programs that also run on real libraries
+// count on a type to cover the padding of its parts, which the standard's formula does not.
+func (w *World) padding() datatype.Rules {
+	if w.Like.Types == datatype.Standard && w.Remote != nil {
+		return datatype.KeepPadding
+	}
+	return w.Like.Types
 }
 
 // unportable makes a warning that says what each real library does.

@@ -49,7 +49,7 @@ func (t Thread) TouchEach(at mem.Ptr, size, count, stride int, mode event.Mode) 
 			r.w.loops = map[[3]int]*datatype.Type{}
 		}
 		// it lies in memory, so it fits
-		r.w.loops[key], _ = datatype.Rules{}.Vector(datatype.Hvector, count, size, stride, datatype.Byte)
+		r.w.loops[key], _ = datatype.Standard.Vector(datatype.Hvector, count, size, stride, datatype.Byte)
 	}
 	r.emitAccess(event.Touched, new(r.ownAccess(at, 1, r.w.loops[key], mode)))
 }

@@ -201,7 +201,7 @@ func newStruct(_ *Rank, args starlark.Tuple, kwargs []starlark.Tuple) (Value, er
 		counts, offsets, types = append(counts, f.count), append(offsets, f.offset), append(types, f.cell.layout())
 	}
 	var err error
-	s.whole, err = datatype.Rules{PadStructsOnly: true}.Indexed(datatype.Struct, len(types), counts, offsets, types...)
+	s.whole, err = datatype.KeepPadding.Indexed(datatype.Struct, len(types), counts, offsets, types...)
 	if err == nil {
 		s.whole.Fields = s.names()
 	}
