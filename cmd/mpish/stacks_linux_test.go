@@ -49,10 +49,11 @@ func buildFortranForMPICH(t *testing.T, source string) string {
 func TestFortranInTheDebugger(t *testing.T) {
 	testenv.Program(t, "gfortran")
 	r := runIn(t, "break SPREAD\nc\nlocals\nwhere\np 1d1**2 * maxval(a) + SIZE(a) + big\nup\nlocals\n"+
-		"p st%w(2) > 1 .and. k == 5\np m(3,1)\nc\n", binary, "debug", "../../testdata/debugged/grid.f90")
+		"p st%w(2) > 1 .and. k == 5\np m(3,1)\np m(2:0:-2,:)\np field(::3,2)\np name(2:4)\nc\n",
+		binary, "debug", "../../testdata/debugged/grid.f90")
 	r.want(t, 1, "a  {{2, 3}, {6, 7}, {10, 11}}", "b  {{1, 2, 3}, {4, 5, 6}}", `s  "hello"`, "c  twin", "#1  demo()",
 		"\n1118\n", "{id = 3, area = 2.5, w = {4, 4}}", "{1, 3, 5}", ".true.",
-		"index 3 is outside integer, dimension(0:2,2)",
+		"index 3 is outside integer, dimension(0:2,2)", "{{3, 1}, {6, 4}}", "{5, 8}", `"ell"`,
 		"MPI_REAL does not fit `field`, which is real(8), dimension(-1:2,3)", "use MPI_DOUBLE_PRECISION")
 	mpish(t, "../../testdata/stacks/buf_section_temporary.f90").want(t, 1, "the compiler's temporary copy")
 }

@@ -42,6 +42,7 @@ type Type struct {
 	Names   map[int]string // of an enumeration's values
 
 	Unsigned  bool   // of a Char
+	Quad      bool   // of a Real or Complex: it is binary128
 	Reference bool   // of a Pointer
 	Virtual   bool   // of a class, whose objects may be of a derived one
 	Fortran   bool   // it is one of that language
@@ -163,6 +164,10 @@ func (t *Type) Predefined() *datatype.Type {
 		kind = Signed
 	case kind == Char && t.Unsigned:
 		return datatype.Byte
+	case kind == Real && t.Quad:
+		return datatype.Real16
+	case kind == Complex && t.Quad:
+		return datatype.Complex32
 	case kind == Opaque || kind >= Pointer:
 		return nil
 	}

@@ -66,6 +66,9 @@ func fitElement(declared *Type, offset int, basic *datatype.Type) *Mismatch {
 	if kind == Opaque || basic == datatype.Packed || offset < 0 {
 		return nil
 	}
+	if kind == Real && size == 2 {
+		return nil // halves are often kept in integers
+	}
 	on, within, member := declared.scalarAt(offset % declared.Size)
 	if on == nil {
 		return &Mismatch{}

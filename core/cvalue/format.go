@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/mpish/mpish/core/ctype"
-	"github.com/mpish/mpish/core/datatype"
 )
 
 // Format writes values.
@@ -129,8 +128,8 @@ func (f Format) scalar(v Value, depth int, budget *int) string {
 		return strconv.QuoteRune(rune(n))
 	case t.Kind == ctype.Unsigned:
 		return strconv.FormatUint(uint64(n), 10)
-	case t.Kind == ctype.Real && t.Size >= 4:
-		return strconv.FormatFloat(datatype.LoadReal(data), 'g', -1, min(64, 8*t.Size))
+	case t.Kind == ctype.Real && t.Predefined() != nil:
+		return strconv.FormatFloat(t.Predefined().Real(data), 'g', -1, min(64, max(32, 8*t.Size)))
 	case t.Kind == ctype.Complex && t.Predefined() != nil:
 		return t.Predefined().Format(data)
 	}

@@ -17,6 +17,7 @@ import (
 var fortranOperators = strings.NewReplacer(
 	".and.", " && ", ".or.", " || ", ".not.", " !", ".eqv.", " == ", ".neqv.", " != ", ".eq.", " == ", ".ne.", " != ",
 	".lt.", " < ", ".le.", " <= ", ".gt.", " > ", ".ge.", " >= ", "/=", " != ", "%", "->",
+	"::", ": :",
 	".true.", " true ", ".false.", " false ",
 )
 
@@ -24,13 +25,7 @@ var fortranOperators = strings.NewReplacer(
 func (p *parser) arguments() []Value {
 	var all []Value
 	for len(all) == 0 || p.accept(",") {
-		if p.token != ":" {
-			all = append(all, p.conditional())
-		}
-		if p.token == ":" {
-			p.fail(errors.New("an expression cannot take a section; k(3)@5 is five elements from k(3) on"))
-			break
-		}
+		all = append(all, p.conditional())
 	}
 	p.expect(")")
 	return all
@@ -43,29 +38,6 @@ func dimensions(t *ctype.Type) (all []*ctype.Type) {
 	}
 	slices.Reverse(all)
 	return all
-}
-
-func (p *parser) subscripts(v Value) Value { return p.take(element(v, p.arguments())) }
-
-func element(array Value, subscripts []Value) (Value, error) {
-	if array.Missing != nil {
-		return array, array.Missing
-	}
-	if rank := len(dimensions(array.Type)); rank != len(subscripts) {
-		return array, fmt.Errorf("%s has rank %d, and not %d", array.Type.Name, rank, len(subscripts))
-	}
-	v := array
-	for _, subscript := range slices.Backward(subscripts) {
-		i, err := subscript.Int()
-		if err != nil {
-			return v, err
-		}
-		v, err = v.Index(i - v.Type.Lower)
-		if err != nil {
-			return v, fmt.Errorf("index %d is outside %s", i, array.Type.Name)
-		}
-	}
-	return v, nil
 }
 
 var intrinsics = map[string]func(x Value, more []Value) (Value, error){

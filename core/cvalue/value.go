@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/mpish/mpish/core/ctype"
-	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 )
 
@@ -113,14 +112,15 @@ func (v Value) Float() (float64, error) {
 		n, err := v.Int()
 		return float64(n), err
 	}
-	if v.Type.Size < 4 {
+	like := v.Type.Predefined()
+	if like == nil {
 		return 0, fmt.Errorf("%s cannot be read", v.Type.Name)
 	}
 	data, err := v.bytes()
 	if err != nil {
 		return 0, err
 	}
-	return datatype.LoadReal(data), nil
+	return like.Real(data), nil
 }
 
 // Truth is what a condition makes of the value.

@@ -9,8 +9,8 @@ func (t *Type) ExternalSize() int { return t.external }
 func (t *Type) ToExternal(external, packed []byte, count int) {
 	t.scalars(external, packed, count, func(basic *Type, ext, native []byte) {
 		copy(ext, native)
-		if basic.extended() {
-			binary128.store(ext, LoadExtended(native))
+		if basic.Encoding == x87 {
+			binary128.Store(ext, x87.Load(native))
 		}
 		slices.Reverse(ext)
 	})
@@ -22,18 +22,14 @@ func (t *Type) FromExternal(packed, external []byte, count int) {
 		clear(native)
 		slices.Reverse(native[:copy(native, ext)])
 		switch {
-		case basic.extended():
-			StoreExtended(native, binary128.load(native))
+		case basic.Encoding == x87:
+			x87.Store(native, binary128.Load(native))
 		case basic.Repr == Signed && ext[0] >= 0x80:
 			for i := len(ext); i < len(native); i++ {
 				native[i] = 0xff
 			}
 		}
 	})
-}
-
-func (t *Type) extended() bool {
-	return t.Repr == Real && t.Size == 16 || t.Repr == Complex && t.Size == 32
 }
 
 // scalars pairs each number's place in the two representations.

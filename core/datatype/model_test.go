@@ -311,11 +311,11 @@ func TestLongDoubleRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		v := rapid.Float64().Draw(t, "v")
 		native, external, again := make([]byte, 16), make([]byte, 16), make([]byte, 16)
-		StoreReal(native, v)
+		LongDouble.SetReal(native, v)
 		LongDouble.ToExternal(external, native, 1)
 		LongDouble.FromExternal(again, external, 1)
-		if LoadReal(again) != v {
-			t.Fatalf("got %v", LoadReal(again))
+		if LongDouble.Real(again) != v {
+			t.Fatalf("got %v", LongDouble.Real(again))
 		}
 	})
 }

@@ -10,7 +10,7 @@ const (
 	Opaque Repr = iota
 	Signed
 	Unsigned
-	Real    // IEEE binary32 or binary64, or a long double in 16 bytes
+	Real
 	Complex // two Reals
 	Pair    // a value and an index, for MPI_MINLOC and MPI_MAXLOC
 )
@@ -80,7 +80,7 @@ var (
 	Long       = basic("LONG", 8, Signed, CInteger).externally(4)
 	Float      = basic("FLOAT", 4, Real, Floating)
 	Double     = basic("DOUBLE", 8, Real, Floating)
-	LongDouble = basic("LONG_DOUBLE", 16, Real, Floating)
+	LongDouble = basic("LONG_DOUBLE", 16, Real, Floating).encoded(longDouble)
 	Byte       = basic("BYTE", 1, Unsigned, Bits)
 	Packed     = basic("PACKED", 1, Unsigned, 0)
 	Bool       = basic("C_BOOL", 1, Unsigned, Logical)
@@ -108,10 +108,10 @@ var (
 	_          = basic("COUNT", 8, Signed, OtherInteger)
 	_          = basic("C_COMPLEX", 8, Complex, Imaginary)
 	_          = basic("C_DOUBLE_COMPLEX", 16, Complex, Imaginary)
-	_          = basic("C_LONG_DOUBLE_COMPLEX", 32, Complex, Imaginary)
+	_          = basic("C_LONG_DOUBLE_COMPLEX", 32, Complex, Imaginary).encoded(longDouble)
 	_          = basic("CXX_FLOAT_COMPLEX", 8, Complex, Imaginary)
 	_          = basic("CXX_DOUBLE_COMPLEX", 16, Complex, Imaginary)
-	_          = basic("CXX_LONG_DOUBLE_COMPLEX", 32, Complex, Imaginary)
+	_          = basic("CXX_LONG_DOUBLE_COMPLEX", 32, Complex, Imaginary).encoded(longDouble)
 	_          = basic("CXX_BOOL", 1, Unsigned, Logical)
 	_          = basic("CHARACTER", 1, Signed, Text)
 	_          = basic("LOGICAL", 4, Unsigned, Logical)
@@ -125,17 +125,17 @@ var (
 	_          = basic("REAL8", 8, Real, Floating)
 	_          = basic("COMPLEX8", 8, Complex, Imaginary)
 	_          = basic("COMPLEX16", 16, Complex, Imaginary)
-	_          = basic("INTEGER16", 16, Opaque, 0)
-	_          = basic("REAL16", 16, Opaque, 0)
-	_          = basic("COMPLEX32", 32, Opaque, 0).aligned(16)
+	_          = basic("INTEGER16", 16, Opaque, OtherInteger)
+	Real16     = basic("REAL16", 16, Real, Floating).encoded(binary128)
+	Complex32  = basic("COMPLEX32", 32, Complex, Imaginary).encoded(binary128)
 	_          = basic("LOGICAL1", 1, Unsigned, Logical)
 	_          = basic("LOGICAL2", 2, Unsigned, Logical)
 	_          = basic("LOGICAL4", 4, Unsigned, Logical)
 	_          = basic("LOGICAL8", 8, Unsigned, Logical)
-	_          = basic("LOGICAL16", 16, Opaque, 0)
-	_          = basic("REAL2", 2, Opaque, 0)
-	_          = basic("MPIX_C_FLOAT16", 2, Opaque, 0) // MPICH's own, which mpi4py takes for half precision
-	_          = basic("COMPLEX4", 4, Opaque, 0).aligned(2)
+	_          = basic("LOGICAL16", 16, Opaque, Logical)
+	_          = basic("REAL2", 2, Real, Floating).encoded(binary16)
+	_          = basic("MPIX_C_FLOAT16", 2, Real, Floating).encoded(binary16) // MPICH's own, which mpi4py uses
+	_          = basic("COMPLEX4", 4, Complex, Imaginary).encoded(binary16)
 	_          = pair("FLOAT_INT", Float, Int)
 	_          = pair("DOUBLE_INT", Double, Int)
 	_          = pair("LONG_INT", Long, Int)
@@ -149,8 +149,8 @@ var (
 	_          = marker("UB")
 )
 
-func (t *Type) aligned(align int) *Type {
-	t.Align = align
+func (t *Type) encoded(e *Encoding) *Type {
+	t.Encoding = e
 	return t
 }
 

@@ -41,7 +41,7 @@ func TestLongSignaturesAreComparedExactly(t *testing.T) {
 
 func TestBothFormatsOfLongDouble(t *testing.T) {
 	for _, c := range []struct {
-		format extendedFormat
+		format *Encoding
 		value  float64
 		bytes  string
 	}{
@@ -51,8 +51,8 @@ func TestBothFormatsOfLongDouble(t *testing.T) {
 		{binary128, 0, "00000000000000000000000000000000"},
 	} {
 		data := make([]byte, 16)
-		c.format.store(data, big.NewFloat(c.value))
-		if back, _ := c.format.load(data).Float64(); hex.EncodeToString(data) != c.bytes || back != c.value {
+		c.format.Store(data, big.NewFloat(c.value))
+		if back, _ := c.format.Load(data).Float64(); hex.EncodeToString(data) != c.bytes || back != c.value {
 			t.Errorf("%v is stored as %x, and read as %v", c.value, data, back)
 		}
 	}

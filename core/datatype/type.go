@@ -73,7 +73,8 @@ type Type struct {
 
 	Repr     Repr // of a predefined type
 	Category Category
-	external int // bytes in external32
+	Encoding *Encoding // of its reals, unless they are binary32 or binary64
+	external int       // bytes in external32
 
 	blocks   blocks
 	axes     []axis // of a subarray or a distributed array

@@ -28,15 +28,15 @@ func (t *Type) SetInt(b []byte, v int64) {
 	copy(b[:t.Size], word[:])
 }
 
-// LoadReal reads a floating-point number that fills b.
-func LoadReal(b []byte) float64 {
-	switch len(b) {
-	case 4:
+// Real reads the number that fills b: an element of a floating-point type, or half a complex one.
+func (t *Type) Real(b []byte) float64 {
+	switch {
+	case t.Encoding == nil && len(b) == 4:
 		return float64(math.Float32frombits(little.Uint32(b)))
-	case 8:
+	case t.Encoding == nil:
 		return math.Float64frombits(little.Uint64(b))
 	}
-	x := LoadExtended(b)
+	x := t.Encoding.Load(b)
 	if x == nil {
 		return math.NaN()
 	}
@@ -44,24 +44,24 @@ func LoadReal(b []byte) float64 {
 	return v
 }
 
-// StoreReal writes a floating-point number that fills b.
-func StoreReal(b []byte, v float64) {
+// SetReal is the reverse of Real.
+func (t *Type) SetReal(b []byte, v float64) {
 	switch {
-	case len(b) == 4:
+	case t.Encoding == nil && len(b) == 4:
 		little.PutUint32(b, math.Float32bits(float32(v)))
-	case len(b) == 8:
+	case t.Encoding == nil:
 		little.PutUint64(b, math.Float64bits(v))
 	case math.IsNaN(v):
-		StoreExtended(b, nil)
+		t.Encoding.Store(b, nil)
 	default:
-		StoreExtended(b, big.NewFloat(v))
+		t.Encoding.Store(b, big.NewFloat(v))
 	}
 }
 
 // Format writes the element of a basic type that b starts with.
 func (t *Type) Format(b []byte) string {
 	b = b[:t.Size]
-	number := func(b []byte) string { return strconv.FormatFloat(LoadReal(b), 'g', 6, 64) }
+	number := func(b []byte) string { return strconv.FormatFloat(t.Real(b), 'g', 6, 64) }
 	switch {
 	case t.Category == Text && t.Int(b) >= ' ' && t.Int(b) < 0x7f:
 		return "'" + string(rune(b[0])) + "'"
@@ -74,5 +74,5 @@ func (t *Type) Format(b []byte) string {
 	case t.Repr == Complex:
 		return "(" + number(b[:t.Size/2]) + "," + number(b[t.Size/2:]) + ")"
 	}
-	return "0x" + new(big.Int).SetBytes(b).Text(16)
+	return "0x" + LoadBits(b).Text(16)
 }

@@ -86,12 +86,6 @@ func (r *Rank) needOp(h *Op, t *Type, rma bool) {
 		e := errs.Invalid(errs.Op, "datatype", t.s.String()+", a derived type", "a predefined type for %s", code)
 		fail(e.WithFix("reduce its basic elements, or make an operation with MPI_Op_create"))
 	}
-	if l.Base.Repr == datatype.Opaque && l.Base.Category == 0 && l.Base != datatype.Packed && code < reduce.Replace {
-		if !r.w.Recorded {
-			must(errs.Lacks("arithmetic on " + l.Base.Name))
-		}
-		return
-	}
 	if domain, words := code.Domain(); code < reduce.Replace && l.Base.Category&domain == 0 &&
 		!r.tolerates(code, l.Base) {
 		fail(errs.Invalid(errs.Op, "the datatype", l.Base.Name, "%s for %s", words, code))

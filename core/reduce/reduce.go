@@ -3,7 +3,6 @@ package reduce
 
 import (
 	"cmp"
-	"math/big"
 	"runtime"
 	"unsafe"
 
@@ -71,6 +70,10 @@ func (op Op) Apply(t *datatype.Type, in, inout []byte) {
 		copy(inout, in)
 	case t.Repr == datatype.Pair:
 		op.located(t, in, inout)
+	case t.Encoding != nil || t.Repr == datatype.Opaque:
+		for i := 0; i < len(in); i += t.Size {
+			op.emulate(t, in[i:i+t.Size], inout[i:i+t.Size])
+		}
 	case t.Repr == datatype.Real && t.Size == 4:
 		ordered(op, view[float32](in), view[float32](inout))
 	case t.Repr == datatype.Real && t.Size == 8:
@@ -79,10 +82,6 @@ func (op Op) Apply(t *datatype.Type, in, inout []byte) {
 		arithmetic(op, view[complex64](in), view[complex64](inout))
 	case t.Repr == datatype.Complex && t.Size == 16:
 		arithmetic(op, view[complex128](in), view[complex128](inout))
-	case t.Repr == datatype.Real || t.Repr == datatype.Complex:
-		for i := 0; i < len(in); i += t.Size {
-			op.extended(in[i:i+t.Size], inout[i:i+t.Size])
-		}
 	case t == datatype.Char && charIsUnsigned:
 		integral(op, view[uint8](in), view[uint8](inout))
 	case t.Size == 1:
@@ -173,12 +172,12 @@ func compare(t *datatype.Type, a, b []byte) int {
 	if t.Repr != datatype.Real {
 		return cmp.Compare(t.Int(a), t.Int(b))
 	}
-	if t.Size == 16 {
-		if x, y := datatype.LoadExtended(a), datatype.LoadExtended(b); x != nil && y != nil {
+	if t.Encoding != nil {
+		if x, y := t.Encoding.Load(a), t.Encoding.Load(b); x != nil && y != nil {
 			return x.Cmp(y)
 		}
 	}
-	return cmp.Compare(datatype.LoadReal(a[:t.Size]), datatype.LoadReal(b[:t.Size]))
+	return cmp.Compare(t.Real(a[:t.Size]), t.Real(b[:t.Size]))
 }
 
 // located keeps the better value, and of equal values the lower index.
@@ -194,37 +193,4 @@ func (op Op) located(t *datatype.Type, in, inout []byte) {
 			copy(b, a)
 		}
 	}
-}
-
-// extended combines one long double, real or complex, at its full precision.
-func (op Op) extended(in, inout []byte) {
-	a, b := datatype.LoadExtended(in), datatype.LoadExtended(inout)
-	switch {
-	case op == Max || op == Min:
-		if order := compare(datatype.LongDouble, in, inout); order != 0 && order > 0 == (op == Max) {
-			copy(inout, in)
-		}
-	case len(in) == 16:
-		datatype.StoreExtended(inout, op.exactly(a, b))
-	case op == Sum:
-		op.extended(in[:16], inout[:16])
-		op.extended(in[16:], inout[16:])
-	default:
-		ai, bi := datatype.LoadExtended(in[16:]), datatype.LoadExtended(inout[16:])
-		square := Prod.exactly(Prod.exactly(ai, bi), big.NewFloat(-1))
-		datatype.StoreExtended(inout[:16], Sum.exactly(Prod.exactly(a, b), square))
-		datatype.StoreExtended(inout[16:], Sum.exactly(Prod.exactly(a, bi), Prod.exactly(ai, b)))
-	}
-}
-
-// exactly adds or multiplies at the precision of a long double. NaN is nil.
-func (op Op) exactly(a, b *big.Float) *big.Float {
-	switch z := new(big.Float).SetPrec(datatype.ExtendedPrecision()); {
-	case a == nil || b == nil:
-	case op == Sum && (!a.IsInf() || !b.IsInf() || a.Sign() == b.Sign()):
-		return z.Add(a, b)
-	case op == Prod && (!a.IsInf() && !b.IsInf() || a.Sign()*b.Sign() != 0):
-		return z.Mul(a, b)
-	}
-	return nil
 }

@@ -57,3 +57,20 @@ func TestOfEqualValuesTheLowerIndexWins(t *testing.T) {
 	applies(t, Maxloc, "MPI_DOUBLE_INT", located{1, 7}, located{1, 3}, located{1, 3})
 	applies(t, Minloc, "MPI_DOUBLE_INT", located{1, 3}, located{1, 7}, located{1, 3})
 }
+
+func TestNumbersThatGoLacks(t *testing.T) {
+	type wide [2]uint64
+	const one = 0x3fff << 48
+	applies(t, Sum, "MPI_REAL16", wide{0, one}, wide{0, (0x3fff - 112) << 48}, wide{1, one})
+	applies(t, Max, "MPI_REAL16", wide{1, one}, wide{0, one}, wide{1, one})
+	applies(t, Prod, "MPI_COMPLEX32", [2]wide{{}, {0, one}}, [2]wide{{}, {0, one}}, [2]wide{{0, 1<<63 | one}})
+	applies[uint16](t, Sum, "MPI_REAL2", 0x6800, 0x3c00, 0x6800)  // 2048 + 1 goes to the even one
+	applies[uint16](t, Sum, "MPI_REAL2", 0x7bff, 0x7bff, 0x7c00)  // infinity
+	applies[uint16](t, Prod, "MPI_REAL2", 0x0003, 0x3800, 0x0002) // half a subnormal
+	applies[uint16](t, Sum, "MPI_REAL2", 0x03ff, 0x0001, 0x0400)  // the least normal
+	minusOne := wide{math.MaxUint64, math.MaxUint64}
+	applies(t, Sum, "MPI_INTEGER16", wide{math.MaxUint64}, wide{1}, wide{0, 1})
+	applies(t, Min, "MPI_INTEGER16", minusOne, wide{1}, minusOne)
+	applies(t, Prod, "MPI_INTEGER16", minusOne, wide{0, 1}, wide{0, math.MaxUint64})
+	applies(t, Land, "MPI_LOGICAL16", wide{0, 4}, wide{1}, wide{1})
+}

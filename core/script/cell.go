@@ -76,17 +76,17 @@ func (s scalar) store(at *Buffer, v Value) error {
 
 func decode(t *datatype.Type, b []byte) Value {
 	switch {
-	case t.Category == datatype.Logical:
+	case t.Category == datatype.Logical && t.Repr != datatype.Opaque:
 		return starlark.Bool(t.Int(b) != 0)
 	case t.Repr == datatype.Signed:
 		return starlark.MakeInt64(t.Int(b))
 	case t.Repr == datatype.Unsigned:
 		return starlark.MakeUint64(uint64(t.Int(b)))
 	case t.Repr == datatype.Real:
-		return starlark.Float(datatype.LoadReal(b[:t.Size]))
+		return starlark.Float(t.Real(b[:t.Size]))
 	case t.Repr == datatype.Complex:
 		return starlark.Tuple{
-			starlark.Float(datatype.LoadReal(b[:t.Size/2])), starlark.Float(datatype.LoadReal(b[t.Size/2 : t.Size])),
+			starlark.Float(t.Real(b[:t.Size/2])), starlark.Float(t.Real(b[t.Size/2 : t.Size])),
 		}
 	case t.Repr == datatype.Pair:
 		value, index, offset := t.Members()
@@ -106,7 +106,7 @@ func encode(t *datatype.Type, b []byte, v Value) error {
 		}
 	case datatype.Real:
 		if x, ok := starlark.AsFloat(v); ok {
-			datatype.StoreReal(b[:t.Size], x)
+			t.SetReal(b[:t.Size], x)
 			return nil
 		}
 	case datatype.Complex:
@@ -115,8 +115,8 @@ func encode(t *datatype.Type, b []byte, v Value) error {
 		}
 		re, reOK := starlark.AsFloat(pair.Index(0))
 		if im, imOK := starlark.AsFloat(pair.Index(1)); reOK && imOK {
-			datatype.StoreReal(b[:t.Size/2], re)
-			datatype.StoreReal(b[t.Size/2:t.Size], im)
+			t.SetReal(b[:t.Size/2], re)
+			t.SetReal(b[t.Size/2:t.Size], im)
 			return nil
 		}
 	case datatype.Pair:

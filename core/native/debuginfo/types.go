@@ -81,6 +81,10 @@ func (r *typeReader) convertC(e *dwarf.Entry, inside *dwarf.Reader) *ctype.Type 
 		return renamed(r.typeOf(e), t.Name)
 	case dwarf.TagBaseType:
 		t.Kind, t.Unsigned = baseKind(number(e, dwarf.AttrEncoding), t.Size)
+		t.Quad = strings.HasSuffix(t.Name, "loat128") || strings.HasSuffix(t.Name, "(kind=16)")
+		if t.Name == "__bf16" {
+			t.Kind = ctype.Opaque // it has the size of a half, and other fields
+		}
 		t.Name = plainBaseName(t.Name)
 	case dwarf.TagPointerType, dwarf.TagReferenceType, dwarf.TagRvalueReferenceType:
 		t.Kind, t.Size, t.Reference = ctype.Pointer, 8, e.Tag != dwarf.TagPointerType
