@@ -3,7 +3,6 @@ package repl
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -64,12 +63,10 @@ func (x *exploration) run(search *explore.Run, runs int) explore.Verdict {
 	}
 	x.Err.Progress("explored " + event.Plural(runs, "run"))
 	x.output.Take()
-	streams, closeInput := debug.Setup{Out: &x.output, Err: &x.output}, func() {}
+	streams := debug.Setup{Out: &x.output, Err: &x.output}
 	if x.input != nil {
-		streams.In = func() (in *os.File, err error) {
-			in, closeInput, err = x.input.open()
-			return in, err
-		}
+		streams.In = x.input.open
+		defer x.input.endRun()
 	}
 	w, err := x.once(search, streams)
 	if err != nil {
@@ -77,7 +74,6 @@ func (x *exploration) run(search *explore.Run, runs int) explore.Verdict {
 		return explore.Stopped
 	}
 	w.Close()
-	closeInput()
 	found := w.Checker.Findings
 	if len(w.Checker.Suppressed) > len(x.suppressed) {
 		x.suppressed = w.Checker.Suppressed

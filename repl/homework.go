@@ -34,19 +34,14 @@ func (b *Batch) Grade(sizes []int, expect string) (status int) {
 	var summary [][]viz.Span
 	for i, n := range sizes {
 		var printed bytes.Buffer
-		one := Batch{Options: b.Options, Program: b.Program, Err: b.Err}
-		closeInput := func() {}
-		one.input = func() (in *os.File, err error) {
-			in, closeInput, err = input.open()
-			return in, err
-		}
+		one := Batch{Options: b.Options, Program: b.Program, Err: b.Err, input: input.open}
 		one.Ranks, one.Out = n, &Console{Writer: io.MultiWriter(b.Out.Writer, &printed)}
 		size := event.Plural(one.size(b.Program), "rank")
 		if len(sizes) > 1 {
 			b.Err.Draw(viz.Text(viz.Bold, "── "+size))
 		}
 		own, verdict := one.Run(), viz.Good.Of("✓ passes")
-		closeInput()
+		input.endRun()
 		var differences viz.Picture
 		if expect != "" {
 			differences = lineDifferences(wanted[i], printed.String())

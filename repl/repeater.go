@@ -11,7 +11,9 @@ import (
 // ahead of the runs, since the input may be endless, or may never come.
 type repeater struct {
 	from  *os.File
-	start int64 // where a file was at first; negative for a pipe or a terminal
+	start int64         // where a file was at first; negative for a pipe or a terminal
+	pipe  *os.File      // that the current run reads
+	over  chan struct{} // closed when that run has ended
 
 	mu      sync.Mutex
 	chunks  [][]byte
@@ -27,17 +29,18 @@ func newRepeater(from *os.File) *repeater {
 	return r
 }
 
-// open returns the input from its start, and how to end its use.
-func (r *repeater) open() (in *os.File, done func(), err error) {
+// open returns the input from its start, for one run.
+func (r *repeater) open() (*os.File, error) {
 	if r.start >= 0 {
 		_, err := r.from.Seek(r.start, io.SeekStart)
-		return r.from, func() {}, err
+		return r.from, err
 	}
 	in, feed, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	over := make(chan struct{})
+	r.pipe, r.over = in, over
 	go func() {
 		defer feed.Close()
 		for i := 0; ; i++ {
@@ -47,10 +50,16 @@ func (r *repeater) open() (in *os.File, done func(), err error) {
 			}
 		}
 	}()
-	return in, func() {
-		close(over)
-		_ = in.Close()
-	}, nil
+	return in, nil
+}
+
+// endRun stops feeding the run, if that has opened the input.
+func (r *repeater) endRun() {
+	if r.pipe != nil {
+		close(r.over)
+		_ = r.pipe.Close()
+		r.pipe = nil
+	}
 }
 
 // chunk waits for a part of the input. It returns nil at the end of that, or of the run.

@@ -81,26 +81,20 @@ func (t *track) last() *mark {
 	return t.marks[len(t.marks)-1]
 }
 
-type meeting struct {
-	kind            event.Kind
-	window          string
-	context, number int
-}
-
 type route struct{ from, to, tag int }
 
 // schedule puts each event in the first column that is after what it waited for.
 type schedule struct {
 	tracks   map[int]*track
 	columns  int
-	met      map[meeting]int
+	met      map[event.Collective]int
 	underWay map[route][]*mark
 	closed   mark // the last end of an epoch
 	messages int
 }
 
 func arrange(events []event.Numbered) *schedule {
-	s := &schedule{tracks: map[int]*track{}, met: map[meeting]int{}, underWay: map[route][]*mark{}}
+	s := &schedule{tracks: map[int]*track{}, met: map[event.Collective]int{}, underWay: map[route][]*mark{}}
 	s.closed.column = -1
 	for _, e := range events {
 		t := s.track(e.Rank)
@@ -127,9 +121,9 @@ func (s *schedule) place(t *track, e event.Numbered) {
 	m := &mark{Numbered: e, column: t.last().column + 1, open: t.last().open, waited: t.call.Event != nil}
 	switch e.Kind {
 	case event.Fenced, event.Collected:
-		key := meeting{kind: e.Kind, context: e.Context, number: e.Sequence}
+		key := e.Collective()
 		if e.Kind == event.Fenced {
-			key.window, m.open = e.Object.String(), e.Epoch == event.FenceEpoch
+			m.open = e.Epoch == event.FenceEpoch
 		}
 		if _, ok := s.met[key]; !ok {
 			s.met[key] = s.columns

@@ -32,7 +32,7 @@ const (
 	AttrGone                  // and returns: also Failed
 	Opened                    // an epoch on Object: Epoch, Peer
 	Closed                    // likewise
-	Fenced                    // a fence of Object has been passed: Sequence, Epoch if one may follow
+	Fenced                    // a fence of Object has been passed: Context, Sequence, Epoch if one may follow
 	Issued                    // an RMA transfer on Object: Peer, Transfer
 	Completed                 // it has taken effect: also Moves
 	Sent                      // a message on Object: Peer, Tag
@@ -74,7 +74,7 @@ type Event struct {
 	Other       *Object
 	Refs        int // that Object now has
 	Tag         int
-	Context     int // the same number on all ranks of a communicator
+	Context     int // the same number on all ranks of a communicator or window
 	Sequence    int // counts the collectives of a context, or the fences of a window
 	// Together, if not 0, is how many ranks await Sync before any goes on; no other can reach this one's memory.
 	Together int
@@ -153,3 +153,12 @@ type End struct {
 	Count  int
 	Type   *datatype.Type
 }
+
+// Collective is what the ranks' events of one collective or fence have in common.
+type Collective struct {
+	kind              Kind
+	context, sequence int
+}
+
+// Collective is for a Collected or a Fenced event.
+func (e *Event) Collective() Collective { return Collective{e.Kind, e.Context, e.Sequence} }

@@ -89,7 +89,7 @@ func (w *Win) Fence(assert int) (err error) {
 	r.followAll(p)
 	s.epochs.PassFence(assert, r.top().Site)
 	if r.w.Record {
-		passed := event.Event{Kind: event.Fenced, Object: &s.Object.Object, Sequence: s.epochs.Fences}
+		passed := event.Event{Kind: event.Fenced, Object: &s.Object.Object, Sequence: s.epochs.Fences, Context: s.id}
 		if s.epochs.Fenced() {
 			passed.Epoch = event.FenceEpoch
 		}

@@ -20,27 +20,13 @@ type attempt struct {
 	solved     bool
 	givenUp    bool
 	newSession func(*repl.Session) // gives a session to the learner's front
+	soluble    bool                // the key takes the solution
 }
 
 // before makes a world as it is just before a part's block.
 func (l *Lesson) before(at *part, interrupt *atomic.Bool) (*stage, error) {
-	g := &stage{Lesson: l, interrupt: interrupt}
-	first := slices.Index(l.parts, at)
-	for first > 0 && l.parts[first].world == nil {
-		first--
-	}
-	for _, p := range l.parts[first:] {
-		if err := g.enter(p); err != nil {
-			return nil, err
-		}
-		if p == at {
-			break
-		}
-		for _, s := range p.steps {
-			g.perform(s)
-		}
-	}
-	return g, nil
+	all := l.beats(false)
+	return l.replay(all[:1+slices.IndexFunc(all, func(b beat) bool { return b.part == at })], interrupt)
 }
 
 func (l *Lesson) attempt(p *part, interrupt *atomic.Bool, newSession func(*repl.Session)) (*attempt, error) {
@@ -58,6 +44,7 @@ func (l *Lesson) attempt(p *part, interrupt *atomic.Bool, newSession func(*repl.
 		g.close()
 		return nil, fmt.Errorf("%s:%d: %w", l.Name, p.line, err)
 	}
+	a.soluble = a.key.judge(g.session) == nil
 	return a, a.begin()
 }
 
@@ -125,6 +112,10 @@ func (l *Lesson) tryAnswers(p *part, interrupt *atomic.Bool) error {
 		return err
 	}
 	defer func() { a.close() }()
+	if !a.soluble {
+		return fmt.Errorf("%s:%d: the exercise's check must be true after its solution: %s", l.Name, p.line,
+			strings.Join(a.key.checks, " and "))
+	}
 	if a.key.judge(a.session) == nil {
 		return fmt.Errorf("%s:%d: the exercise's check must be false before its solution", l.Name, p.line)
 	}

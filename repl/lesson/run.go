@@ -120,25 +120,12 @@ func (l *Lesson) each(interrupt *atomic.Bool, prose func(*part), shown func(*par
 			}
 		}
 		if p.exercise != nil {
-			if err := g.verify(p); err != nil {
+			if err := l.tryAnswers(p, interrupt); err != nil {
 				return cmp.Or(g.surprise, err) // an earlier error is the likelier cause
 			}
 		}
 	}
 	return nil
-}
-
-// verify checks an exercise whose solution has just been run.
-func (g *stage) verify(p *part) error {
-	k, err := keyOf(p.exercise, g.session, -1)
-	if err != nil {
-		return fmt.Errorf("%s:%d: %w", g.Name, p.line, err)
-	}
-	if k.judge(g.session) != nil {
-		return fmt.Errorf("%s:%d: the exercise's check must be true after its solution: %s", g.Name, p.line,
-			strings.Join(k.checks, " and "))
-	}
-	return g.tryAnswers(p, g.interrupt)
 }
 
 func withoutTrailingBlanks(lines []string) []string {

@@ -76,13 +76,9 @@ func (w *Walk) Session() (*repl.Session, error) {
 		return w.attempt.session, nil
 	}
 	if w.aside == nil {
-		g := &stage{Lesson: w.Lesson, interrupt: w.interrupt}
-		for _, b := range slices.Concat([]beat{{part: &part{}}}, w.history) {
-			if b.step != nil {
-				g.perform(b.step)
-			} else if err := g.enter(b.part); err != nil {
-				return nil, err
-			}
+		g, err := w.replay(slices.Concat([]beat{{part: &part{}}}, w.history), w.interrupt)
+		if err != nil {
+			return nil, err
 		}
 		w.aside, g.session.Screen = g, w.front
 	}
@@ -135,4 +131,21 @@ func (l *Lesson) beats(tasks bool) (all []beat) {
 		}
 	}
 	return all
+}
+
+// replay returns a new stage that has been through some beats, from the last that starts a world.
+func (l *Lesson) replay(beats []beat, interrupt *atomic.Bool) (*stage, error) {
+	first := len(beats) - 1
+	for first > 0 && (beats[first].step != nil || beats[first].world == nil) {
+		first--
+	}
+	g := &stage{Lesson: l, interrupt: interrupt}
+	for _, b := range beats[first:] {
+		if b.step != nil {
+			g.perform(b.step)
+		} else if err := g.enter(b.part); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
 }

@@ -145,17 +145,13 @@ func Findings(q Query) (p viz.Picture, err error) {
 
 // wholeCollectives adds the other ranks' parts of the collectives and fences that a range cuts through.
 func (q Query) wholeCollectives(events []event.Numbered, first, last int) []event.Numbered {
-	type meeting struct {
-		kind            event.Kind
-		context, number int
-	}
-	inside := map[meeting]bool{}
+	inside := map[event.Collective]bool{}
 	for _, e := range events {
-		inside[meeting{e.Kind, e.Context, e.Sequence}] = e.Kind == event.Collected || e.Kind == event.Fenced
+		inside[e.Collective()] = e.Kind == event.Collected || e.Kind == event.Fenced
 	}
 	parts := func(from, to int) (found []event.Numbered) {
 		for e := range q.Debugger.Log().Before(to, from) {
-			if inside[meeting{e.Kind, e.Context, e.Sequence}] && q.Ranks.Has(e.Rank) {
+			if inside[e.Collective()] && q.Ranks.Has(e.Rank) {
 				found = append(found, e)
 			}
 		}
