@@ -7,6 +7,7 @@ import (
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
+	"github.com/mpish/mpish/core/storage"
 )
 
 // This file moves a file's data. An access takes effect when it starts; an ordered one when all ranks have come.
@@ -181,24 +182,18 @@ func (f *file) write(g *mem.Region, position int) (moved int) {
 		g.Type.ToExternal(external, data, g.Count)
 		data = external
 	}
-	for run := range f.view.Runs(position, len(data)) {
-		onDisk(f.shared.name, f.shared.WriteAt(data[moved:][:run.Length], run.Offset))
-		moved += run.Length
+	if f.view.IsEmpty() {
+		return 0
 	}
-	return moved
+	onDisk(f.shared.name, storage.WriteRuns(f.shared.File, data, f.view.Runs(position, len(data))))
+	return len(data)
 }
 
 func (f *file) read(g *mem.Region, position int) (moved int) {
 	size := f.view.SizeOf(g.Type)
 	data := make([]byte, g.Count*size)
-	for run := range f.view.Runs(position, len(data)) {
-		n, err := f.shared.ReadAt(data[moved:][:run.Length], run.Offset)
-		onDisk(f.shared.name, err)
-		moved += n
-		if n < run.Length {
-			break
-		}
-	}
+	moved, err := storage.ReadRuns(f.shared.File, data, f.view.Runs(position, len(data)))
+	onDisk(f.shared.name, err)
 	data = data[:moved]
 	if f.view.External {
 		native := make([]byte, moved/size*g.Type.Size)

@@ -21,6 +21,11 @@ func (f Folder) pathOf(name string) string {
 
 // Open implements Disk.
 func (f Folder) Open(name string, flags int) (File, error) {
+	if flags&os.O_WRONLY != 0 { // WriteRuns is quicker if it may also read
+		if file, err := f.Open(name, flags&^os.O_WRONLY|os.O_RDWR); err == nil {
+			return file, nil
+		}
+	}
 	file, err := os.OpenFile(f.pathOf(name), flags, 0o666)
 	return realFile{file}, err
 }

@@ -90,6 +90,9 @@ func NewView(disp int, etype, filetype *datatype.Type, external, writable bool) 
 	return v, nil
 }
 
+// IsEmpty reports whether the rank sees no bytes.
+func (v *View) IsEmpty() bool { return v.size == 0 }
+
 // Offset returns the byte of the file at a position.
 func (v *View) Offset(position int) int {
 	for run := range v.Runs(position, 1) {
