@@ -107,12 +107,20 @@ func (b *Batch) interruption(w *debug.World) *event.Finding {
 	} else if b.Signals.Status() != 0 {
 		f.Message = "the run is ended by a signal"
 	}
+	// Processes compute at the same time, but of a script's ranks only one has run on.
+	running := w.Scheduler.Upcoming()
+	queues := func(rank int) bool {
+		return w.Remote == nil && rank != running && w.View(rank).Activity() == event.Running
+	}
 	groups := viz.Fold(f.Ranks, func(rank int) (event.Status, string) {
 		s := w.Status(rank)
-		return s, fmt.Sprint(s.Site, viz.Doing(nil, s))
+		return s, fmt.Sprint(s.Site, viz.Doing(nil, s), queues(rank))
 	})
 	for _, g := range groups[:min(len(groups), viz.MaxGroups)] {
 		doing := strings.Replace(viz.Doing(g.Ranks, g.Value).Text, "stopped", "running", 1)
+		if queues(g.Ranks[0]) {
+			doing = g.Ranks.Verb("waits", "wait") + " for a turn" + viz.Within(g.Value)
+		}
 		f.Related = append(f.Related, event.Mention{Role: g.Ranks.Phrase(), Site: g.Value.Site, Text: doing})
 	}
 	return f

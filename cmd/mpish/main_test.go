@@ -148,7 +148,8 @@ func TestExitStatus(t *testing.T) {
 	mpish(t, "-np", "2", write(t, "a.mpish", "print(rank, size, argv[1:])"), "-n", "x").want(t, 0, `1 2 ["-n", "x"]`)
 	mpish(t, write(t, "a.mpish", "# ranks: 3\nprint(size)")).want(t, 0, "3\n3\n3\n")
 	mpish(t, "run", write(t, "a.mpish", "x = (")).want(t, 2, "a.mpish:1")
-	mpish(t, "run", "--timeout", "100ms", write(t, "a.mpish", "while True:\n    pass")).want(t, 1, "limit", "a.mpish:")
+	mpish(t, "run", "--timeout", "100ms", write(t, "a.mpish", "while True:\n    pass")).want(t, 1,
+		"limit", "a.mpish:", "is running", "ranks 1-3  wait for a turn")
 	mpish(t, "run", "nowhere.mpish").want(t, 2, "nowhere.mpish")
 	mpish(t, "run", "-n", "0", leak).want(t, 2, "rank")
 	mpish(t, "run", "--like", "lam", leak).want(t, 2, "mpich")

@@ -94,6 +94,9 @@ func (r *Rank) test(o obstacle, what polled) bool {
 		if some, ok := o.(*several); !c.Missed && (!ok || !some.anyOne) {
 			r.awaitFound(o)
 		}
+		if c.Missed {
+			r.more().lastMiss = miss{o, r.site}
+		}
 		return !c.Missed
 	}
 	found := o.cleared()

@@ -17,6 +17,20 @@ type cut struct {
 	limit bool // it is the recording that has failed, and not the job
 }
 
+// miss is a test or a probe that has found nothing.
+type miss struct {
+	obstacle obstacle
+	site     *event.Site
+}
+
+// lastAct says what a rank did before its recording ends.
+func (r *Rank) lastAct() (role, text string) {
+	if m := r.more().lastMiss; m.obstacle != nil && m.site == r.site && !m.obstacle.cleared() {
+		return "polls", "in its last call" + r.waitsFor(m.obstacle)
+	}
+	return "got to", "its last call; what it did after that is not known"
+}
+
 // Cut says that nothing more is known of the rank. It does not return.
 func (t Thread) Cut(why string, limit bool) {
 	t.rank.more().cut = &cut{why, limit}
@@ -55,7 +69,7 @@ func (w *World) unstickRecording() bool {
 	if i := slices.IndexFunc(stuck, func(rank int) bool { return w.ranks[rank].hasGoneOn() }); i >= 0 {
 		r := &w.ranks[stuck[i]]
 		f := r.newFinding(errs.Limit, "the replay cannot go on: this call returned on the recorded library, "+
-			"but here it waits%s", r.waitsFor())
+			"but here it waits%s", r.waitsFor(r.obstacle))
 		f.Related = w.waits(stuck)
 		w.Report(f)
 		w.Fail()

@@ -141,7 +141,7 @@ func (w *World) waits(blocked []int) []event.Mention {
 			collective = waitGraph{w: w}.Wait(rank).Collective
 		}
 		if collective != last || collective == (deadlock.CollectiveID{}) {
-			whom = r.waitsFor()
+			whom = r.waitsFor(r.obstacle)
 		}
 		last = collective
 		m := r.here("waits")
@@ -149,7 +149,7 @@ func (w *World) waits(blocked []int) []event.Mention {
 			m.Text = "in " + f.Invocation()
 		}
 		if r.obstacle == nil {
-			m.Role, m.Text = "got to", "its last call; what it did after that is not known"
+			m.Role, m.Text = r.lastAct()
 		}
 		m.Text += whom + r.inCallback()
 		i := slices.IndexFunc(list, func(old event.Mention) bool {
@@ -168,11 +168,11 @@ func (w *World) waits(blocked []int) []event.Mention {
 }
 
 // waitsFor says whom a blocked rank waits for, as a clause.
-func (r *Rank) waitsFor() string {
-	if r.obstacle == nil {
+func (r *Rank) waitsFor(o obstacle) string {
+	if o == nil {
 		return ""
 	}
-	ranks, anyOne := sortedPeers(r.obstacle)
+	ranks, anyOne := sortedPeers(o)
 	if len(ranks) == 0 {
 		return ""
 	}
@@ -180,7 +180,7 @@ func (r *Rank) waitsFor() string {
 	if anyOne && len(ranks) > 1 {
 		clause = " for any of "
 	}
-	clause += ranks.Phrase() + " " + describe(r.obstacle)
+	clause += ranks.Phrase() + " " + describe(o)
 	if r.w.ranks[ranks[0]].exited {
 		clause += fmt.Sprintf("(rank %d has ended)", ranks[0])
 	}

@@ -360,6 +360,7 @@ type extras struct {
 	codes        []userCode
 	datareps     []string // that the program has registered
 	cut          *cut
+	lastMiss     miss
 	attached     attached
 	sessions     int              // that are open
 	tools        int              // initialisations of the tool interface

@@ -110,6 +110,16 @@ func (s *Scheduler) Run() Outcome {
 	return Quiet
 }
 
+// Upcoming returns the number of the task that has the next turn, or -1.
+func (s *Scheduler) Upcoming() int {
+	if s.waiting == 0 {
+		return -1
+	}
+	t := s.next()
+	t.Wake()
+	return t.id
+}
+
 func (s *Scheduler) next() *Task {
 	for at := s.cursor; ; at = (at/64 + 1) * 64 {
 		if at >= len(s.tasks) {

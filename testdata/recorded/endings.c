@@ -20,6 +20,8 @@ int main(int argc, char **argv) {
         if (rank == 0) MPI_Recv(&word, 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         else MPI_Barrier(MPI_COMM_WORLD);
     }
+    for (other = 0; !strcmp(argv[1], "poll") && rank == 1 && !other; pause())
+        MPI_Iprobe(0, 5, MPI_COMM_WORLD, &other, MPI_STATUS_IGNORE);
     if (!strcmp(argv[1], "sleep") && rank == 1) pause();
     if (!strcmp(argv[1], "crash") && rank == 1) *(volatile int *)0 = 1;
     if (!strcmp(argv[1], "buffered")) {
