@@ -59,6 +59,7 @@ type tally struct {
 	padded, stepwise  hull // with the parts' padding; and with more after each block
 	align             int
 	mixed             bool // it is a pair, or a struct of several types
+	marked            bool // a part is MPI_LB or MPI_UB
 	signature         unit
 }
 
@@ -67,6 +68,7 @@ func (y *tally) include(lo, hi int, kid *Type) {
 	if !kid.hasData && !kid.StickyLB && !kid.StickyUB {
 		return
 	}
+	y.marked = y.marked || kid.Combiner == Named && !kid.hasData
 	y.all.cover(y.add(lo, kid.lo), y.add(hi, kid.hi))
 	y.padded.cover(y.add(lo, kid.LB), y.add(hi, kid.UB))
 	y.stepwise.cover(lo+kid.LB, hi+kid.UB)
@@ -96,6 +98,8 @@ func (y *tally) bounds(r Rules) (lb, ub int) {
 		natural = y.stepwise
 	case r == PadStructsOnly && !y.mixed:
 		align = 1
+	case r == PadStructsOnly && y.data.set && !y.marked: // in MPICH's structs, the bounds of parts are not sticky
+		return natural.lo, roundUp(natural.lo, natural.hi, align)
 	}
 	// Without data, a bound that no marker sets is 0. MPI 3 removed lone markers, so
 	// this follows MPICH, which still has them.

@@ -20,6 +20,13 @@ func TestEachRulePadsAsItsLibraryDoes(t *testing.T) {
 			func(r Rules) (*Type, error) { return r.Indexed(Hindexed, 3, []int{1, 1, 1}, []int{2, 9, 1}, Int) },
 			Extents{12, 12, 12, 16},
 		},
+		"a resized part beside a plain one": {
+			func(r Rules) (*Type, error) {
+				wide, _ := r.Resized(Int, 0, 8)
+				return r.Indexed(Struct, 2, []int{1, 1}, []int{0, 8}, wide, Char)
+			},
+			Extents{8, 8, 12, 8},
+		},
 		"padded parts": {
 			func(r Rules) (*Type, error) {
 				inner, _ := r.Vector(Hvector, 3, 4, 25, Int)

@@ -85,14 +85,19 @@ func (r *Rank) newType(layout *datatype.Type, parts ...*datatypeState) *Type {
 
 func (r *Rank) warnOfPadding(layout *datatype.Type) {
 	extents := layout.Disputed
-	problem := "libraries pad this type differently, because it does not end on its alignment of %d bytes"
-	if extents[datatype.KeepPadding] != extents[datatype.Standard] {
-		problem = "libraries pad this type beyond the standard's extent, because a part is off its alignment of %d bytes"
-	}
-	f := r.unportable(func(l *Library) string { return fmt.Sprint("extent ", extents[l.Types]) },
-		"say which extent you mean, with MPI_Type_create_resized", problem, layout.Align)
-	if extents[datatype.KeepPadding] != extents[datatype.Standard] {
-		f.Related = append(f.Related, event.Mention{Role: "standard", Text: fmt.Sprint("extent ", extents[datatype.Standard])})
+	f := r.unportable(func(l *Library) string {
+		if l.MisjudgesStructs && layout.Combiner == datatype.Struct {
+			return "no padding at all"
+		}
+		return fmt.Sprint("extent ", extents[l.Types])
+	}, "say which extent you mean, with MPI_Type_create_resized",
+		"libraries pad this type differently, because it does not end on its alignment of %d bytes", layout.Align)
+	switch standard := extents[datatype.Standard]; {
+	case layout.StickyUB:
+		f.Message = "libraries give this struct different extents, because a part of it has bounds of its own"
+	case standard != extents[datatype.KeepPadding]:
+		f.Message = fmt.Sprintf("libraries pad this type beyond the standard's extent of %d, "+
+			"because a part is off its alignment of %d bytes", standard, layout.Align)
 	}
 	r.report(f)
 }

@@ -16,6 +16,7 @@ type Library struct {
 	Attrs      attr.Policy
 	Types      datatype.Rules
 
+	MisjudgesStructs  bool       // it pads none, which is a bug that mpish does not imitate
 	DupPrefix         string     // before the name of a duplicated type; empty for no name
 	LateCommDelete    bool       // delete callbacks wait for a freed communicator's requests
 	DeleteUnset       errs.Class // what deleting an absent attribute gives
@@ -44,9 +45,9 @@ var Libraries = []*Library{
 	},
 	{
 		Flag: "simgrid", Name: "SimGrid",
-		Attrs:       attr.Policy{CopyOrder: attr.NewestFirst, OverwriteInPlace: true, OnFailure: attr.Ignore},
-		Types:       datatype.PadStructsOnly,
-		DeleteUnset: errs.Arg, TagUBEverywhere: true, FinalizeWorld: true,
+		Attrs:            attr.Policy{CopyOrder: attr.NewestFirst, OverwriteInPlace: true, OnFailure: attr.Ignore},
+		Types:            datatype.PadStructsOnly,
+		MisjudgesStructs: true, DeleteUnset: errs.Arg, TagUBEverywhere: true, FinalizeWorld: true,
 	},
 }
 

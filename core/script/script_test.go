@@ -175,6 +175,9 @@ func checkRow(t *testing.T, r *mpi.Rank, made *mpi.Type, want row) {
 		t.Errorf("%s: got %v", want.Type, got)
 		return
 	}
+	if extents := made.Layout().Disputed; extents != nil {
+		t.Errorf("%s is said to have the extents %v", want.Type, extents)
+	}
 	lo, hi := 0, 0
 	for _, run := range want.Runs {
 		lo, hi = min(lo, run[0]), max(hi, run[0]+run[1])
