@@ -10,6 +10,9 @@ import (
 
 // combine applies a binary operator. Integers are all 64 bits wide.
 func combine(operator string, a, b Value) (Value, error) {
+	if isText(a) || isText(b) {
+		return compareTexts(operator, a, b)
+	}
 	if operator != "@" && (a.Type.Kind == ctype.Real || b.Type.Kind == ctype.Real) {
 		return combineReals(operator, a, b)
 	}
@@ -56,7 +59,7 @@ func movePointer(operator string, to *ctype.Type, x, y int, both bool, m Memory)
 	return PointerTo(to, x+y*size, m)
 }
 
-func compare[T int | uint64 | float64](operator string, x, y T) (holds, compares bool) {
+func compare[T int | uint64 | float64 | string](operator string, x, y T) (holds, compares bool) {
 	switch operator {
 	case "==":
 		return x == y, true

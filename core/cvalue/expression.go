@@ -274,6 +274,10 @@ func (p *parser) primary() Value {
 		p.next()
 		x, err := strconv.ParseFloat(token, 64)
 		return p.take(floating(x), err)
+	case p.kind == scanner.String:
+		p.next()
+		text, err := strconv.Unquote(token)
+		return p.take(literal(text, p.fortran), err)
 	case p.kind == scanner.Char:
 		p.next()
 		c, _, _, err := strconv.UnquoteChar(token[1:], '\'')

@@ -1,8 +1,6 @@
 package cvalue
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -40,7 +38,7 @@ func (f Format) text(v Value, depth int, budget *int) string {
 	case v.Missing != nil:
 		return "<" + v.Missing.Error() + ">"
 	case t.Kind == ctype.Array && t.Elem.Kind == ctype.Char && !t.Elem.Unsigned:
-		return text(v, t.Count)
+		return text(v)
 	case t.Kind == ctype.Opaque:
 		return "<" + t.Name + ">"
 	case t.Kind < ctype.Array:
@@ -80,27 +78,16 @@ func (f Format) members(v Value, depth int, budget *int) (items []string) {
 	return items
 }
 
-// text writes at most so many characters, up to the first null.
-func text(v Value, most int) string {
-	var all []byte
-	for i := range min(most, maxText+1) {
-		c, err := v.Index(i)
-		n, unreadable := c.Int()
-		if err := cmp.Or(err, unreadable); err != nil {
-			return "<" + err.Error() + ">"
-		}
-		if n == 0 {
-			break
-		}
-		all = append(all, byte(n))
+// text writes the start of a string.
+func text(v Value) string {
+	all, err := v.characters(maxText + 1)
+	switch {
+	case err != nil:
+		return "<" + err.Error() + ">"
+	case len(all) > maxText:
+		return strconv.Quote(all[:maxText]) + "…"
 	}
-	if v.Type.Fortran {
-		all = bytes.TrimRight(all, " ")
-	}
-	if len(all) > maxText {
-		return strconv.Quote(string(all[:maxText])) + "…"
-	}
-	return strconv.Quote(string(all))
+	return strconv.Quote(all)
 }
 
 func (f Format) scalar(v Value, depth int, budget *int) string {
@@ -153,7 +140,7 @@ func (f Format) pointer(v Value, addr, depth int, budget *int) string {
 	case err != nil:
 		return address
 	case target.Type.Kind == ctype.Char && !target.Type.Unsigned:
-		return text(v, maxText+1)
+		return text(v)
 	case depth > 0:
 		return address
 	}

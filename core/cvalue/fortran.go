@@ -7,12 +7,16 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mpish/mpish/core/ctype"
 )
 
 // This file adds Fortran's operators, subscripts and a few of its intrinsics to expressions.
+
+// ErrAbsent is why an optional argument is missing.
+var ErrAbsent = errors.New("not present")
 
 var fortranOperators = strings.NewReplacer(
 	".and.", " && ", ".or.", " || ", ".not.", " !", ".eqv.", " == ", ".neqv.", " != ", ".eq.", " == ", ".ne.", " != ",
@@ -43,6 +47,19 @@ func dimensions(t *ctype.Type) (all []*ctype.Type) {
 var intrinsics = map[string]func(x Value, more []Value) (Value, error){
 	"allocated":  func(x Value, _ []Value) (Value, error) { return boolean(x.Missing == nil), nil },
 	"associated": func(x Value, _ []Value) (Value, error) { return boolean(x.Missing == nil), nil },
+	"present":    func(x Value, _ []Value) (Value, error) { return boolean(!errors.Is(x.Missing, ErrAbsent)), nil },
+	"len": func(x Value, _ []Value) (Value, error) {
+		_, err := x.characters(longestText)
+		return Integer(x.held().Type.Count), err
+	},
+	"len_trim": func(x Value, _ []Value) (Value, error) {
+		text, err := x.characters(longestText)
+		return Integer(len(text)), err
+	},
+	"trim": func(x Value, _ []Value) (Value, error) {
+		text, err := x.characters(longestText)
+		return literal(text, true), err
+	},
 	"size": func(x Value, more []Value) (Value, error) {
 		if len(more) > 0 {
 			d, err := dimension(x, more)
@@ -121,8 +138,14 @@ func fold(x Value, with func(a, b float64) float64) (Value, error) {
 
 // fromFortran writes an expression as C would.
 func fromFortran(expression string) string {
-	text := fortranOperators.Replace(strings.ToLower(expression))
-	return regexp.MustCompile(`\b(\d+\.?\d*)d([-+]?\d)`).ReplaceAllString(text, "${1}e$2")
+	piece := regexp.MustCompile(`('[^']*')+|("[^"]*")+|[^'"]+`)
+	double := regexp.MustCompile(`\b(\d+\.?\d*)d([-+]?\d)`)
+	return piece.ReplaceAllStringFunc(expression, func(text string) string {
+		if quote := text[:1]; quote == "'" || quote == `"` {
+			return strconv.Quote(strings.ReplaceAll(text[1:len(text)-1], quote+quote, quote))
+		}
+		return double.ReplaceAllString(fortranOperators.Replace(strings.ToLower(text)), "${1}e$2")
+	})
 }
 
 func power(a, b Value) (Value, error) {

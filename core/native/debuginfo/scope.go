@@ -82,7 +82,7 @@ func (s *Scope) locals(wanted func(*variable) bool) (all []cvalue.Named) {
 
 // isHidden reports whether a name is the compiler's own.
 func (s *Scope) isHidden(name string) bool {
-	return strings.HasPrefix(name, "__") || s.unit.fortran && strings.HasPrefix(name, "_")
+	return strings.HasPrefix(name, "__") || s.unit.fortran && strings.IndexAny(name, "_.") == 0
 }
 
 // IsFortran reports whether that is the function's language.
@@ -174,6 +174,9 @@ func (s *Scope) value(v *variable) cvalue.Value {
 		return cvalue.Of(t, binary.LittleEndian.AppendUint64(nil, uint64(constant)), s.stack.Memory)
 	}
 	addr, pieces, err := s.run(s.program(v.entry), v.frameBase)
+	if err == nil && pieces == nil && addr == 0 && s.unit.fortran && v.entry.Tag == dwarf.TagFormalParameter {
+		return cvalue.Value{Type: t, Missing: cvalue.ErrAbsent}
+	}
 	if err == nil && pieces == nil {
 		return cvalue.At(t, int(addr), s.stack.Memory)
 	}
