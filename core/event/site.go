@@ -43,6 +43,11 @@ func (s *Site) IsOwn() bool {
 	return s != nil && s.Line > 0 && (s.Origin == Own || s.Origin == Finalizer)
 }
 
+// IsThroughLibrary reports whether a library has made the call of its own accord, and not as a binding of MPI.
+func (s *Site) IsThroughLibrary() bool {
+	return s != nil && s.Inner != nil && !s.Inner.IsOwn()
+}
+
 // Place is a site without its stack.
 type Place struct {
 	File, Func, Source string

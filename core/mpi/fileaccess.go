@@ -159,6 +159,12 @@ func (r *Rank) transferFile(f *file, how fileAccess, g *mem.Region) (Status, *re
 		return s, nil
 	}
 	start, moved := how.offset*f.view.Unit, 0
+	if f.view.Retraces(start, g.Count*size, how.writes) {
+		found := r.newFinding(errs.InvalidArgument, "%s: the copies of the filetype, %s, overlap or run backwards",
+			r.top().Call, f.filetype)
+		found.Related, found.Fix = append(found.Related, f.filetype.birth()), "give it an extent that covers its data"
+		r.report(found)
+	}
 	if g.Type.Dense(g.Count) && !f.view.External {
 		g, size = g.Part(0, g.Size()), 1
 	}

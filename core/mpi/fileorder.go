@@ -91,19 +91,30 @@ func (r *Rank) conflictsInFile(f *file, old, a *recorded, bytes string) bool {
 		return false
 	}
 	var found *event.Finding
+	fix := "put MPI_File_sync, MPI_Barrier and MPI_File_sync between them, or use MPI_File_set_atomicity"
+	if old.rank == r {
+		fix = "complete the first access before the second"
+	}
 	switch {
 	case !old.over || !r.after(&old.end):
 		found = r.newFinding(errs.Race, "%s and %s both touch %s of %s, and nothing orders them", a.Call,
 			old.Call, bytes, f)
 	case old.writes && !old.epoch.seen[r.id]:
+		risk := "may not see"
+		if a.writes {
+			risk = "may be overwritten by"
+		}
 		found = r.newFinding(errs.Portability,
-			"%s may not see another rank's write to %s of %s: they are ordered, but not by sync, barrier and sync",
-			a.Call, bytes, f)
+			"%s %s another rank's write to %s of %s: they are ordered, but not by sync, barrier and sync",
+			a.Call, risk, bytes, f)
+		if old.Site.IsThroughLibrary() && a.Site.IsThroughLibrary() {
+			found.Severity = event.Note // HDF5 and its kin count on POSIX, and their users cannot change that
+		}
 	default:
 		return false
 	}
 	found.Related, found.Subject = append(found.Related, old.Mention), &f.Object.Object
-	found.Fix = "put MPI_File_sync, MPI_Barrier and MPI_File_sync between them, or use MPI_File_set_atomicity"
+	found.Fix = fix
 	r.report(found)
 	return true
 }

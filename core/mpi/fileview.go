@@ -40,6 +40,12 @@ func (r *Rank) FileSetView(fh *File, disp int, etype, filetype *Type, datarep st
 		}
 		panic(refusal)
 	}
+	if hole := view.OddHole(etype.s.layout); hole > 0 {
+		found := r.newFinding(errs.Portability, "MPI_File_set_view: the filetype has a hole of %s, "+
+			"which is no multiple of the etype's %d", event.Plural(hole, "byte"), view.Unit)
+		found.Fix = "take MPI_BYTE as the etype"
+		r.report(found)
+	}
 	r.once(f, &part{agree: view.Unit, about: "etypes", text: strings.ToLower(datarep), orders: true}, func() error {
 		f.shared.current, f.shared.pointer = f.view.Offset(f.shared.pointer*f.view.Unit), 0
 		return nil

@@ -93,6 +93,26 @@ func NewView(disp int, etype, filetype *datatype.Type, external, writable bool) 
 // IsEmpty reports whether the rank sees no bytes.
 func (v *View) IsEmpty() bool { return v.size == 0 }
 
+// Retraces reports whether an access passes from one filetype into the next, and that starts too early:
+// before the last run, or for writing before its end.
+func (v *View) Retraces(position, n int, writes bool) bool {
+	if n == 0 || v.size == 0 || position/v.size == (position+n-1)/v.size {
+		return false
+	}
+	next, last := v.extent+v.runs[0].Offset, v.runs[len(v.runs)-1]
+	return next < last.Offset || writes && next < last.Offset+last.Length
+}
+
+// OddHole returns the size of a hole between the filetype's runs that is no multiple of a dense etype's, or 0.
+func (v *View) OddHole(etype *datatype.Type) int {
+	for i := 1; i < len(v.runs) && etype.Dense(2); i++ {
+		if hole := v.runs[i].Offset - v.runs[i-1].Offset - v.runs[i-1].Length; hole > 0 && hole%v.Unit != 0 {
+			return hole
+		}
+	}
+	return 0
+}
+
 // Offset returns the byte of the file at a position.
 func (v *View) Offset(position int) int {
 	for run := range v.Runs(position, 1) {
