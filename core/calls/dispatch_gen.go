@@ -2744,15 +2744,15 @@ func dispatch(name string) func(*mpi.Rank, Args) error {
 		}
 	case "MPI_T_pvar_reset":
 		return func(r *mpi.Rank, a Args) error {
-			return r.ToolLacks(errs.ToolHandle)
+			return r.ToolAll(a.Int(0), a.Int(1))
 		}
 	case "MPI_T_pvar_start":
 		return func(r *mpi.Rank, a Args) error {
-			return r.ToolLacks(errs.ToolHandle)
+			return r.ToolAll(a.Int(0), a.Int(1))
 		}
 	case "MPI_T_pvar_stop":
 		return func(r *mpi.Rank, a Args) error {
-			return r.ToolLacks(errs.ToolHandle)
+			return r.ToolAll(a.Int(0), a.Int(1))
 		}
 	case "MPI_T_pvar_write":
 		return func(r *mpi.Rank, a Args) error {

@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"slices"
+
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -32,6 +34,24 @@ func listed(buf mem.Ptr, counts, displs []int, t *Type) operand {
 
 func typed(buf mem.Ptr, counts, displs []int, types []*Type) operand {
 	return operand{buf: buf, each: true, listed: true, counts: counts, displs: displs, typed: true, types: types}
+}
+
+// withoutNulls empties the blocks for MPI_PROC_NULL, which are neither sent nor changed (MPI 4.1, section 8.6).
+func (o operand) withoutNulls(neighbours []int) operand {
+	if !o.each {
+		return o
+	}
+	o.counts = slices.Clone(o.counts)
+	for i, rank := range neighbours {
+		if !o.listed {
+			o.counts, o.displs = append(o.counts, o.count), append(o.displs, i*o.count)
+		}
+		if rank == ProcNull && i < len(o.counts) {
+			o.counts[i] = min(0, o.counts[i])
+		}
+	}
+	o.listed = true
+	return o
 }
 
 // side checks an operand for so many peers.
@@ -198,6 +218,9 @@ func (r *Rank) all(call string, f flow, out, in operand, c *Comm) (err error) {
 				"one with a grid or a graph"))
 		}
 		sources, peers = c.Degrees()
+		if neighbours := c.s.neighbours(); c.s.graph == nil && slices.Contains(neighbours, ProcNull) {
+			in, out = in.withoutNulls(neighbours), out.withoutNulls(neighbours)
+		}
 	}
 	x.recv = r.side(x, recvNames, in, sources, event.Store)
 	switch {

@@ -70,6 +70,8 @@ func describe(o obstacle) string {
 				return "to send"
 			}
 			return fmt.Sprintf("to send tag %d", leaf.Tag)
+		case *partitioned:
+			return leaf.awaited()
 		case *condition:
 			return leaf.detail
 		}

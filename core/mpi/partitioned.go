@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/mpish/mpish/core/errs"
@@ -38,6 +39,18 @@ func (p *partitioned) peers() ([]int, bool) {
 		return []int{p.rank.id}, false
 	}
 	return []int{p.world}, false
+}
+
+// awaited says what those peers have yet to do.
+func (p *partitioned) awaited() string {
+	sender := p
+	if !p.sends {
+		sender = p.other
+	}
+	if sender == nil || sender.round != p.round || !slices.Contains(sender.ready, false) {
+		return fmt.Sprintf("to start its partitioned request with tag %d", p.Tag)
+	}
+	return fmt.Sprintf("to call MPI_Pready for partition %d", slices.Index(sender.ready, false))
 }
 
 func (p *partitioned) partition(i int) *mem.Region {

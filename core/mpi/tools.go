@@ -51,10 +51,26 @@ func (r *Rank) ToolSession() (session int, err error) {
 func (r *Rank) ToolSessionFree(session int) (null int, err error) {
 	defer r.leave(&err)
 	r.enterTool()
+	needToolSession(session)
+	return 0, nil
+}
+
+func needToolSession(session int) {
 	if session != 1 {
 		fail(errs.Invalid(errs.ToolSession, "session", session, "one from MPI_T_pvar_session_create"))
 	}
-	return 0, nil
+}
+
+// ToolAll starts, stops or resets all of a session's variables.
+func (r *Rank) ToolAll(session, handle int) (err error) {
+	const allHandles, allHandlesOfStandardABI = -1, 1
+	defer r.leave(&err)
+	r.enterTool()
+	needToolSession(session)
+	if handle != allHandles && handle != allHandlesOfStandardABI {
+		fail(errs.Invalid(errs.ToolHandle, "handle", handle, "MPI_T_PVAR_ALL_HANDLES, since mpish has no variables"))
+	}
+	return nil
 }
 
 // ToolLacks is every call that asks about one thing.

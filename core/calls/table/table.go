@@ -48,6 +48,7 @@ var Kinds = map[string]*Kind{
 	"value":       {C: "void *", Go: "any"},
 	"status":      {C: "MPI_Status", Go: "Status"},
 	"length":      {C: "int *"},
+	"toolhandle":  {C: "MPI_T_pvar_handle", Go: "int"},
 	"toolsession": {C: "MPI_T_pvar_session", Go: "int"},
 	"argc":        {C: "int *"},
 	"argv":        {C: "char ***"},
