@@ -108,7 +108,7 @@ func (b *Batch) interruption(w *debug.World) *event.Finding {
 		f.Message = "the run is ended by a signal"
 	}
 	// Processes compute at the same time, but of a script's ranks only one has run on.
-	running := w.Scheduler.Upcoming()
+	running := w.Upcoming()
 	queues := func(rank int) bool {
 		return w.Remote == nil && rank != running && w.View(rank).Activity() == event.Running
 	}

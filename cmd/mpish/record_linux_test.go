@@ -153,7 +153,8 @@ func TestHowRecordedJobsEnd(t *testing.T) {
 			want(t, 1, "error: deadlock", "endings.c:20  in MPI_Recv", "endings.c:21  in MPI_Barrier")
 		mpish(t, l.recordHang(t, "2", app, "sleep")).
 			want(t, 1, "the job was killed", "endings.c:18  its last call", "endings.c:43  in MPI_Barrier")
-		mpish(t, l.recordHang(t, "2", app, "poll")).want(t, 1, "endings.c:24  in its last call for rank 0 to send tag 5")
+		mpish(t, l.recordHang(t, "2", app, "poll")).want(t, 1,
+			"endings.c:24  in its last call for rank 0 to send tag 5")
 		for how, want := range map[string]string{
 			"crash": "error: crash: the process was killed (segmentation fault)", "buffered": "warning: unsafe-send",
 			"early": "warning: portability: MPI_Bcast returns only", "threads": "limit: the recording ends here",

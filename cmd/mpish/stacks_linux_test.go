@@ -23,6 +23,15 @@ func TestStacks(t *testing.T) {
 	})
 }
 
+func TestAForgottenPartitionIsNamed(t *testing.T) {
+	mpish(t, "-n", "2", write(t, "a.mpish", `begin = MPI_Precv_init if rank else MPI_Psend_init
+request = begin(buffer(MPI_INT, 2), 2, 1, MPI_INT, 1 - rank, 0)
+MPI_Start(request)
+if rank == 0:
+    MPI_Pready(0, request)
+MPI_Wait(request)`)).want(t, 1, "deadlock", "to call MPI_Pready", "partition 1")
+}
+
 func TestAHangInPETScNamesTheUsersLine(t *testing.T) {
 	const source = "../../testdata/stacks/petsc_hang.c"
 	prefix, app := testenv.MPICH(t), filepath.Join(t.TempDir(), "app")
@@ -49,11 +58,12 @@ func buildFortranForMPICH(t *testing.T, source string) string {
 func TestFortranInTheDebugger(t *testing.T) {
 	testenv.Program(t, "gfortran")
 	r := runIn(t, "break SPREAD\nc\nlocals\nwhere\np 1d1**2 * maxval(a) + SIZE(a) + big\nup\nlocals\n"+
-		"p st%w(2) > 1 .and. k == 5\np m(3,1)\np m(2:0:-2,:)\np field(::3,2)\np name(2:4)\nc\n",
+		"p st%w(2) > 1 .and. k == 5\np m(3,1)\np m(2:0:-2,:)\np field(::3,2)\np name(2:4)\n"+
+		"p 100 * len(name) + len_trim(name) * (name == 'hello ') + (name == 'Hello')\nc\n",
 		binary, "debug", "../../testdata/debugged/grid.f90")
 	r.want(t, 1, "a  {{2, 3}, {6, 7}, {10, 11}}", "b  {{1, 2, 3}, {4, 5, 6}}", `s  "hello"`, "c  twin", "#1  demo()",
 		"\n1118\n", "{id = 3, area = 2.5, w = {4, 4}}", "{1, 3, 5}", ".true.",
-		"index 3 is outside integer, dimension(0:2,2)", "{{3, 1}, {6, 4}}", "{5, 8}", `"ell"`,
+		"index 3 is outside integer, dimension(0:2,2)", "{{3, 1}, {6, 4}}", "{5, 8}", `"ell"`, "\n1005\n",
 		"MPI_REAL does not fit `field`, which is real(8), dimension(-1:2,3)", "use MPI_DOUBLE_PRECISION")
 	mpish(t, "../../testdata/stacks/buf_section_temporary.f90").want(t, 1, "the compiler's temporary copy")
 }
@@ -165,6 +175,16 @@ func TestAProfilingToolInASharedLibrary(t *testing.T) {
 		`int MPI_Barrier(MPI_Comm comm) { puts("seen"); return PMPI_Barrier(comm); }`)).want(t, 0)
 	mpish(t, "cc", write(t, "hello.c", hello), tool, "-o", app).want(t, 0)
 	mpish(t, "-n", "1", app).want(t, 0, "seen")
+}
+
+func TestAProgramThatHasMPIOnlyThroughALibrary(t *testing.T) {
+	testenv.Compiler(t)
+	library, app := filepath.Join(t.TempDir(), "libhello.so"), filepath.Join(t.TempDir(), "app")
+	mpish(t, "cc", "-shared", "-fPIC", "-Dmain=hello", "-o", library, write(t, "hello.c", hello)).want(t, 0)
+	main := write(t, "main.c", "int hello(int, char **);\nint main(int n, char **v) { return hello(n, v); }\n")
+	runIn(t, "", "cc", main, library, "-o", app).want(t, 0)
+	runIn(t, "", "sh", "-c", fmt.Sprintf(`eval "$(%s env)" && %s`, binary, app)).want(t, 0, "0 of 1")
+	runIn(t, "", "env", "LD_PRELOAD="+library, "MPISH_ALONE="+binary, "true").want(t, 0)
 }
 
 func TestBuildSystemsFindMpish(t *testing.T) {

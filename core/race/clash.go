@@ -128,11 +128,12 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Related = []event.Mention{{Role: "released", Site: a.Site, Call: a.Call, Text: "by " + a.Call}}
 		f.Fix = "keep the memory until the operation has completed"
 		if isTemporary(named.In, old.Site, a.Site) {
-			f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of an array, "+
-				"which is released while the operation is using it", old.Call)
-			f.Related = []event.Mention{{Role: "released", Site: old.Site, Text: "when the statement ends"}}
-			f.Fix = "pass a contiguous array, describe the section with a datatype, or use mpi_f08"
+			blameTemporary(f, old)
 		}
+	case a.Call == "" && a.Rank == old.Rank && named.In == nil && old.Call != "" && !old.Remote &&
+		a.Site != nil && a.Site.Fortran && a.Site.Place() == old.Site.Place(): // the statement's own, on the stack
+		f.Kind, f.Figure = errs.UseAfterFree, nil
+		blameTemporary(f, old)
 	case polled:
 		_, write := x.plainLoad()
 		f.Kind, f.Figure = errs.Portability, nil
@@ -154,6 +155,13 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Fix = "separate them by a fence, by an unlock or flush and then a barrier or message, or by exclusive locks"
 	}
 	return f
+}
+
+func blameTemporary(f *event.Finding, given *access) {
+	f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of an array, "+
+		"which is released while the operation is using it", given.Call)
+	f.Related = []event.Mention{{Role: "released", Site: given.Site, Text: "when the statement ends"}}
+	f.Fix = "pass a contiguous variable, or describe its parts with a datatype; with mpi_f08, a plain section will do"
 }
 
 // isTemporary reports whether one statement of Fortran has made a block, and has passed it to MPI or released it.

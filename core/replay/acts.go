@@ -142,6 +142,7 @@ func (r *rank) freed(a *Act) {
 	known := b != nil && b.Base == a.Addr
 	switch {
 	case known && (b.Freed == nil || a.Kind == FreeAgain):
+		r.endSections(b)
 		if r.thread.Forget(b) && b.ID != 0 {
 			r.space.watchFreed(b, 1)
 		}

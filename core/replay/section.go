@@ -21,6 +21,7 @@ const (
 
 type section struct {
 	block   *mem.Block // at its own addresses
+	array   *mem.Block // that it is of, or nil
 	first   int        // where its first element really is
 	element int        // bytes
 	shape   []int      // for each dimension, the number of elements and the bytes from one to the next
@@ -46,8 +47,13 @@ func (s *space) section(first int, layout []int) mem.Ptr {
 		}
 		s.sections.all, s.sections.byShape[key] = append(s.sections.all, c), c
 	}
+	if c.watches == 0 && (c.array != array || c.block.Freed != nil) {
+		c.block = &mem.Block{Base: c.block.Base, Size: c.block.Size}
+	}
+	c.array = array
 	c.block.Object, c.block.Declared = event.Object{Sort: event.Buffer, Label: "an array section"}, nil
 	if array != nil {
+		c.block.Frame, c.block.Freed = array.Frame, array.Freed
 		c.describe(s.Declared(array, first, first))
 	}
 	return mem.Ptr{Addr: c.block.Base, Block: c.block}
@@ -140,6 +146,15 @@ func (s *sections) watch(c *section, delta int) {
 	s.watched = slices.DeleteFunc(s.watched, func(other *section) bool { return other == c })
 	if c.watches > 0 {
 		s.watched = append(s.watched, c)
+	}
+}
+
+// endSections passes on the end of an array, to those of its sections that MPI is using.
+func (r *rank) endSections(array *mem.Block) {
+	for _, c := range r.space.sections.watched {
+		if c.array == array && c.block.Freed == nil {
+			r.thread.Forget(c.block)
+		}
 	}
 }
 

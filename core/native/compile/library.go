@@ -24,7 +24,7 @@ const (
 	libraryFile = "libmpish.so"
 	auditFile   = "audit.so"
 	hooksObject = "hooks.o"
-	fortranFile = "libmpish_fortran.so"
+	fortranFile = "libmpish_fortran.so.1"
 )
 
 // Path is that of the shared object.
@@ -115,6 +115,8 @@ func (l Library) compilerFor(language Language, diagnostics io.Writer) (compiler
 		cc, err := findCompiler(C)
 		b := build{dir, diagnostics, err}
 		b.write(files)
+		b.write(map[string]string{"libmpish_fortran.so": fmt.Sprintf("INPUT(transfers.o %s)\n", fortranFile)})
+		b.run(cc, "-O1", "-fno-omit-frame-pointer", "-I", l.Dir, "-c", fortran.Transfers, "-o", "transfers.o")
 		b.run(cc, slices.Concat(stubFlags, []string{"-I", l.Dir, "-c", fortran.Stubs, "-o", "stubs.o"})...)
 		b.run(fc, "-ffree-line-length-none", fortran.Modules, "stubs.o", "-shared", "-Wl,-soname,"+fortranFile,
 			filepath.Join(l.Dir, abi.MPICH.Soname()), l.Path(), "-Xlinker", "-rpath", "-Xlinker", l.Dir, "-o", product)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mpish/mpish/core/native/fortran"
 	"github.com/mpish/mpish/core/native/libmpi"
 )
 
@@ -26,8 +27,9 @@ func (l Library) searchFlags(c compiler) []string {
 func (l Library) compileFlags(c compiler, observed bool) []string {
 	flags := []string{"-g", "-gno-split-dwarf", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"}
 	if c.language == Fortran {
-		// Without interfaces, one call has buffers of many types. A temporary on the heap is seen to die.
-		flags = append(flags, "-fallow-argument-mismatch", "-fno-inline-arg-packing")
+		// Without interfaces, one call has buffers of many types. A temporary on the heap is seen to die,
+		// and one on the stack must not be taken for a variable that has the same place.
+		flags = append(flags, "-fallow-argument-mismatch", "-fno-inline-arg-packing", "-fstack-reuse=none")
 	}
 	if !observed {
 		return flags
@@ -49,11 +51,13 @@ func (l Library) compileFlags(c compiler, observed bool) []string {
 
 func (l Library) linkFlags(c compiler) []string {
 	var flags []string
+	wrapped := libmpi.Wrapped
 	if c.language == Fortran {
+		wrapped = slices.Concat(wrapped, fortran.Wrapped())
 		flags = slices.Concat([]string{"-L" + c.bindings, "-lmpish_fortran"}, runPath(c.bindings))
 	}
 	flags = slices.Concat(flags, []string{"-L" + l.Dir, "-lmpi", "-lm", "-pthread"}, runPath(l.Dir))
-	return append(flags, "-Wl,--wrap="+strings.Join(libmpi.Wrapped, ",--wrap="))
+	return append(flags, "-Wl,--wrap="+strings.Join(wrapped, ",--wrap="))
 }
 
 func runPath(dir string) []string {

@@ -209,3 +209,37 @@ func (u *unit) fortranGlobal(addr int) (found Variable) {
 	}
 	return found
 }
+
+// extendThroughCommon lets a variable reach the end of its common block, since those are sent from their first member.
+func (u *unit) extendThroughCommon(v *Variable, end int) {
+	if v.Base+v.Size >= end {
+		return
+	}
+	rest := &ctype.Type{
+		Kind: ctype.Struct, Name: v.Type.Name + ", with the rest of its common block", Size: end - v.Base,
+		Fortran: true,
+	}
+	for _, each := range u.withModules() {
+		for _, member := range each.globals {
+			f := ctype.Field{Name: each.nameOf(member.entry), Offset: member.offset - v.Base}
+			isKnown := func(old ctype.Field) bool { return old.Offset == f.Offset }
+			if member.base == inModule && f.Offset >= 0 && f.Offset < rest.Size &&
+				!slices.ContainsFunc(rest.Fields, isKnown) {
+				f.Type = each.typeOf(member.entry)
+				rest.Fields = append(rest.Fields, f)
+			}
+		}
+	}
+	slices.SortFunc(rest.Fields, func(a, b ctype.Field) int { return a.Offset - b.Offset })
+	v.Type, v.Size = rest, rest.Size
+	covered := 0
+	for _, f := range rest.Fields {
+		if f.Offset < covered {
+			v.Type = nil // its declarations differ
+		}
+		covered = f.Offset + f.Type.Size
+	}
+	if covered != rest.Size {
+		v.Type = nil
+	}
+}

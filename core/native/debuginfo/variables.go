@@ -164,13 +164,16 @@ func (im *Image) global(addr int, caller *unit) (Variable, bool) {
 		return Variable{}, false
 	}
 	l := im.seen[i]
+	symbol := l.objects.at(addr - l.bias)
 	if caller.isFortran() && caller.module == l.module {
 		if v := caller.fortranGlobal(addr - l.bias); v.Type != nil {
+			if symbol != nil {
+				caller.extendThroughCommon(&v, int(symbol.Value+symbol.Size))
+			}
 			v.Base += l.bias
 			return v, true
 		}
 	}
-	symbol := l.objects.at(addr - l.bias)
 	if symbol == nil {
 		return Variable{}, false
 	}

@@ -18,13 +18,26 @@ var (
 	stubsTemplate string
 	//go:embed modules.f90.in
 	modulesTemplate string
+	//go:embed transfers.c.in
+	transfers string
+	//go:embed descriptor.h.in
+	descriptor string
 )
 
 // The files to compile.
 const (
-	Stubs   = "stubs.c"
-	Modules = "modules.f90"
+	Stubs     = "stubs.c"
+	Modules   = "modules.f90"
+	Transfers = "transfers.c" // it is linked into each program
 )
+
+// Wrapped lists the functions that the linker is to send to Transfers.
+func Wrapped() (names []string) {
+	for item := range strings.FieldsSeq("integer logical real complex character array") {
+		names = append(names, "_gfortran_transfer_"+item, "_gfortran_transfer_"+item+"_write")
+	}
+	return names
+}
 
 // Files returns the sources, by name.
 func Files() map[string]string {
@@ -33,7 +46,10 @@ func Files() map[string]string {
 		"@F08_TYPES@", handleTypes(), "@F08_CONSTANTS@", constants(true), "@F08_INTERFACES@", interfaces(true),
 		"@F08_COMPARISONS@", comparisons(), "@F08_CALLBACKS@", callbacks(),
 	).Replace(modulesTemplate)
-	return map[string]string{"mpif.h": includeFile(), Modules: modules, Stubs: stubsTemplate + stubs()}
+	return map[string]string{
+		"mpif.h": includeFile(), Modules: modules, Stubs: stubsTemplate + stubs(),
+		Transfers: transfers, "descriptor.h": descriptor,
+	}
 }
 
 // removed has the calls of MPI-1 that are not another name of a later one.

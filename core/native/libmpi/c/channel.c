@@ -222,6 +222,13 @@ static void begin_call(void)
     box->callers--;
 }
 
+/* An array section is described in its stub's frame, starting with the address of its first element. */
+static word address_in(word argument, struct caller caller)
+{
+    word description = argument ^ IS_SECTION;
+    return description > (word)&description && description < caller.sp ? *(word *)description : argument;
+}
+
 __attribute__((noinline)) word mpish_forward(word call, const word *args, word size, struct caller caller)
 {
     if (querying) return MPI_ERR_OTHER;
@@ -235,7 +242,7 @@ __attribute__((noinline)) word mpish_forward(word call, const word *args, word s
     describe_python_stack();
     box->stack = box->ncopies = 0;
     if (lock_records()) {
-        for (word i = 0; i < size / sizeof *args; i++) reveal(args[i]);
+        for (word i = 0; i < size / sizeof *args; i++) reveal(address_in(args[i], caller));
         box->stack = send_stack(stack_at((struct place){caller.pc, caller.sp}, DEEP));
         offer_copies(args, size / sizeof *args, caller.sp);
         unlock_records();

@@ -18,14 +18,23 @@ __attribute__((constructor)) static void begin(void)
     setvbuf(stdout, 0, _IOLBF, 0);
 }
 
+/* Reports whether the program or its libraries have asked for MPI. A module that is being loaded later is not yet
+   in the global scope, and a preloaded tool is in any program. */
+static int is_linked(void)
+{
+    Dl_info allocator, library;
+    void *program = dlopen(0, RTLD_LAZY), *own = program ? dlsym(program, "mpish_choose") : 0;
+    if (!own || !dladdr(own, &library) || !dladdr(dlsym(program, "malloc"), &allocator)) return 0;
+    const char *preloaded = getenv("LD_PRELOAD");
+    return allocator.dli_fbase == library.dli_fbase || !preloaded || !*preloaded;
+}
+
 /* After `mpish env`, a program that is started by itself becomes a world of one rank. */
 static void run_alone(char **argv)
 {
     const char *mpish = getenv("MPISH_ALONE");
     char self[4096] = "";
-    Dl_info allocator, library; /* they differ if the front has come with a module, long after the start */
-    if (!mpish || !argv || !dladdr(dlsym(RTLD_DEFAULT, "mpish_choose"), &library)) return;
-    if (!dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator) || allocator.dli_fbase != library.dli_fbase) return;
+    if (!mpish || !argv || !is_linked()) return;
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) return;
     int argc = 0;
     while (argv[argc]) argc++;

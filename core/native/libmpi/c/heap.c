@@ -13,11 +13,13 @@ static __attribute__((noinline)) int find_allocator(void)
     static PER_THREAD int finding;
     if (finding) return 0;
     finding = 1;
-    next.malloc = dlsym(RTLD_NEXT, "malloc");
-    next.calloc = dlsym(RTLD_NEXT, "calloc");
-    next.realloc = dlsym(RTLD_NEXT, "realloc");
-    next.memalign = dlsym(RTLD_NEXT, "memalign");
-    next.free = dlsym(RTLD_NEXT, "free");
+    /* If only another library has asked for this one, it comes after libc, and replaces nothing. */
+    void *scope = dlsym(RTLD_NEXT, "free") ? RTLD_NEXT : RTLD_DEFAULT;
+    next.malloc = dlsym(scope, "malloc");
+    next.calloc = dlsym(scope, "calloc");
+    next.realloc = dlsym(scope, "realloc");
+    next.memalign = dlsym(scope, "memalign");
+    next.free = dlsym(scope, "free");
     finding = 0;
     return 1;
 }
