@@ -191,7 +191,7 @@ func (f *file) write(g *mem.Region, position int) (moved int) {
 	if f.view.IsEmpty() {
 		return 0
 	}
-	onDisk(f.shared.name, storage.WriteRuns(f.shared.File, data, f.view.Runs(position, len(data))))
+	onDisk(f.shared.name, f.shared.Write(data, f.view.Runs(position, len(data))))
 	return len(data)
 }
 

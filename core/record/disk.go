@@ -2,8 +2,10 @@ package record
 
 import (
 	"io/fs"
+	"iter"
 	"syscall"
 
+	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/storage"
 )
 
@@ -38,8 +40,10 @@ func (f *blankFile) ReadAt(into []byte, _ int) (int, error) { return len(into), 
 func (f *blankFile) Size() (int, error)                     { return f.size, nil }
 func (f *blankFile) Close() error                           { return nil }
 
-func (f *blankFile) WriteAt(from []byte, offset int) error {
-	f.size = max(f.size, offset+len(from))
+func (f *blankFile) Write(_ []byte, runs iter.Seq[datatype.Run]) error {
+	for run := range runs {
+		f.size = max(f.size, run.Offset+run.Length)
+	}
 	return nil
 }
 

@@ -1,6 +1,11 @@
 package replay
 
-import "github.com/mpish/mpish/core/storage"
+import (
+	"iter"
+
+	"github.com/mpish/mpish/core/datatype"
+	"github.com/mpish/mpish/core/storage"
+)
 
 // This file records what the file system has answered, so that a replay never touches it.
 
@@ -61,8 +66,8 @@ func (f *tapedFile) Size() (size int, err error) {
 	return size, err
 }
 
-func (f *tapedFile) WriteAt(from []byte, offset int) error {
-	return f.tape.attempt(func() error { return f.live.WriteAt(from, offset) })
+func (f *tapedFile) Write(data []byte, runs iter.Seq[datatype.Run]) error {
+	return f.tape.attempt(func() error { return f.live.Write(data, runs) })
 }
 
 func (f *tapedFile) Truncate(size int) error {

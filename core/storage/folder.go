@@ -21,7 +21,7 @@ func (f Folder) pathOf(name string) string {
 
 // Open implements Disk.
 func (f Folder) Open(name string, flags int) (File, error) {
-	if flags&os.O_WRONLY != 0 { // WriteRuns is quicker if it may also read
+	if flags&os.O_WRONLY != 0 { // a mapping needs both
 		if file, err := f.Open(name, flags&^os.O_WRONLY|os.O_RDWR); err == nil {
 			return file, nil
 		}
@@ -41,7 +41,7 @@ func (f realFile) ReadAt(into []byte, offset int) (int, error) {
 	return n, err
 }
 
-func (f realFile) WriteAt(from []byte, offset int) error {
+func (f realFile) writeAt(from []byte, offset int) error {
 	_, err := f.File.WriteAt(from, int64(offset))
 	return err
 }

@@ -2,11 +2,12 @@ package storage
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/mpish/mpish/core/datatype"
 )
 
-// This file moves runs that are close together by one access to their whole span, as ROMIO's data sieving does.
+// This file moves runs that are close together by one access to their whole span.
 
 const (
 	widestGap   = 1 << 12
@@ -17,6 +18,7 @@ const (
 type batch struct {
 	runs   []datatype.Run
 	lo, hi int
+	size   int // of the runs together
 }
 
 func batches(runs iter.Seq[datatype.Run]) iter.Seq[batch] {
@@ -31,9 +33,9 @@ func batches(runs iter.Seq[datatype.Run]) iter.Seq[batch] {
 				b.runs = b.runs[:0]
 			}
 			if len(b.runs) == 0 {
-				b.lo = run.Offset
+				b.lo, b.size = run.Offset, 0
 			}
-			b.runs, b.hi = append(b.runs, run), end
+			b.runs, b.hi, b.size = append(b.runs, run), end, b.size+run.Length
 		}
 		if len(b.runs) > 0 {
 			yield(b)
@@ -63,30 +65,27 @@ func ReadRuns(f File, into []byte, runs iter.Seq[datatype.Run]) (moved int, err 
 	return moved, err
 }
 
-// WriteRuns spreads data over some runs, and keeps what is between them.
-func WriteRuns(f File, data []byte, runs iter.Seq[datatype.Run]) error {
-	var span []byte
-	for b := range batches(runs) {
-		sieved := len(b.runs) > 1
-		if sieved {
-			span = append(span[:0], make([]byte, b.hi-b.lo)...)
-			_, unreadable := f.ReadAt(span, b.lo)
-			sieved = unreadable == nil
-		}
-		for _, run := range b.runs {
-			if sieved {
-				copy(span[run.Offset-b.lo:], data[:run.Length])
-			} else if err := f.WriteAt(data[:run.Length], run.Offset); err != nil {
-				return err
-			}
-			data = data[run.Length:]
-		}
-		if !sieved {
-			continue
-		}
-		if err := f.WriteAt(span, b.lo); err != nil {
+// writeEach spreads data over some runs, one at a time.
+func writeEach(data []byte, runs iter.Seq[datatype.Run], write func(from []byte, offset int) error) error {
+	for run := range runs {
+		if err := write(data[:run.Length], run.Offset); err != nil {
 			return err
 		}
+		data = data[run.Length:]
+	}
+	return nil
+}
+
+// Write never touches the bytes between the runs, which another process may be writing.
+func (f realFile) Write(data []byte, runs iter.Seq[datatype.Run]) error {
+	const fewestMapped = 16
+	for b := range batches(runs) {
+		if len(b.runs) < fewestMapped || !f.writeMapped(data, b) {
+			if err := writeEach(data, slices.Values(b.runs), f.writeAt); err != nil {
+				return err
+			}
+		}
+		data = data[b.size:]
 	}
 	return nil
 }

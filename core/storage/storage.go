@@ -3,8 +3,11 @@ package storage
 
 import (
 	"io/fs"
+	"iter"
 	"os"
 	"syscall"
+
+	"github.com/mpish/mpish/core/datatype"
 )
 
 // Disk has files by name. Its errors are those of package os.
@@ -18,7 +21,8 @@ type Disk interface {
 type File interface {
 	// ReadAt reads less only at the end of the file.
 	ReadAt(into []byte, offset int) (n int, err error)
-	WriteAt(from []byte, offset int) error
+	// Write spreads data over some runs.
+	Write(data []byte, runs iter.Seq[datatype.Run]) error
 	Size() (int, error)
 	Truncate(size int) error
 	Close() error
@@ -73,7 +77,11 @@ func (f *memoryFile) ReadAt(into []byte, offset int) (int, error) {
 	return copy(into, f.data[min(offset, len(f.data)):]), nil
 }
 
-func (f *memoryFile) WriteAt(from []byte, offset int) error {
+func (f *memoryFile) Write(data []byte, runs iter.Seq[datatype.Run]) error {
+	return writeEach(data, runs, f.writeAt)
+}
+
+func (f *memoryFile) writeAt(from []byte, offset int) error {
 	if err := f.Truncate(max(len(f.data), offset+len(from))); err != nil {
 		return err
 	}

@@ -103,10 +103,17 @@ func (v *View) Retraces(position, n int, writes bool) bool {
 	return next < last.Offset || writes && next < last.Offset+last.Length
 }
 
-// OddHole returns the size of a hole between the filetype's runs that is no multiple of a dense etype's, or 0.
+// OddHole returns the size of a hole that is no multiple of the etype's, or 0. It does not judge an etype with holes.
 func (v *View) OddHole(etype *datatype.Type) int {
-	for i := 1; i < len(v.runs) && etype.Dense(2); i++ {
-		if hole := v.runs[i].Offset - v.runs[i-1].Offset - v.runs[i-1].Length; hole > 0 && hole%v.Unit != 0 {
+	if !etype.Dense(2) {
+		return 0
+	}
+	for i, run := range v.runs {
+		next := v.extent + v.runs[0].Offset
+		if i+1 < len(v.runs) {
+			next = v.runs[i+1].Offset
+		}
+		if hole := next - run.Offset - run.Length; hole > 0 && hole%v.Unit != 0 {
 			return hole
 		}
 	}
