@@ -184,6 +184,7 @@ func TestAProgramThatHasMPIOnlyThroughALibrary(t *testing.T) {
 	main := write(t, "main.c", "int hello(int, char **);\nint main(int n, char **v) { return hello(n, v); }\n")
 	runIn(t, "", "cc", main, library, "-o", app).want(t, 0)
 	runIn(t, "", "sh", "-c", fmt.Sprintf(`eval "$(%s env)" && %s`, binary, app)).want(t, 0, "0 of 1")
+	runIn(t, "", "env", "LD_PRELOAD=libm.so.6", "MPISH_ALONE="+binary, app).want(t, 0, "0 of 1")
 	runIn(t, "", "env", "LD_PRELOAD="+library, "MPISH_ALONE="+binary, "true").want(t, 0)
 }
 

@@ -82,6 +82,8 @@ func fitElement(declared *Type, offset int, basic *datatype.Type) *Mismatch {
 	switch {
 	case onKind == Opaque || onKind == Char || onKind == Union:
 		return nil
+	case aligned && kind == Real && onKind == Real && basic.Encoding != nil && on.isEncodedOtherThan(basic):
+		return &Mismatch{On: on, Member: member}
 	case aligned && (kind == onKind || isInteger(kind) && isInteger(onKind) && (kind == Enum || onKind == Enum)):
 		return nil
 	case aligned && isInteger(kind) && onKind == Pointer && !isTable(declared, basic):
@@ -90,6 +92,11 @@ func fitElement(declared *Type, offset int, basic *datatype.Type) *Mismatch {
 	return &Mismatch{
 		On: on, Member: member, Inside: within != 0, SignOnly: aligned && isInteger(kind) && isInteger(onKind),
 	}
+}
+
+// isEncodedOtherThan tells a long double from a quadruple, which have one size. A recording knows only their names.
+func (t *Type) isEncodedOtherThan(basic *datatype.Type) bool {
+	return t.Kind == Real && (t.Quad || t.Name == "long double") && t.Predefined().Encoding != basic.Encoding
 }
 
 func isInteger(k Kind) bool { return k == Signed || k == Unsigned || k == Enum }

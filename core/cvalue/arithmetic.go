@@ -10,7 +10,7 @@ import (
 
 // combine applies a binary operator. Integers are all 64 bits wide.
 func combine(operator string, a, b Value) (Value, error) {
-	if isText(a) || isText(b) {
+	if operator != "@" && (isText(a) || isText(b)) {
 		return compareTexts(operator, a, b)
 	}
 	if operator != "@" && (a.Type.Kind == ctype.Real || b.Type.Kind == ctype.Real) {

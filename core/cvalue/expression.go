@@ -64,6 +64,7 @@ func parse(expression string, names Names, fortran bool) (Value, error) {
 	}
 	p := &parser{source: expression, names: names, skipping: names == nil, fortran: fortran}
 	p.scanner.Init(strings.NewReader(expression))
+	p.scanner.Mode &^= scanner.ScanComments | scanner.SkipComments
 	p.scanner.Error = func(_ *scanner.Scanner, message string) { p.fail(errors.New(message)) }
 	p.next()
 	v := p.conditional()

@@ -2,6 +2,7 @@ package cvalue
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/ctype"
@@ -126,10 +127,14 @@ func (s *Search) Doubtful() bool { return s.doubtful }
 // Result returns the type of the elements that a pointer's data are, from its byte first on; or nil.
 // With it come where those start, and the name of what has said so.
 func (s *Search) Result(pointer, first int) (t *ctype.Type, start int, name string) {
-	for _, f := range s.found {
-		if f.addr <= first && first < f.end {
-			return f.whole, f.addr, f.name
-		}
+	around := slices.DeleteFunc(slices.Clone(s.found), func(f sighting) bool {
+		return first < f.addr || first >= f.end
+	})
+	if slices.ContainsFunc(around, func(f sighting) bool { return !alike(f.to.Element(), around[0].to.Element()) }) {
+		return nil, 0, "" // as by EQUIVALENCE
+	}
+	if len(around) > 0 {
+		return around[0].whole, around[0].addr, around[0].name
 	}
 	var best *sighting
 	for i, f := range s.found {

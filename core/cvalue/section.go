@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mpish/mpish/core/ctype"
@@ -35,7 +36,10 @@ func (p *parser) subscripts(v Value) Value {
 		all = append(all, s)
 	}
 	p.expect(")")
-	return p.take(section(v, all))
+	if p.token == "(" && slices.ContainsFunc(all, func(s subscript) bool { return s.ranges }) {
+		p.fail(errors.New("an expression cannot take substrings of a section"))
+	}
+	return p.take(section(v.held(), all))
 }
 
 func (p *parser) bound() *int {

@@ -120,8 +120,8 @@ type Extents [PadEachBlock + 1]int
 
 // comparePadding sees whether the rules disagree on t, or did so on one of its parts.
 func (t *Type) comparePadding(y *tally) {
-	if !t.StickyUB && slices.ContainsFunc(t.Parts, func(part *Type) bool { return part.disputed }) {
-		t.disputed = true
+	if !t.StickyUB && slices.ContainsFunc(t.Parts, func(part *Type) bool { return part.unportable }) {
+		t.unportable = true
 		return
 	}
 	var extents Extents
@@ -130,7 +130,7 @@ func (t *Type) comparePadding(y *tally) {
 		extents[r] = ub - lb
 	}
 	if slices.Min(extents[:]) != slices.Max(extents[:]) {
-		t.disputed, t.Disputed = true, new(extents)
+		t.unportable, t.Disputed = true, new(extents)
 	}
 }
 
@@ -204,7 +204,7 @@ func errTooLarge() error {
 func (t *Type) setBounds(lb, extent int) error {
 	var c checked
 	t.LB, t.UB = lb, c.add(lb, extent)
-	t.disputed, t.Disputed = false, nil
+	t.unportable, t.Disputed = false, nil
 	t.StickyLB, t.StickyUB = true, true
 	t.lo, t.hi = min(t.TrueLB, t.LB), max(t.TrueUB, t.UB)
 	if c.over {

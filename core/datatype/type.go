@@ -76,15 +76,15 @@ type Type struct {
 	Encoding *Encoding // of its reals, unless they are binary32 or binary64
 	external int       // bytes in external32
 
-	blocks   blocks
-	axes     []axis // of a subarray or a distributed array
-	lo, hi   int    // the span of all entries, markers included
-	leaf     *Type  // the one basic element type, or nil
-	unit     *unit  // that its signature repeats
-	plan     atomic.Pointer[Plan]
-	apart    atomic.Int64 // so many elements are known not to overlap
-	hasData  bool
-	disputed bool // its padding, or that of a part
+	blocks     blocks
+	axes       []axis // of a subarray or a distributed array
+	lo, hi     int    // the span of all entries, markers included
+	leaf       *Type  // the one basic element type, or nil
+	unit       *unit  // that its signature repeats
+	plan       atomic.Pointer[Plan]
+	apart      atomic.Int64 // so many elements are known not to overlap
+	hasData    bool
+	unportable bool // its padding, or that of a part
 }
 
 // SameAs reports whether both were made by the same constructor from the same arguments.

@@ -162,9 +162,9 @@ func (m *member) newCollective() *collective {
 	return fresh
 }
 
-// next returns the open collective that a member's call belongs to, or nil if it is the first. Libraries match
-// blocking and nonblocking collectives apart, so that may not be the one whose turn it is, which is then skipped.
-func (m *member) next(nonblocking bool) (next, skipped *collective) {
+// due returns the oldest open collective of one sort that a member has yet to join, or nil. Libraries match blocking
+// and nonblocking ones apart, so an older one of the other sort is skipped.
+func (m *member) due(nonblocking bool) (found, skipped *collective) {
 	unjoined := m.open
 	if !m.crossed {
 		unjoined = m.open[m.joined-m.closed:]
@@ -186,7 +186,7 @@ func (r *Rank) join(in *member, p *part) (withdraw func()) {
 	in.needReady()
 	p.rank, p.call, p.site = r, r.top().Call, r.top().Site
 	p.plainName, p.nonblocking = r.top().plainName, r.top().form == nonblocking
-	m, skipped := in.next(p.nonblocking)
+	m, skipped := in.due(p.nonblocking)
 	if skipped != nil && !in.crossed {
 		in.crossed = true
 		r.reportCrossing(in, skipped.first, p)
@@ -293,10 +293,10 @@ func (r *Rank) history(in *member, first *part) (related []event.Mention) {
 			Role: "agreed", Site: old.site, Text: fmt.Sprintf("collective %d: %s", n+1, old.call),
 		})
 	}
-	text := fmt.Sprintf("collective %d: ", in.joined+1)
 	mine := r.here("differs")
-	mine.Text = text + r.top().Call + r.inCallback()
-	return append(related, first.mention("first", text+first.call+first.cause), mine)
+	mine.Text = fmt.Sprintf("collective %d: %s%s", in.joined+1, r.top().Call, r.inCallback())
+	theirs := fmt.Sprintf("collective %d: %s%s", first.collective.number, first.call, first.cause)
+	return append(related, first.mention("first", theirs), mine)
 }
 
 func (r *Rank) disagree(in *member, first *part, problem string) {

@@ -198,7 +198,7 @@ func (x *plan) uniform() bool { return x.send.blocks == nil && x.recv.blocks == 
 
 // checkOperands compares a reduction's operand with the first that arrived.
 func (r *Rank) checkOperands(x *exchange) {
-	m, _ := x.matchingContext.next(r.top().form == nonblocking)
+	m, _ := x.matchingContext.due(r.top().form == nonblocking)
 	if m == nil || !x.send.active {
 		return
 	}

@@ -130,8 +130,7 @@ func (x clash) finding(polled bool) *event.Finding {
 		if isTemporary(named.In, old.Site, a.Site) {
 			blameTemporary(f, old)
 		}
-	case a.Call == "" && a.Rank == old.Rank && named.In == nil && old.Call != "" && !old.Remote &&
-		a.Site != nil && a.Site.Fortran && a.Site.Place() == old.Site.Place(): // the statement's own, on the stack
+	case named.In == nil && x.isOneFortranStatement(): // so the memory is that statement's own, on the stack
 		f.Kind, f.Figure = errs.UseAfterFree, nil
 		blameTemporary(f, old)
 	case polled:
@@ -155,6 +154,15 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Fix = "separate them by a fence, by an unlock or flush and then a barrier or message, or by exclusive locks"
 	}
 	return f
+}
+
+// isOneFortranStatement reports whether the statement that has given a buffer to MPI has then touched it.
+func (x clash) isOneFortranStatement() bool {
+	given, touched := x.old, x.a
+	if given.Call == "" || given.Remote || touched.Call != "" || touched.Rank != given.Rank {
+		return false
+	}
+	return touched.Site != nil && touched.Site.Fortran && touched.Site.Place() == given.Site.Place()
 }
 
 func blameTemporary(f *event.Finding, given *access) {

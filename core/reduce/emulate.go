@@ -17,14 +17,15 @@ func (op Op) emulate(t *datatype.Type, in, inout []byte) {
 			copy(inout, in)
 		}
 	case t.Repr == datatype.Real:
-		e.Store(inout, op.rounded(e, e.Load(in), e.Load(inout)))
+		// With so many bits, Store rounds as if it had the exact result, also to a subnormal.
+		e.Store(inout, op.rounded(2*e.Precision+2, e.Load(in), e.Load(inout)))
 	default:
-		half := t.Size / 2
+		half, bits := t.Size/2, e.Precision
 		a, ai, b, bi := e.Load(in), e.Load(in[half:]), e.Load(inout), e.Load(inout[half:])
-		re, im := op.rounded(e, a, b), op.rounded(e, ai, bi)
+		re, im := op.rounded(bits, a, b), op.rounded(bits, ai, bi)
 		if op == Prod {
-			re = Sum.rounded(e, re, Prod.rounded(e, im, big.NewFloat(-1)))
-			im = Sum.rounded(e, Prod.rounded(e, a, bi), Prod.rounded(e, ai, b))
+			re = Sum.rounded(bits, re, Prod.rounded(bits, im, big.NewFloat(-1)))
+			im = Sum.rounded(bits, Prod.rounded(bits, a, bi), Prod.rounded(bits, ai, b))
 		}
 		e.Store(inout[:half], re)
 		e.Store(inout[half:], im)
@@ -32,8 +33,8 @@ func (op Op) emulate(t *datatype.Type, in, inout []byte) {
 }
 
 // rounded adds or multiplies. NaN is nil.
-func (op Op) rounded(e *datatype.Encoding, a, b *big.Float) *big.Float {
-	switch z := new(big.Float).SetPrec(uint(e.Precision)); {
+func (op Op) rounded(bits int, a, b *big.Float) *big.Float {
+	switch z := new(big.Float).SetPrec(uint(bits)); {
 	case a == nil || b == nil:
 	case op == Sum && (!a.IsInf() || !b.IsInf() || a.Sign() == b.Sign()):
 		return z.Add(a, b)

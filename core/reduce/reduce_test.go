@@ -68,6 +68,7 @@ func TestNumbersThatGoLacks(t *testing.T) {
 	applies[uint16](t, Sum, "MPI_REAL2", 0x7bff, 0x7bff, 0x7c00)  // infinity
 	applies[uint16](t, Prod, "MPI_REAL2", 0x0003, 0x3800, 0x0002) // half a subnormal
 	applies[uint16](t, Sum, "MPI_REAL2", 0x03ff, 0x0001, 0x0400)  // the least normal
+	applies[uint16](t, Prod, "MPI_REAL2", 0x24e7, 0x1701, 0x0225) // rounded once
 	minusOne := wide{math.MaxUint64, math.MaxUint64}
 	applies(t, Sum, "MPI_INTEGER16", wide{math.MaxUint64}, wide{1}, wide{0, 1})
 	applies(t, Min, "MPI_INTEGER16", minusOne, wide{1}, minusOne)

@@ -115,21 +115,23 @@ func (s *Scheduler) Upcoming() int {
 	if s.waiting == 0 {
 		return -1
 	}
-	t := s.next()
-	t.Wake()
-	return t.id
+	return s.firstReady()
 }
 
 func (s *Scheduler) next() *Task {
+	id := s.firstReady()
+	s.ready[id/64] &^= 1 << (id % 64)
+	s.waiting--
+	return &s.tasks[id]
+}
+
+func (s *Scheduler) firstReady() int {
 	for at := s.cursor; ; at = (at/64 + 1) * 64 {
 		if at >= len(s.tasks) {
 			at = 0
 		}
 		if word := s.ready[at/64] >> (at % 64); word != 0 {
-			at += bits.TrailingZeros64(word)
-			s.ready[at/64] &^= 1 << (at % 64)
-			s.waiting--
-			return &s.tasks[at]
+			return at + bits.TrailingZeros64(word)
 		}
 	}
 }

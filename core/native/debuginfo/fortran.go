@@ -215,31 +215,37 @@ func (u *unit) extendThroughCommon(v *Variable, end int) {
 	if v.Base+v.Size >= end {
 		return
 	}
-	rest := &ctype.Type{
-		Kind: ctype.Struct, Name: v.Type.Name + ", with the rest of its common block", Size: end - v.Base,
-		Fortran: true,
+	name, members := v.Type.Name+", with the rest of its common block", u.membersBetween(v.Base, end)
+	v.Size, v.Type = end-v.Base, nil
+	if fillOnce(members, v.Size) {
+		v.Type = &ctype.Type{Kind: ctype.Struct, Name: name, Size: v.Size, Fields: members, Fortran: true}
 	}
+}
+
+// membersBetween lists the globals that start in some range, in order, and each declaration of a place once.
+func (u *unit) membersBetween(lo, hi int) (members []ctype.Field) {
 	for _, each := range u.withModules() {
-		for _, member := range each.globals {
-			f := ctype.Field{Name: each.nameOf(member.entry), Offset: member.offset - v.Base}
-			isKnown := func(old ctype.Field) bool { return old.Offset == f.Offset }
-			if member.base == inModule && f.Offset >= 0 && f.Offset < rest.Size &&
-				!slices.ContainsFunc(rest.Fields, isKnown) {
-				f.Type = each.typeOf(member.entry)
-				rest.Fields = append(rest.Fields, f)
+		for _, v := range each.globals {
+			if v.base == inModule && lo <= v.offset && v.offset < hi {
+				f := ctype.Field{Name: each.nameOf(v.entry), Offset: v.offset - lo, Type: each.typeOf(v.entry)}
+				members = append(members, f)
 			}
 		}
 	}
-	slices.SortFunc(rest.Fields, func(a, b ctype.Field) int { return a.Offset - b.Offset })
-	v.Type, v.Size = rest, rest.Size
+	slices.SortStableFunc(members, func(a, b ctype.Field) int { return a.Offset - b.Offset })
+	return slices.CompactFunc(members, func(a, b ctype.Field) bool {
+		return a.Offset == b.Offset && a.Type.Name == b.Type.Name
+	})
+}
+
+// fillOnce reports whether some members reach to an end, and none overlap. Otherwise the block's type is in doubt.
+func fillOnce(members []ctype.Field, end int) bool {
 	covered := 0
-	for _, f := range rest.Fields {
+	for _, f := range members {
 		if f.Offset < covered {
-			v.Type = nil // its declarations differ
+			return false
 		}
 		covered = f.Offset + f.Type.Size
 	}
-	if covered != rest.Size {
-		v.Type = nil
-	}
+	return covered == end
 }

@@ -36,7 +36,7 @@ func Wrapped() (names []string) {
 	for item := range strings.FieldsSeq("integer logical real complex character array") {
 		names = append(names, "_gfortran_transfer_"+item, "_gfortran_transfer_"+item+"_write")
 	}
-	return names
+	return append(names, "_gfortran_st_iolength", "_gfortran_st_iolength_done")
 }
 
 // Files returns the sources, by name.

@@ -18,15 +18,23 @@ __attribute__((constructor)) static void begin(void)
     setvbuf(stdout, 0, _IOLBF, 0);
 }
 
+static int has_mpi(const char *object)
+{
+    void *scope = dlopen(object, RTLD_LAZY | RTLD_NOLOAD);
+    return scope && dlsym(scope, "mpish_choose");
+}
+
 /* Reports whether the program or its libraries have asked for MPI. A module that is being loaded later is not yet
    in the global scope, and a preloaded tool is in any program. */
 static int is_linked(void)
 {
     Dl_info allocator, library;
-    void *program = dlopen(0, RTLD_LAZY), *own = program ? dlsym(program, "mpish_choose") : 0;
-    if (!own || !dladdr(own, &library) || !dladdr(dlsym(program, "malloc"), &allocator)) return 0;
-    const char *preloaded = getenv("LD_PRELOAD");
-    return allocator.dli_fbase == library.dli_fbase || !preloaded || !*preloaded;
+    if (!has_mpi(0) || !dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator) || !dladdr(is_linked, &library)) return 0;
+    if (allocator.dli_fbase == library.dli_fbase) return 1;
+    char *preloaded = strdupa(getenv("LD_PRELOAD") ?: "");
+    for (char *object; (object = strsep(&preloaded, " :"));)
+        if (*object && has_mpi(object)) return 0;
+    return 1;
 }
 
 /* After `mpish env`, a program that is started by itself becomes a world of one rank. */
