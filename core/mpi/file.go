@@ -52,7 +52,7 @@ type sharedFile struct {
 	atomic  bool
 	// unplaced is set when a pointer has been put at the end, which a recording does not know.
 	unplaced bool
-	history
+	*history
 }
 
 // file is one rank's.
@@ -182,16 +182,17 @@ func (r *Rank) FileOpen(c *Comm, name string, mode int, h *Info) (fh *File, err 
 	m := r.joinCollective(&c.s.member, own)
 	if m.twin == nil {
 		m.twin = r.w.newContext(c.s.near(), nil)
-		r.openShared(plainName(name), mode, flags, m.parts)
+		r.openShared(plainName(name), mode, flags, m.parts, c.s.near().ranks)
 	}
 	onDisk(name, f.shared.failure)
 	f.member, f.pointer = member{context: m.twin, me: c.s.me}, f.shared.pointer
 	fh = &File{r.adopt(&f.Object, event.File, &File{Ref{object: &f.Object, borrowed: true}, f}), f}
 	r.setHandler(&f.Object, r.nullFile().handler)
+	r.seeWrites(f)
 	return fh, nil
 }
 
-func (r *Rank) openShared(name string, mode, flags int, parts []*part) {
+func (r *Rank) openShared(name string, mode, flags int, parts []*part, ranks []int) {
 	s := &sharedFile{name: name, mode: mode}
 	whole, _ := storage.NewView(0, datatype.Byte, datatype.Byte, false, true) // bytes always fit
 	for _, p := range parts {
@@ -201,7 +202,7 @@ func (r *Rank) openShared(name string, mode, flags int, parts []*part) {
 	if s.failure != nil {
 		return
 	}
-	r.w.files++
+	r.w.joinHistory(s, ranks)
 	if mode&ModeAppend != 0 {
 		s.pointer, s.failure = s.Size()
 	}
@@ -225,8 +226,9 @@ func (r *Rank) FileClose(fh *File) (err error) {
 	r.enterFree("MPI_File_close", fh)
 	f, s := fh.s, fh.s.shared
 	f.needQuiet()
+	r.publishWrites(f)
 	r.once(f, &part{orders: true}, func() error {
-		r.w.files--
+		r.w.leaveHistory(s, f.near().ranks)
 		if s.mode&ModeDeleteOnClose != 0 {
 			_ = r.disk().Remove(s.name) // another group may have had it open too
 		}

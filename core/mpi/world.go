@@ -104,8 +104,8 @@ type World struct {
 	newlyBlocked  []int // the first to block since a send was buffered
 	pollers       []*Rank
 	computing     []*Rank
-	files         int  // that are open
-	disk          Disk // of ranks in this process
+	opened        map[string][]*sharedFile // by their last names
+	disk          Disk                     // of ranks in this process
 	choicePoints  []*choicePoint
 	layouts       map[*event.Site]*datatype.Type // the last that each place made
 	loops         map[[3]int]*datatype.Type      // of TouchEach

@@ -75,3 +75,8 @@ func (f *tapedFile) Truncate(size int) error {
 }
 
 func (f *tapedFile) Close() error { return f.tape.attempt(func() error { return f.live.Close() }) }
+
+// Is knows nothing in a replay. The runtime has learnt the answer.
+func (f *tapedFile) Is(other storage.File) bool {
+	return f.live != nil && f.live.Is(other.(*tapedFile).live)
+}

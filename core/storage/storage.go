@@ -25,6 +25,8 @@ type File interface {
 	Write(data []byte, runs iter.Seq[datatype.Run]) error
 	Size() (int, error)
 	Truncate(size int) error
+	// Is reports whether another that is open is the same file.
+	Is(other File) bool
 	Close() error
 }
 
@@ -71,6 +73,7 @@ func (m *Memory) Remove(name string) error {
 }
 
 func (f *memoryFile) Size() (int, error) { return len(f.data), nil }
+func (f *memoryFile) Is(other File) bool { return other == File(f) }
 func (f *memoryFile) Close() error       { return nil }
 
 func (f *memoryFile) ReadAt(into []byte, offset int) (int, error) {
