@@ -42,7 +42,7 @@ func (f realFile) ReadAt(into []byte, offset int) (int, error) {
 }
 
 func (f realFile) writeAt(from []byte, offset int) error {
-	_, err := f.File.WriteAt(from, int64(offset))
+	_, err := f.WriteAt(from, int64(offset))
 	return err
 }
 
