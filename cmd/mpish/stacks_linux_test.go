@@ -23,6 +23,16 @@ func TestStacks(t *testing.T) {
 	})
 }
 
+func TestNoVariableIsTakenForATemporary(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	const source = "../../testdata/stacks/temporary_alive.f90"
+	for _, flag := range []string{"-O2", "-fstack-arrays", "-gdwarf-2", "-fsanitize=address"} {
+		dir := t.TempDir()
+		mpish(t, "fc", flag, source, "-J"+dir, "-o", dir+"/app").want(t, 0)
+		judge(t, source, dir+"/app")
+	}
+}
+
 func TestAForgottenPartitionIsNamed(t *testing.T) {
 	mpish(t, "-n", "2", write(t, "a.mpish", `begin = MPI_Precv_init if rank else MPI_Psend_init
 request = begin(buffer(MPI_INT, 2), 2, 1, MPI_INT, 1 - rank, 0)

@@ -51,6 +51,9 @@ type Object struct {
 	FromMPI   bool // it is a block from MPI_Alloc_mem
 }
 
+// Temporary is the label of stack memory that a Fortran compiler keeps for one statement.
+const Temporary = "the compiler's temporary"
+
 func (o *Object) String() string {
 	switch {
 	case o == nil:

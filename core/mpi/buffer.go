@@ -158,6 +158,9 @@ func (r *Rank) overflow(n names, g *mem.Region, t *Type, mapped bool) {
 			{Label: t.s.String(), Type: g.Type, Count: g.Count, Offset: g.Addr - b.Base},
 		},
 	}
+	if b.Label == event.Temporary { // its block is only the room that it could have
+		e.Text, figure = fmt.Sprintf("%d × %s at %s reaches outside %s", g.Count, t.s, n.buf, b), nil
+	}
 	if b.Data != nil || !mapped {
 		panic(&fault{Error: e, figure: figure, hard: true})
 	}

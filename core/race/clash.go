@@ -128,11 +128,11 @@ func (x clash) finding(polled bool) *event.Finding {
 		f.Related = []event.Mention{{Role: "released", Site: a.Site, Call: a.Call, Text: "by " + a.Call}}
 		f.Fix = "keep the memory until the operation has completed"
 		if isTemporary(named.In, old.Site, a.Site) {
-			blameTemporary(f, old)
+			blameTemporary(f, old, a.Site)
 		}
-	case named.In == nil && x.isOneFortranStatement(): // so the memory is that statement's own, on the stack
+	case (named.In == nil || named.In.Label == event.Temporary) && x.isOneFortranStatement(): // in a loop
 		f.Kind, f.Figure = errs.UseAfterFree, nil
-		blameTemporary(f, old)
+		blameTemporary(f, old, a.Site)
 	case polled:
 		_, write := x.plainLoad()
 		f.Kind, f.Figure = errs.Portability, nil
@@ -165,15 +165,18 @@ func (x clash) isOneFortranStatement() bool {
 	return touched.Site != nil && touched.Site.Fortran && touched.Site.Place() == given.Site.Place()
 }
 
-func blameTemporary(f *event.Finding, given *access) {
-	f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of an array, "+
+func blameTemporary(f *event.Finding, given *access, statement *event.Site) {
+	f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of its argument, "+
 		"which is released while the operation is using it", given.Call)
-	f.Related = []event.Mention{{Role: "released", Site: given.Site, Text: "when the statement ends"}}
-	f.Fix = "pass a contiguous variable, or describe its parts with a datatype; with mpi_f08, a plain section will do"
+	f.Related = []event.Mention{{Role: "released", Site: statement, Text: "when the statement ends"}}
+	f.Fix = "pass a contiguous variable, and no expression; a section needs a datatype for its parts, or mpi_f08"
 }
 
 // isTemporary reports whether one statement of Fortran has made a block, and has passed it to MPI or released it.
 func isTemporary(block *event.Object, given, released *event.Site) bool {
-	return block != nil && released != nil && released.Fortran &&
-		(block.Made.Place() == released.Place() || block.Made.Place() == given.Place())
+	if block == nil || released == nil || !released.Fortran {
+		return false
+	}
+	made := block.Made.Place()
+	return block.Label == event.Temporary || made == released.Place() || made == given.Place()
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/mpish/mpish/core/mem"
 )
 
-// This file notices when a function returns while MPI is using one of its variables.
+// This file notices when a function returns while MPI is using one of its variables, or a statement
+// of Fortran ends while MPI is using its temporary.
 
 // lentVariable is such a variable.
 type lentVariable struct {
@@ -36,7 +37,7 @@ func (r *rank) checkReturns(now *event.Site) {
 		if v.alive == now || v.Freed != nil {
 			continue
 		}
-		if !hasReturned(v.Frame, now) {
+		if !hasReturned(v.Frame, now) && !hasMovedOn(v.Block, now) {
 			v.alive = now
 			continue
 		}
@@ -58,4 +59,17 @@ func hasReturned(frame, now *event.Site) bool {
 		frame = frame.Caller
 	}
 	return root != nil && root.Main && frame.Main
+}
+
+// hasMovedOn reports whether a block is a temporary, and its function has come to another statement.
+func hasMovedOn(b *mem.Block, now *event.Site) bool {
+	if b.Label != event.Temporary {
+		return false
+	}
+	for f := range now.Stack() {
+		if f.IsSameCall(b.Frame) {
+			return f.Line != b.Frame.Line
+		}
+	}
+	return false
 }

@@ -45,10 +45,11 @@ type inlinedCall struct {
 
 // scope is what an entry takes from those around it.
 type scope struct {
-	ranges    ranges
-	frameBase any          // its location
-	inlined   *inlinedCall // the innermost
-	function  int          // its index, in the function's own entry; else -1
+	ranges      ranges
+	frameBase   any          // its location
+	inlined     *inlinedCall // the innermost
+	function    int          // its index, in the function's own entry; else -1
+	inConstruct bool         // a block inside the function
 }
 
 func (u *unit) declared() *declarations {
@@ -94,6 +95,7 @@ func (u *unit) declare(e *dwarf.Entry, outer scope, addresses []byte) scope {
 			name: d.nameOf(e), ranges: inner.ranges, returns: d.inherited(e, dwarf.AttrType) != nil,
 		})
 	case dwarf.TagLexDwarfBlock:
+		inner.inConstruct = true
 		if own, _ := d.data.Ranges(e); len(own) > 0 {
 			inner.ranges = own
 		}

@@ -98,7 +98,12 @@ func (im *Image) Variable(addr int, s *Stack) (Variable, bool) {
 		if stackPointer(&f.Registers) > addr {
 			break
 		}
-		if v := im.local(addr, f, s); v.Size > 0 {
+		scope := im.Scope(s, f, 0)
+		v := scope.local(addr)
+		if v.Size == 0 && addr < f.cfa {
+			v = scope.temporary(addr)
+		}
+		if v.Size > 0 {
 			v.Frame = i
 			return v, true
 		}
@@ -112,19 +117,18 @@ func (im *Image) HasDebugInformation() bool {
 }
 
 // local returns the largest of a frame's variables that has an address, since an optimiser may overlay them.
-func (im *Image) local(addr int, f *Frame, s *Stack) (found Variable) {
-	scope := im.Scope(s, f, 0)
-	if scope == nil {
+func (s *Scope) local(addr int) (found Variable) {
+	if s == nil {
 		return found
 	}
-	for _, v := range scope.unit.at(scope.pc) {
-		at, t := scope.bounds(v)
+	for _, v := range s.unit.at(s.pc) {
+		at, t := s.bounds(v)
 		if addr < at || addr >= at+t.Size {
 			continue
 		}
 		overlaid := found.Size > 0
 		if t.Size > found.Size {
-			found = Variable{Name: scope.unit.nameOf(v.entry), Base: at, Size: t.Size, Type: t, Elastic: t != v.typ}
+			found = Variable{Name: s.unit.nameOf(v.entry), Base: at, Size: t.Size, Type: t, Elastic: t != v.typ}
 		}
 		if overlaid {
 			found.Type = nil
