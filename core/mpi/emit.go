@@ -80,7 +80,7 @@ func (w *World) Retract(f *event.Finding) {
 
 // ordering reports whether anything reads the order that MPI puts ranks in.
 // Without a window there is nothing to race on.
-func (w *World) ordering() bool { return w.windows+len(w.opened) > 0 || w.Chooser != nil }
+func (w *World) ordering() bool { return w.windows+w.files > 0 || w.Chooser != nil }
 
 // emit fills in who and where.
 func (r *Rank) emit(e event.Event) {

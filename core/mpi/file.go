@@ -43,13 +43,14 @@ type Disk = storage.Disk
 // sharedFile is what the ranks of one MPI_File_open have in common.
 type sharedFile struct {
 	storage.File
-	name    string
-	mode    int
-	failure error // to open it
-	parts   []*file
-	pointer int // in etypes
-	current int // the byte that this was at, when the last view was set
-	atomic  bool
+	name     string
+	mode     int
+	failure  error // to open it
+	identity storage.Identity
+	parts    []*file
+	pointer  int // in etypes
+	current  int // the byte that this was at, when the last view was set
+	atomic   bool
 	// unplaced is set when a pointer has been put at the end, which a recording does not know.
 	unplaced bool
 	*history

@@ -178,7 +178,8 @@ func (r *Rank) transferFile(f *file, how fileAccess, g *mem.Region) (Status, *re
 		}
 	}
 	s.Bytes = moved/size*g.Type.Size + min(moved%size, g.Type.Size)
-	return s, r.beginAccess(f, how.writes, f.view.Runs(start, moved))
+	// A read that has met the end of the file might not have, had another rank's write come first.
+	return s, r.beginAccess(f, how.writes, f.view.Runs(start, g.Count*size))
 }
 
 func (f *file) write(g *mem.Region, position int) (moved int) {

@@ -1,14 +1,15 @@
 package mpi
 
 import (
+	"cmp"
 	"iter"
-	"path"
 	"slices"
 
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/interval"
+	"github.com/mpish/mpish/core/storage"
 )
 
 // This file finds accesses to a file that conflict (MPI 4.1, section 14.6.1). Outside atomic mode, a rank may use
@@ -16,7 +17,8 @@ import (
 
 // history is the accesses to a file that a later one may conflict with. It lasts while some rank has the file open.
 type history struct {
-	accesses interval.Tree[*recorded]
+	pieces   interval.Tree[piece]
+	accesses int          // that those are of, at most
 	synced   []*fileEpoch // that some rank has yet to see
 	handles  map[int]int  // how many each rank has
 	written  bool         // it has been opened for that
@@ -40,11 +42,17 @@ type recorded struct {
 	opening *sharedFile
 }
 
-// Past these, a history starts again, the rest of an access goes unchecked, and old epochs count as seen.
+// piece is some of the bytes of an access.
+type piece struct {
+	*recorded
+	storage.Stripe
+}
+
+// Past the first two a history starts again, and past the third old epochs count as seen.
 const (
-	maxHistory    = 1 << 16
-	maxAccessRuns = 1 << 12
-	maxEpochs     = 1 << 6 // for each rank
+	maxAccesses = 1 << 16
+	maxPieces   = 1 << 20
+	maxEpochs   = 1 << 6 // for each rank
 )
 
 // beginAccess checks and records one. It returns nil if that is not needed.
@@ -53,8 +61,9 @@ func (r *Rank) beginAccess(f *file, writes bool, runs iter.Seq[datatype.Run]) *r
 	if f.shared.atomic || f.shared.unplaced || !h.written {
 		return nil
 	}
-	if h.accesses.Len() > maxHistory {
-		h.accesses = interval.Tree[*recorded]{}
+	h.accesses++
+	if pieces := h.pieces.Len(); min(h.accesses, pieces) > maxAccesses || pieces == maxPieces {
+		defer h.restart()
 	}
 	a := &recorded{Mention: r.here("reads"), rank: r, writes: writes, epoch: f.epoch, opening: f.shared}
 	tag := 2 * r.id
@@ -62,28 +71,32 @@ func (r *Rank) beginAccess(f *file, writes bool, runs iter.Seq[datatype.Run]) *r
 	if writes {
 		a.Role, tag = "writes", tag+1
 	}
-	n, reported := 0, false
-	for run := range runs {
-		lo, hi := run.Offset, run.Offset+run.Length
+	reported := false
+	for stripe := range storage.Stripes(runs) {
 		var covered []interval.Key
-		h.accesses.Overlapping(lo, hi, func(s *interval.Span[*recorded]) bool {
-			reported = reported || r.conflictsInFile(f, s.Value, a, event.Bytes(max(lo, s.Lo), min(hi, s.Hi)))
-			if lo <= s.Lo && s.Hi <= hi && s.Value.over && (writes || s.Value.rank == r && !s.Value.writes) {
+		h.pieces.Overlapping(stripe.Offset, stripe.End(), func(s *interval.Span[piece]) bool {
+			old := s.Value
+			if !reported && mayConflict(old.recorded, a) {
+				if shared, meets := stripe.Meets(old.Stripe); meets {
+					reported = r.conflictsInFile(f, old.recorded, a, shared)
+				}
+			}
+			if old.over && (writes || old.rank == r && !old.writes) && stripe.Covers(old.Stripe) {
 				covered = append(covered, s.Key)
 			}
 			return true
 		})
 		for _, key := range covered {
-			h.accesses.Delete(key)
+			h.pieces.Delete(key)
 		}
-		h.accesses.Insert(interval.Key{Lo: lo, Hi: hi, Tag: tag}, a)
-		n++
-		if n == maxAccessRuns {
-			break
+		if h.pieces.Len() < maxPieces {
+			h.pieces.Insert(interval.Key{Lo: stripe.Offset, Hi: stripe.End(), Tag: tag}, piece{a, stripe})
 		}
 	}
 	return a
 }
+
+func (h *history) restart() { h.pieces, h.accesses = interval.Tree[piece]{}, 0 }
 
 func (r *Rank) endAccess(f *file, a *recorded) {
 	if a != nil {
@@ -92,23 +105,18 @@ func (r *Rank) endAccess(f *file, a *recorded) {
 	}
 }
 
-// conflictsInFile reports two accesses to some bytes, if they do.
-func (r *Rank) conflictsInFile(f *file, old, a *recorded, bytes string) bool {
-	if old == a || !old.writes && !a.writes || old.rank == r && old.over {
-		return false
-	}
+func mayConflict(old, a *recorded) bool {
+	return old != a && (old.writes || a.writes) && (old.rank != a.rank || !old.over)
+}
+
+// conflictsInFile reports two accesses that share some bytes, unless syncs have separated them.
+func (r *Rank) conflictsInFile(f *file, old, a *recorded, shared datatype.Run) bool {
 	var found *event.Finding
-	fix := "put MPI_File_sync, MPI_Barrier and MPI_File_sync between them"
-	switch {
-	case old.rank == r:
-		fix = "complete the first access before the second"
-	case old.opening == f.shared:
-		fix += ", or use MPI_File_set_atomicity"
-	}
+	bytes := func() string { return event.Bytes(shared.Offset, shared.Offset+shared.Length) }
 	switch {
 	case !old.over || !r.after(&old.end):
 		found = r.newFinding(errs.Race, "%s and %s both touch %s of %s, and nothing orders them", a.Call,
-			old.Call, bytes, f)
+			old.Call, bytes(), f)
 	case old.writes && !old.epoch.seenByAll && !old.epoch.seen[r.id]:
 		risk := "may not see"
 		if a.writes {
@@ -116,7 +124,7 @@ func (r *Rank) conflictsInFile(f *file, old, a *recorded, bytes string) bool {
 		}
 		found = r.newFinding(errs.Portability,
 			"%s %s another rank's write to %s of %s: they are ordered, but not by sync, barrier and sync",
-			a.Call, risk, bytes, f)
+			a.Call, risk, bytes(), f)
 		if old.Site.IsThroughLibrary() && a.Site.IsThroughLibrary() {
 			found.Severity = event.Note // HDF5 and its kin count on POSIX, and their users cannot change that
 		}
@@ -124,9 +132,24 @@ func (r *Rank) conflictsInFile(f *file, old, a *recorded, bytes string) bool {
 		return false
 	}
 	found.Related, found.Subject = append(found.Related, old.Mention), &f.Object.Object
-	found.Fix = fix
+	found.Fix = mendConflict(old, a)
 	r.report(found)
 	return true
+}
+
+func mendConflict(old, a *recorded) string {
+	const syncs = "put MPI_File_sync, MPI_Barrier and MPI_File_sync between them"
+	switch {
+	case old.rank == a.rank:
+		return "complete the first access before the second"
+	case (old.opening.mode|a.opening.mode)&ModeRdonly != 0:
+		return "open it for reading only after the writer's MPI_File_sync or MPI_File_close, and a barrier"
+	case old.writes && a.writes:
+		return "give each rank its own offsets or view, or use the shared pointer; to overwrite, " + syncs
+	case old.opening == a.opening:
+		return syncs + ", or use MPI_File_set_atomicity"
+	}
+	return syncs
 }
 
 // FileSync publishes the rank's writes, and lets it see those that were published before. It orders no ranks.
@@ -134,6 +157,12 @@ func (r *Rank) FileSync(fh *File) (err error) {
 	defer r.leave(&err)
 	f := r.enterFile("MPI_File_sync", fh)
 	f.needQuiet()
+	if f.shared.mode&ModeRdonly != 0 {
+		found := r.newFinding(errs.Portability,
+			"MPI_File_sync: %s is open with MPI_MODE_RDONLY, for which MPICH and Open MPI return an error", f)
+		found.Fix = "to see later writes, close it and open it again"
+		r.report(found)
+	}
 	r.seeWrites(f)
 	r.publishWrites(f)
 	r.joinCollective(&f.member, &part{})
@@ -175,20 +204,19 @@ func (r *Rank) publishWrites(f *file) {
 
 // joinHistory gives a file that has just been opened the history of any other opening that is still there.
 func (w *World) joinHistory(s *sharedFile, ranks []int) {
-	name := path.Base(s.name)
-	i := slices.IndexFunc(w.opened[name], func(other *sharedFile) bool { return w.learn(s.Is(other.File)) })
-	s.history = &history{handles: map[int]int{}}
-	if i >= 0 {
-		s.history = w.opened[name][i].history
-	}
-	s.written = s.written || s.mode&ModeRdonly == 0
+	s.identity = s.Identity()
+	s.history = cmp.Or(w.opened[s.identity], &history{handles: map[int]int{}})
+	s.written = s.written || s.mode&ModeRdonly == 0 && !s.identity.Special
 	for _, rank := range ranks {
 		s.handles[rank]++
 	}
+	w.files++
 	if w.opened == nil {
-		w.opened = map[string][]*sharedFile{}
+		w.opened = map[storage.Identity]*history{}
 	}
-	w.opened[name] = append(w.opened[name], s)
+	if s.identity != (storage.Identity{}) {
+		w.opened[s.identity] = s.history
+	}
 }
 
 func (w *World) leaveHistory(s *sharedFile, ranks []int) {
@@ -198,9 +226,8 @@ func (w *World) leaveHistory(s *sharedFile, ranks []int) {
 			delete(s.handles, rank)
 		}
 	}
-	name := path.Base(s.name)
-	w.opened[name] = without(w.opened[name], s)
-	if len(w.opened[name]) == 0 {
-		delete(w.opened, name)
+	w.files--
+	if len(s.handles) == 0 {
+		delete(w.opened, s.identity)
 	}
 }

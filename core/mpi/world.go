@@ -9,6 +9,7 @@ import (
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
 	"github.com/mpish/mpish/core/sched"
+	"github.com/mpish/mpish/core/storage"
 )
 
 // MaxRanks limits the size of a world.
@@ -104,8 +105,9 @@ type World struct {
 	newlyBlocked  []int // the first to block since a send was buffered
 	pollers       []*Rank
 	computing     []*Rank
-	opened        map[string][]*sharedFile // by their last names
-	disk          Disk                     // of ranks in this process
+	opened        map[storage.Identity]*history
+	files         int  // that are open
+	disk          Disk // of ranks in this process
 	choicePoints  []*choicePoint
 	layouts       map[*event.Site]*datatype.Type // the last that each place made
 	loops         map[[3]int]*datatype.Type      // of TouchEach

@@ -37,7 +37,7 @@ func (d disk) Remove(string) error                    { return d.failure() }
 type blankFile struct{ size int }
 
 func (f *blankFile) ReadAt(into []byte, _ int) (int, error) { return len(into), nil }
-func (f *blankFile) Is(storage.File) bool                   { return false }
+func (f *blankFile) Identity() storage.Identity             { return storage.Identity{} }
 func (f *blankFile) Size() (int, error)                     { return f.size, nil }
 func (f *blankFile) Close() error                           { return nil }
 

@@ -76,7 +76,12 @@ func (f *tapedFile) Truncate(size int) error {
 
 func (f *tapedFile) Close() error { return f.tape.attempt(func() error { return f.live.Close() }) }
 
-// Is knows nothing in a replay. The runtime has learnt the answer.
-func (f *tapedFile) Is(other storage.File) bool {
-	return f.live != nil && f.live.Is(other.(*tapedFile).live)
+func (f *tapedFile) Identity() (id storage.Identity) {
+	if f.tape.live != nil {
+		id = f.live.Identity()
+	}
+	f.tape.answers.int(&id.Device)
+	f.tape.answers.int(&id.Inode)
+	f.tape.answers.bool(&id.Special)
+	return id
 }

@@ -55,9 +55,3 @@ func (f realFile) Size() (int, error) {
 }
 
 func (f realFile) Truncate(size int) error { return f.File.Truncate(int64(size)) }
-
-func (f realFile) Is(other File) bool {
-	own, errOwn := f.Stat()
-	theirs, errTheirs := other.(realFile).Stat()
-	return errOwn == nil && errTheirs == nil && os.SameFile(own, theirs)
-}

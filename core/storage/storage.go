@@ -25,9 +25,14 @@ type File interface {
 	Write(data []byte, runs iter.Seq[datatype.Run]) error
 	Size() (int, error)
 	Truncate(size int) error
-	// Is reports whether another that is open is the same file.
-	Is(other File) bool
+	Identity() Identity
 	Close() error
+}
+
+// Identity tells the files that are open apart, whatever their names. It is zero if that cannot be done.
+type Identity struct {
+	Device, Inode int
+	Special       bool // as /dev/null is, so its offsets hold no data
 }
 
 // MaxMemory is the most bytes that the files of a Memory have together.
@@ -37,11 +42,13 @@ const MaxMemory = 1 << 28
 type Memory struct {
 	files map[string]*memoryFile
 	used  int
+	made  int
 }
 
 type memoryFile struct {
-	disk *Memory
-	data []byte
+	disk  *Memory
+	data  []byte
+	inode int
 }
 
 // Open implements Disk.
@@ -57,7 +64,8 @@ func (m *Memory) Open(name string, flags int) (File, error) {
 	if m.files == nil {
 		m.files = map[string]*memoryFile{}
 	}
-	m.files[name] = &memoryFile{disk: m}
+	m.made++
+	m.files[name] = &memoryFile{disk: m, inode: m.made}
 	return m.files[name], nil
 }
 
@@ -73,7 +81,7 @@ func (m *Memory) Remove(name string) error {
 }
 
 func (f *memoryFile) Size() (int, error) { return len(f.data), nil }
-func (f *memoryFile) Is(other File) bool { return other == File(f) }
+func (f *memoryFile) Identity() Identity { return Identity{Inode: f.inode} }
 func (f *memoryFile) Close() error       { return nil }
 
 func (f *memoryFile) ReadAt(into []byte, offset int) (int, error) {
