@@ -33,6 +33,46 @@ func TestNoVariableIsTakenForATemporary(t *testing.T) {
 	}
 }
 
+func TestAModuleFromAnEarlierBuildDoesNotHideTheSources(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	const text = "module sizes\ninteger, parameter :: n = %d\nend module\nuse sizes\nprint '(i0)', n\nend\n"
+	old := write(t, "old.f90", fmt.Sprintf(text, 4))
+	dir := filepath.Dir(old)
+	mpish(t, "fc", "-fsyntax-only", "-J"+dir, old).want(t, 0)
+	if err := os.WriteFile(old, fmt.Appendf(nil, text, 8), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mpish(t, "run", "-n", "1", old).want(t, 0, "8\n")
+}
+
+func TestAFileIsKnownThroughALink(t *testing.T) {
+	source := write(t, "link.c", `#include <mpi.h>
+int main(int argc, char **argv) {
+    int rank;
+    MPI_File fh;
+    MPI_Init(0, 0);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_File_open(MPI_COMM_SELF, argv[1 + rank], MPI_MODE_WRONLY, MPI_INFO_NULL, &fh);
+    MPI_File_write(fh, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_File_close(&fh);
+    MPI_Finalize();
+}`)
+	file := write(t, "data", "")
+	if err := os.Link(file, file+"2"); err != nil {
+		t.Fatal(err)
+	}
+	mpish(t, "run", "-n", "2", source, file, file+"2").want(t, 1, "race")
+	mpish(t, "run", "-n", "2", source, os.DevNull, os.DevNull).want(t, 0)
+}
+
+func TestADeadCopyIsNamedAsTheCompilers(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	for _, name := range []string{"section_component", "temporary_of_caller", "temporary_persistent"} {
+		mpish(t, "-n", "2", "../../testdata/stacks/"+name+".f90").want(t, 1, "the compiler's temporary")
+	}
+}
+
 func TestAForgottenPartitionIsNamed(t *testing.T) {
 	mpish(t, "-n", "2", write(t, "a.mpish", `begin = MPI_Precv_init if rank else MPI_Psend_init
 request = begin(buffer(MPI_INT, 2), 2, 1, MPI_INT, 1 - rank, 0)

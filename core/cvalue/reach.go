@@ -124,17 +124,25 @@ func (s *Search) pointer(name string, v Value, pointers int) {
 // Doubtful reports whether there may be pointers to the block that could not be read.
 func (s *Search) Doubtful() bool { return s.doubtful }
 
+func (f sighting) holds(addr int) bool { return f.addr <= addr && addr < f.end }
+
+// Retyped reports whether arrays of different types have a byte, as by EQUIVALENCE or as parts of a work array.
+func (s *Search) Retyped(addr int) bool {
+	around := slices.DeleteFunc(slices.Clone(s.found), func(f sighting) bool {
+		assumedSize := f.whole != nil && f.whole.Fortran && f.end == f.addr
+		return !f.holds(addr) && (!assumedSize || f.addr > addr)
+	})
+	return slices.ContainsFunc(around, func(f sighting) bool { return !alike(f.to.Element(), around[0].to.Element()) })
+}
+
 // Result returns the type of the elements that a pointer's data are, from its byte first on; or nil.
 // With it come where those start, and the name of what has said so.
 func (s *Search) Result(pointer, first int) (t *ctype.Type, start int, name string) {
-	around := slices.DeleteFunc(slices.Clone(s.found), func(f sighting) bool {
-		return first < f.addr || first >= f.end
-	})
-	if slices.ContainsFunc(around, func(f sighting) bool { return !alike(f.to.Element(), around[0].to.Element()) }) {
-		return nil, 0, "" // as by EQUIVALENCE
+	if s.Retyped(first) {
+		return nil, 0, ""
 	}
-	if len(around) > 0 {
-		return around[0].whole, around[0].addr, around[0].name
+	if i := slices.IndexFunc(s.found, func(f sighting) bool { return f.holds(first) }); i >= 0 {
+		return s.found[i].whole, s.found[i].addr, s.found[i].name
 	}
 	var best *sighting
 	for i, f := range s.found {

@@ -51,8 +51,12 @@ type Object struct {
 	FromMPI   bool // it is a block from MPI_Alloc_mem
 }
 
-// Temporary is the label of stack memory that a Fortran compiler keeps for one statement.
+// Temporary is the label of memory that a Fortran compiler keeps for one statement.
 const Temporary = "the compiler's temporary"
+
+// AvoidTemporary is the fix for using that any longer.
+const AvoidTemporary = "pass a contiguous variable, and no expression; " +
+	"a section needs a datatype for its parts, or mpi_f08 and assumed-shape dummies all the way"
 
 func (o *Object) String() string {
 	switch {

@@ -78,6 +78,16 @@ func (s *Site) Stack() iter.Seq[*Site] {
 // IsSameCall reports whether two sites may be in one call of a function.
 func (s *Site) IsSameCall(other *Site) bool { return s.Func == other.Func && s.Caller == other.Caller }
 
+// IsWithin reports whether some frame of the site's stack is on a statement's line.
+func (s *Site) IsWithin(statement *Site) bool {
+	for frame := range s.Stack() {
+		if frame.Line == statement.Line && frame.File == statement.File {
+			return true
+		}
+	}
+	return false
+}
+
 // MayBeInside is false if the site's stack shows that it is not in the MPI call at another, or in its callback.
 func (s *Site) MayBeInside(call *Site) bool {
 	if s == nil || s.Module == "" || s == call {

@@ -87,6 +87,7 @@ type Declaration struct {
 	Name  string // of the variable that says so
 	// Doubtful says that the type may hold only where the pointer points.
 	Doubtful bool
+	Retyped  bool // arrays of different types have the memory
 }
 
 // Space is one rank's memory. The offsets of runs are addresses.

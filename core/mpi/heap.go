@@ -37,6 +37,11 @@ func (r *Rank) stale(kind errs.Kind, b *mem.Block) *event.Finding {
 	if kind == errs.DoubleFree {
 		f.Message, freed.Role = fmt.Sprintf("%s is freed a second time", b), "first freed"
 	}
+	if b.Label == event.Temporary {
+		freed.Role, freed.Text = "released", "when the statement ends"
+		f.Related, f.Fix = []event.Mention{freed}, event.AvoidTemporary
+		return f
+	}
 	f.Fix = "give each block one owner, which frees it after its last use"
 	f.Related = []event.Mention{{Role: "allocated", Site: b.Made}}
 	for i, chapter := range b.Story {

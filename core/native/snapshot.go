@@ -140,7 +140,7 @@ func (p *process) Declared(lo, hi, pointer, first int) (d mem.Declaration) {
 		}
 	}
 	d.Type, d.Start, d.Name = search.Result(pointer, first)
-	d.Doubtful = search.Doubtful()
+	d.Doubtful, d.Retyped = search.Doubtful(), search.Retyped(first)
 	return d
 }
 

@@ -130,7 +130,7 @@ func (x clash) finding(polled bool) *event.Finding {
 		if isTemporary(named.In, old.Site, a.Site) {
 			blameTemporary(f, old, a.Site)
 		}
-	case (named.In == nil || named.In.Label == event.Temporary) && x.isOneFortranStatement(): // in a loop
+	case x.touchesTemporary(named.In):
 		f.Kind, f.Figure = errs.UseAfterFree, nil
 		blameTemporary(f, old, a.Site)
 	case polled:
@@ -156,20 +156,26 @@ func (x clash) finding(polled bool) *event.Finding {
 	return f
 }
 
-// isOneFortranStatement reports whether the statement that has given a buffer to MPI has then touched it.
-func (x clash) isOneFortranStatement() bool {
+// touchesTemporary reports whether a Fortran compiler is copying its temporary back, or making the next.
+func (x clash) touchesTemporary(block *event.Object) bool {
 	given, touched := x.old, x.a
 	if given.Call == "" || given.Remote || touched.Call != "" || touched.Rank != given.Rank {
 		return false
 	}
-	return touched.Site != nil && touched.Site.Fortran && touched.Site.Place() == given.Site.Place()
+	if touched.Site == nil || !touched.Site.Fortran {
+		return false
+	}
+	if block == nil { // so it is on the stack of optimised code
+		return touched.Site.Place() == given.Site.Place()
+	}
+	return block.Label == event.Temporary && given.Site.IsWithin(touched.Site)
 }
 
 func blameTemporary(f *event.Finding, given *access, statement *event.Site) {
 	f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of its argument, "+
 		"which is released while the operation is using it", given.Call)
 	f.Related = []event.Mention{{Role: "released", Site: statement, Text: "when the statement ends"}}
-	f.Fix = "pass a contiguous variable, and no expression; a section needs a datatype for its parts, or mpi_f08"
+	f.Fix = event.AvoidTemporary
 }
 
 // isTemporary reports whether one statement of Fortran has made a block, and has passed it to MPI or released it.

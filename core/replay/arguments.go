@@ -104,10 +104,14 @@ func (in *invocation) IntList(i int) []int {
 func (in *invocation) Bool(i int) bool { return in.Int(i) != 0 }
 
 func (in *invocation) Buffer(i int) mem.Ptr {
-	if v := &in.Args[i]; v.List != nil {
-		return in.rank.space.section(v.Word, v.List)
+	v := &in.Args[i]
+	if v.List == nil {
+		return mem.Ptr{Addr: v.Word}
 	}
-	return mem.Ptr{Addr: in.Args[i].Word}
+	if in.Params[i].Name == "base" { // of a window (MPI 4.1, section 12.2.1)
+		refuse(errs.Invalid(errs.Arg, "base", "an array section with gaps", "a contiguous array"))
+	}
+	return in.rank.space.section(v.Word, v.List)
 }
 
 func (in *invocation) Weights(i int) []int {

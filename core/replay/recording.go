@@ -162,4 +162,5 @@ func (c *coder) declaration(d *mem.Declaration) {
 	c.address(&d.Start)
 	listed(c, &c.recording.texts, &d.Name)
 	c.bool(&d.Doubtful)
+	c.bool(&d.Retyped)
 }

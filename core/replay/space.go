@@ -2,7 +2,9 @@ package replay
 
 import (
 	"errors"
+	"strings"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
@@ -145,6 +147,9 @@ func (s *space) Find(addr int) *mem.Block {
 	if b != nil && b.Freed != nil && s.rank.target.partHeap {
 		b = nil
 	}
+	if b != nil && !s.looking() && isMadeForCall(b, s.rank.thread.Site()) {
+		b.Label = event.Temporary
+	}
 	if b != nil || s.looking() {
 		return b
 	}
@@ -168,17 +173,38 @@ func (s *space) Find(addr int) *mem.Block {
 	return b
 }
 
+// isMadeForCall reports whether a statement of Fortran has made a heap block, and is now passing it to MPI.
+func isMadeForCall(b *mem.Block, call *event.Site) bool {
+	made := b.Made
+	if b.Call != "malloc" || !made.IsOwn() || !made.Fortran || !call.IsWithin(made) {
+		return false
+	}
+	// An assignment, or another statement on the line, may have allocated a variable.
+	return made.Source != "" && !strings.ContainsAny(made.Source, "=;")
+}
+
 // maxSearches is the most from one site. A search takes several times as long as a call.
 const maxSearches = 8
 
 func (s *space) Declared(b *mem.Block, pointer, first int) mem.Declaration {
+	site := s.rank.thread.Site()
 	if b.Declared != nil {
+		// Old Fortran hands out parts of one work array as other types.
+		mayBeCarved := site.IsOwn() && site.Fortran && b.Declared.Kind == ctype.Array && b.Base < firstSection &&
+			b.Declared.Element().Kind != ctype.Struct
+		if mayBeCarved && !s.looking() && s.search(site, b, pointer, first).Retyped {
+			return mem.Declaration{}
+		}
 		return mem.Declaration{Type: b.Declared, Start: b.Base, Name: b.Label}
 	}
-	site := s.rank.thread.Site()
 	if s.looking() || b.Frame != nil || b.Freed != nil || b.Base >= firstSection || !site.IsOwn() {
 		return mem.Declaration{}
 	}
+	return s.search(site, b, pointer, first)
+}
+
+// search asks the program's variables about a block.
+func (s *space) search(site *event.Site, b *mem.Block, pointer, first int) mem.Declaration {
 	earlier := s.searches[site]
 	for _, each := range earlier {
 		if each.block == b && each.pointer == pointer {
@@ -186,7 +212,7 @@ func (s *space) Declared(b *mem.Block, pointer, first int) mem.Declaration {
 		}
 	}
 	if len(earlier) == maxSearches {
-		return mem.Declaration{}
+		return mem.Declaration{Retyped: earlier[maxSearches-1].found.Retyped}
 	}
 	found := s.rank.process.Declared(b.Base, b.Base+b.Size, pointer, first)
 	s.searches[site] = append(earlier, search{b, pointer, found})

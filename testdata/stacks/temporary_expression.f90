@@ -11,5 +11,9 @@ program doubled
   call MPI_Isend(2 * mine, 3, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD, request) ! FAULT use-after-free
   call MPI_Recv(theirs, 3, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)
   call MPI_Wait(request, MPI_STATUS_IGNORE)
+  block
+    integer :: total
+    total = sum(theirs)
+  end block
   call MPI_Finalize()
 end program

@@ -41,11 +41,7 @@ func (l Library) Source(name string, diagnostics io.Writer) (string, error) {
 	}
 	dir, err := cached(inputs, "program", func(dir, product string) error {
 		both := io.MultiWriter(diagnostics, &complaints)
-		args := []string{file, "-pipe", "-o", product}
-		if cc.language == Fortran {
-			args = append(args, "-J", dir) // for its modules
-		}
-		return cc.run(dir, both, both, l.arguments(cc, args)...)
+		return l.compileFile(cc, dir, file, both, both, "-pipe", "-o", product)
 	})
 	return filepath.Join(dir, "program"), failure(err, complaints.String(), name)
 }
@@ -66,8 +62,28 @@ func (l Library) preprocess(cc compiler, file string, text, complaints io.Writer
 	}
 	defer os.RemoveAll(scratch)
 	_, _ = text.Write(source) // it is a buffer
-	args := []string{"-fsyntax-only", "-fdump-fortran-original", "-J", scratch, file}
-	return cc.run(scratch, text, complaints, l.arguments(cc, args)...)
+	return l.compileFile(cc, scratch, file, text, complaints, "-fsyntax-only", "-fdump-fortran-original")
+}
+
+// compileFile keeps what the compiler makes on the way in dir. gfortran runs there, since it takes a module
+// from its current folder before any other, and one from an earlier build must not hide the source's own.
+func (l Library) compileFile(cc compiler, dir, file string, stdout, stderr io.Writer, flags ...string) error {
+	if cc.language != Fortran {
+		return cc.run(dir, stdout, stderr, l.arguments(cc, append([]string{file}, flags...))...)
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if !filepath.IsAbs(file) {
+		file = here + "/" + file
+	}
+	var complaints strings.Builder
+	cmd := cc.command(dir, stdout, &complaints, l.arguments(cc, append([]string{file, "-I", here}, flags...))...)
+	cmd.Dir = dir
+	err = cmd.Run()
+	_, _ = io.WriteString(stderr, strings.ReplaceAll(complaints.String(), here+"/", "")) // the error matters more
+	return failed(err)
 }
 
 // Error is a source that does not compile, with the compiler's first complaint.

@@ -58,6 +58,9 @@ func findCompiler(language Language) (c compiler, err error) {
 	if err != nil {
 		return c, fmt.Errorf("compiled programs need a compiler; install %s, or set %s: %w", name, variable, err)
 	}
+	if c.path, err = filepath.Abs(c.path); err != nil {
+		return c, err
+	}
 	if err := c.identify(); err != nil || language == Fortran {
 		return c, err
 	}

@@ -4,6 +4,7 @@ import (
 	"debug/dwarf"
 	"strings"
 
+	"github.com/mpish/mpish/core/ctype"
 	"github.com/mpish/mpish/core/event"
 )
 
@@ -25,7 +26,8 @@ func (s *Scope) temporary(addr int) Variable {
 		at, t := s.bounds(v)
 		switch {
 		case v.entry.Tag == dwarf.TagConstant:
-		case v.inConstruct: // ASSOCIATE keeps a temporary for longer
+		case v.inConstruct && s.isDeclared(v) && (t.Describes != nil || t.Kind == ctype.Pointer):
+			// It may be an ASSOCIATE's name for a temporary, which then lasts longer.
 			return Variable{}
 		case t.Size == 0 && v.entry.Tag == dwarf.TagVariable && v.base != inModule: // an automatic array, say
 			return Variable{}

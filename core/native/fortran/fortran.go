@@ -102,7 +102,7 @@ func conversion(c *table.Call, p *table.Param, f08 bool) byte {
 	switch {
 	case !isPassed(p):
 		return '-'
-	case isChoice(p) && f08 && (p.Name == "location" || p.Name == "base"):
+	case isChoice(p) && f08 && p.Name == "location":
 		return 'D'
 	case isChoice(p) && f08:
 		return 'd'

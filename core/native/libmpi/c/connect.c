@@ -146,7 +146,7 @@ static void need_channel(void)
     else if (*channel_name)
         fprintf(stderr, "%s cannot reach mpish, or another process is rank %d already\n", name, channel_rank);
     else
-        fprintf(stderr, "%s was built by mpish, so start it with: mpish run %s\n", name, name);
+        fprintf(stderr, "%s has its MPI from mpish, so start it with: mpish run %s\n", name, name);
     fflush(0);
     _exit(2);
 }
