@@ -37,6 +37,14 @@ type Finding struct {
 	Event      int // its number in a recorded session
 }
 
+// BlameTemporary explains a finding by the end of the statement that a Temporary was made for.
+func (f *Finding) BlameTemporary(statement Mention) {
+	statement.Role, statement.Text = "released", "when the statement ends"
+	f.Related = []Mention{statement}
+	f.Fix = "pass a contiguous variable, and no expression; " +
+		"a section needs a datatype for its parts, or mpi_f08 and assumed-shape dummies all the way"
+}
+
 // Clone returns a copy whose ranks and mentions may be changed.
 func (f *Finding) Clone() *Finding {
 	clone := *f

@@ -54,10 +54,6 @@ type Object struct {
 // Temporary is the label of memory that a Fortran compiler keeps for one statement.
 const Temporary = "the compiler's temporary"
 
-// AvoidTemporary is the fix for using that any longer.
-const AvoidTemporary = "pass a contiguous variable, and no expression; " +
-	"a section needs a datatype for its parts, or mpi_f08 and assumed-shape dummies all the way"
-
 func (o *Object) String() string {
 	switch {
 	case o == nil:

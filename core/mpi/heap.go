@@ -38,8 +38,7 @@ func (r *Rank) stale(kind errs.Kind, b *mem.Block) *event.Finding {
 		f.Message, freed.Role = fmt.Sprintf("%s is freed a second time", b), "first freed"
 	}
 	if b.Label == event.Temporary {
-		freed.Role, freed.Text = "released", "when the statement ends"
-		f.Related, f.Fix = []event.Mention{freed}, event.AvoidTemporary
+		f.BlameTemporary(freed)
 		return f
 	}
 	f.Fix = "give each block one owner, which frees it after its last use"

@@ -174,8 +174,7 @@ func (x clash) touchesTemporary(block *event.Object) bool {
 func blameTemporary(f *event.Finding, given *access, statement *event.Site) {
 	f.Message = fmt.Sprintf("%s is given the compiler's temporary copy of its argument, "+
 		"which is released while the operation is using it", given.Call)
-	f.Related = []event.Mention{{Role: "released", Site: statement, Text: "when the statement ends"}}
-	f.Fix = event.AvoidTemporary
+	f.BlameTemporary(event.Mention{Site: statement})
 }
 
 // isTemporary reports whether one statement of Fortran has made a block, and has passed it to MPI or released it.

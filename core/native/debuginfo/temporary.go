@@ -14,7 +14,7 @@ import (
 // temporary returns the gap between a frame's variables that an address is in. It has no size if
 // the address could be in a variable after all.
 func (s *Scope) temporary(addr int) Variable {
-	if s == nil || !s.unit.fortran || !s.unit.keepsVariablesInPlace() {
+	if !s.unit.fortran || !s.unit.keepsVariablesInPlace() {
 		return Variable{}
 	}
 	variables := s.unit.at(s.pc)

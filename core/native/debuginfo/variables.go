@@ -99,6 +99,9 @@ func (im *Image) Variable(addr int, s *Stack) (Variable, bool) {
 			break
 		}
 		scope := im.Scope(s, f, 0)
+		if scope == nil {
+			continue
+		}
 		v := scope.local(addr)
 		if v.Size == 0 && addr < f.cfa {
 			v = scope.temporary(addr)
@@ -118,9 +121,6 @@ func (im *Image) HasDebugInformation() bool {
 
 // local returns the largest of a frame's variables that has an address, since an optimiser may overlay them.
 func (s *Scope) local(addr int) (found Variable) {
-	if s == nil {
-		return found
-	}
 	for _, v := range s.unit.at(s.pc) {
 		at, t := s.bounds(v)
 		if addr < at || addr >= at+t.Size {
