@@ -159,6 +159,15 @@ __attribute__((constructor)) static void check_own_free(void)
     frees_unseen = !saw_free;
 }
 
+void __lsan_ignore_object(const void *) __attribute__((weak));
+
+/* LeakSanitizer would miss the pointer to a block that only mpish's own process keeps. */
+static void *kept_by_mpish(void *p)
+{
+    if (p && __lsan_ignore_object) __lsan_ignore_object(p);
+    return p;
+}
+
 /* Memory that mpish asks for. It knows of that already. */
 static void *allocate(word size, word align)
 {
@@ -169,7 +178,7 @@ static void *allocate(word size, word align)
         add_block((struct block){(word)p, size, .known = 1});
         unlock_records();
     }
-    return p;
+    return kept_by_mpish(p);
 }
 
 static void release(void *p)

@@ -17,7 +17,7 @@ void mpish_MPII_Grequest_set_lang_f77(unsigned request) { settable_proxies(reque
 /* It lasts as long as the process, since nothing here knows when its object ends. */
 static word enclose(void *function, word state)
 {
-    struct closure *c = have_allocator() ? next.malloc(sizeof *c) : 0;
+    struct closure *c = have_allocator() ? kept_by_mpish(next.malloc(sizeof *c)) : 0;
     if (c) *c = (struct closure){function, state};
     return styled(c, STYLE_CLOSURE);
 }
