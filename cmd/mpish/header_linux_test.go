@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mpish/mpish/core/native/abi"
+	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/internal/testenv"
 )
 
@@ -64,7 +64,7 @@ int main() {
 		source += fmt.Sprintf("show(%q, %[1]s);\n", name)
 	}
 	for _, name := range slices.Concat(functions, typedefs) {
-		if slices.Contains(abi.Unsupported(), strings.TrimPrefix(name, "P")) {
+		if slices.Contains(table.Unsupported(), strings.TrimPrefix(name, "P")) {
 			source += fmt.Sprintf("(void)sizeof(&%s);\n", name) // it takes any arguments
 		} else {
 			source += fmt.Sprintf("TYPE(%s)\n", name)

@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/errs"
 )
 
@@ -65,6 +66,9 @@ func (g *globals) Get(key Value) (Value, bool, error) {
 	if own := perRank[name]; own != nil {
 		g.set(slot, own(r))
 		return g.values[slot], true, nil
+	}
+	if slices.Contains(table.Unsupported(), name) {
+		return nil, false, errs.Lacks(name)
 	}
 	e := errs.New(0, errs.ScriptError, "%s is not defined", name)
 	if near := errs.Nearest(name, slices.Concat(g.names(), r.m.kept, Names())); near != "" {

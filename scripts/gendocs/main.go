@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/mpish/mpish/core/calls"
+	calltable "github.com/mpish/mpish/core/calls/table"
 	"github.com/mpish/mpish/core/check"
-	"github.com/mpish/mpish/core/native/abi"
 	"github.com/mpish/mpish/core/script"
 	"github.com/mpish/mpish/repl"
 	"github.com/mpish/mpish/viz"
@@ -112,7 +112,7 @@ func reference() string {
 	b.WriteString("\n## Unsupported calls\n\nA compiled program links against these, and gets " +
 		"`MPI_ERR_UNSUPPORTED_OPERATION` from them, " +
 		"as from their `_c` forms\nand from MPICH's `MPIX_` extensions.\n\n")
-	names := slices.DeleteFunc(slices.Clone(abi.Unsupported()), func(name string) bool {
+	names := slices.DeleteFunc(slices.Clone(calltable.Unsupported()), func(name string) bool {
 		return !strings.HasPrefix(name, "MPI_") || strings.HasSuffix(name, "_c")
 	})
 	for line := range slices.Chunk(names, 4) {

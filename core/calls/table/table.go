@@ -15,6 +15,12 @@ import (
 //go:embed calls.txt
 var text string
 
+//go:embed unsupported.txt
+var unsupportedNames string
+
+// Unsupported lists the functions that exist only to fail by name.
+var Unsupported = sync.OnceValue(func() []string { return strings.Fields(unsupportedNames) })
+
 // Kind is a kind of parameter.
 type Kind struct {
 	C, Large   string // its type in C, and in the large-count form if that differs

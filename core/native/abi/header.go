@@ -14,15 +14,8 @@ import (
 	"github.com/mpish/mpish/core/mpi"
 )
 
-var (
-	//go:embed mpi.h.in
-	headerTemplate string
-	//go:embed unsupported.txt
-	unsupportedNames string
-)
-
-// Unsupported lists the functions that exist only to fail by name.
-var Unsupported = sync.OnceValue(func() []string { return strings.Fields(unsupportedNames) })
+//go:embed mpi.h.in
+var headerTemplate string
 
 // CType is that of a sort of handle.
 func CType(sort event.Sort) string {
@@ -58,7 +51,7 @@ func Header() string {
 	for _, c := range table.Calls() {
 		fmt.Fprintf(&b, "%s;\n%s;\n", c.Prototype(c.Name), c.Prototype("P"+c.Name))
 	}
-	for _, name := range Unsupported() {
+	for _, name := range table.Unsupported() {
 		fmt.Fprintf(&b, "int %s(MPISH_ANY);\nint P%[1]s(MPISH_ANY);\n", name)
 	}
 	return strings.Replace(headerTemplate, "@GENERATED@", b.String(), 1)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/mpish/mpish/core/calls/table"
-	"github.com/mpish/mpish/core/native/abi"
 	"github.com/mpish/mpish/core/native/libmpi"
 )
 
@@ -143,7 +142,7 @@ func stubs() string {
 			}
 		}
 	}
-	for n, name := range abi.Unsupported() {
+	for n, name := range table.Unsupported() {
 		// Nothing says where its ierror is, so the call must not return.
 		fmt.Fprintf(&b, "BY_HAND(void, %s_, void) { mpish_forward(%d, (word[]){0}, 0, CALLERS_REGISTERS); abort(); }\n",
 			strings.ToLower(name), len(table.Calls())+n)

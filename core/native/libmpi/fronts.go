@@ -34,7 +34,7 @@ const (
 
 // Lacking names the calls whose numbers come after the table's.
 var Lacking = sync.OnceValue(func() []string {
-	return slices.Concat(abi.Unsupported(), []string{foreignFortran, foreignCxx})
+	return slices.Concat(table.Unsupported(), []string{foreignFortran, foreignCxx})
 })
 
 func refusal(name string) string { return fmt.Sprint("mpish_lacks_", slices.Index(Lacking(), name)) }
@@ -96,7 +96,7 @@ func Jumps(a *abi.ABI) string {
 	for conversion := range strings.FieldsSeq("c2f f2c c2f08 f082c f2f08 f082f") {
 		j.add("mpish_copy_status", "MPI_Status_"+conversion, "PMPI_Status_"+conversion)
 	}
-	for _, name := range abi.Unsupported() {
+	for _, name := range table.Unsupported() {
 		j.add(refusal(name), name, "P"+name)
 	}
 	j.add(refusal(foreignCxx), a.Functions...)
@@ -106,7 +106,7 @@ func Jumps(a *abi.ABI) string {
 // FortranRefusals returns the functions of what stands in for Open MPI's Fortran bindings. Many libraries
 // load those, and never call them.
 func FortranRefusals() string {
-	names := slices.Concat(unlisted, abi.Unsupported())
+	names := slices.Concat(unlisted, table.Unsupported())
 	for _, c := range table.Calls() {
 		names = append(names, c.Name)
 	}

@@ -164,7 +164,7 @@ func wrappers(has func(string) bool) string {
 			}
 		}
 	}
-	for _, name := range abi.Unsupported() {
+	for _, name := range table.Unsupported() {
 		if has("P" + name) {
 			const most = 9 // of those that make a communicator, or might matter
 			lacking := fmt.Sprintf(".name = %q, .comm = -1, .root = -1, .source = -1, .flag = -1", name)
