@@ -73,6 +73,11 @@ func TestADeadCopyIsNamedAsTheCompilers(t *testing.T) {
 	}
 }
 
+func TestTemporaryCountsMatterOnlyWhereTheyAreRead(t *testing.T) {
+	testenv.Program(t, "gfortran")
+	mpish(t, "-n", "2", "../../testdata/stacks/temporary_counts.f90").want(t, 1, "using it, on rank 0\n")
+}
+
 func TestAForgottenPartitionIsNamed(t *testing.T) {
 	mpish(t, "-n", "2", write(t, "a.mpish", `begin = MPI_Precv_init if rank else MPI_Psend_init
 request = begin(buffer(MPI_INT, 2), 2, 1, MPI_INT, 1 - rank, 0)
@@ -216,6 +221,20 @@ func TestTheCompilersFlags(t *testing.T) {
 	compiler, flags, _ := strings.Cut(line, " ")
 	runIn(t, "", "sh", "-c", fmt.Sprintln(compiler, source, "-o", app, flags)).want(t, 0)
 	mpish(t, "-n", "2", app).want(t, 0, "1 of 2")
+}
+
+func TestLeakSanitizerPassesOverAPredefinedAttribute(t *testing.T) {
+	testenv.Compiler(t)
+	app := filepath.Join(t.TempDir(), "app")
+	mpish(t, "cc", "-fsanitize=address", "-o", app, write(t, "bound.c", `#include <mpi.h>
+int main(void) {
+    int *bound, found;
+    MPI_Init(0, 0);
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &found);
+    bound = 0;
+    return MPI_Finalize();
+}`)).want(t, 0)
+	mpish(t, "-n", "1", app).want(t, 0)
 }
 
 func TestAProfilingToolInASharedLibrary(t *testing.T) {

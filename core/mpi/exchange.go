@@ -183,6 +183,7 @@ func (r *Rank) startExchange(plan *plan) *operation {
 	if sampled {
 		r.takeSample(&op.uses[0])
 	}
+	r.watchLists(op, plan)
 	op.finish = func() Status {
 		if sampled {
 			r.checkSample(&op.uses[0], p.call, p.site)
@@ -192,6 +193,24 @@ func (r *Rank) startExchange(plan *plan) *operation {
 		return emptyStatus
 	}
 	return op
+}
+
+// watchLists keeps those that matter on this rank in use until the operation completes (MPI 4.1, section 6.12).
+func (r *Rank) watchLists(op *operation, x *plan) {
+	lists := r.top().lists
+	if lists == nil {
+		return
+	}
+	var used []mem.Region
+	if x.send.blocks != nil && (!x.inPlace || x.flow == fromRoot) {
+		used = append(used, lists.Send...)
+	}
+	if x.recv.blocks != nil || x.ragged {
+		used = append(used, lists.Recv...)
+	}
+	for i := range used {
+		r.watch(op, &used[i], event.Load, false)
+	}
 }
 
 func (x *plan) uniform() bool { return x.send.blocks == nil && x.recv.blocks == nil && !x.ragged }

@@ -46,6 +46,7 @@ type frame struct {
 	catching  bool // the program looks at its return code
 	entered   bool // as far as the debugger knows
 	course    *Course
+	lists     *Lists
 	started   int // so many of its operations
 	subject   *Object
 	request   *Request     // that it makes, if its form is not blocking
@@ -100,7 +101,7 @@ func (r *Rank) push(call string) {
 	}
 	r.frames = append(r.frames, frame{})
 	f := r.top()
-	f.form, f.course = r.invoked.form, r.invoked.course
+	f.form, f.course, f.lists = r.invoked.form, r.invoked.course, r.invoked.lists
 	if f.form != blocking {
 		call = r.invoked.formName
 	}

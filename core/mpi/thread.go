@@ -34,6 +34,7 @@ type invocation struct {
 	form     form
 	formName string
 	course   *Course
+	lists    *Lists
 }
 
 // Thread is a driver's handle on a rank.
@@ -50,6 +51,12 @@ func (t Thread) View() View { return View(t) }
 
 // Invoke says how the next call is made; or for nil, that it is a plain one.
 func (t Thread) Invoke(how *Invocation) { t.rank.invoked.Invocation = how }
+
+// Lists is memory that has a collective's counts, displacements and types, for each of its sides.
+type Lists struct{ Send, Recv []mem.Region }
+
+// Lend gives those of the next call.
+func (t Thread) Lend(lists *Lists) { t.rank.invoked.lists = lists }
 
 // MoveTo says where the program is.
 func (t Thread) MoveTo(site *event.Site) { t.rank.site = site }

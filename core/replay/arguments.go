@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpish/mpish/core/calls"
 	"github.com/mpish/mpish/core/calls/table"
+	"github.com/mpish/mpish/core/datatype"
 	"github.com/mpish/mpish/core/errs"
 	"github.com/mpish/mpish/core/event"
 	"github.com/mpish/mpish/core/mem"
@@ -51,6 +52,9 @@ func (in *invocation) run() error {
 			return thread.Reject(in.Invocation(true), in.Subject(in), null)
 		}
 	}
+	if in.Fortran && in.Collective && in.Base != nil && !in.Persistent {
+		thread.Lend(in.temporaryLists())
+	}
 	err := in.Run(thread, in, true)
 	if in.abandoned {
 		return err
@@ -60,6 +64,25 @@ func (in *invocation) run() error {
 		return thread.Reject(in.Invocation(true), nil, failure)
 	}
 	return err
+}
+
+// temporaryLists returns the starts of those arrays of a collective that the compiler has made.
+func (in *invocation) temporaryLists() *mpi.Lists {
+	lists, space := &mpi.Lists{}, &in.rank.space
+	side := &lists.Send
+	for i := range in.Params {
+		if in.Params[i].Name == "recvbuf" {
+			side = &lists.Recv
+		}
+		if !in.Params[i].Array || len(in.Args[i].List) == 0 {
+			continue
+		}
+		if b := space.Find(in.Args[i].Word); b != nil && b.Label == event.Temporary {
+			start := mem.Ptr{Addr: in.Args[i].Word, Block: b}
+			*side = append(*side, mem.Region{Ptr: start, Count: 1, Type: datatype.Byte, Space: space})
+		}
+	}
+	return lists
 }
 
 func refuse(e *errs.Error) { panic(calls.BadArgument{Error: e}) }
